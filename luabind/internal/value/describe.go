@@ -1,0 +1,68 @@
+package value
+
+import (
+	"strconv"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/btlua/btlua/luabind/internal/sandbox"
+)
+
+const (
+	describedBytes = 80
+	describedItems = 12
+	describedDepth = 3
+)
+
+// Describe writes v on one short line, much as Lua source would. It runs no script code, shows
+// no address and escapes control characters.
+func Describe(v lua.LValue) string { return describe(v, describedDepth) }
+
+func describe(v lua.LValue, depth int) string {
+	switch v := v.(type) {
+	case lua.LString:
+		if len(v) > describedBytes {
+			return strconv.Quote(string(v[:describedBytes])) + "..."
+		}
+		return strconv.Quote(string(v))
+	case lua.LNumber:
+		return sandbox.NumberText(float64(v))
+	case *lua.LFunction:
+		return "a function"
+	case *lua.LTable:
+		return describeTable(v, depth)
+	}
+	return v.String()
+}
+
+func describeTable(t *lua.LTable, depth int) string {
+	var items []string
+	for key, item := t.Next(lua.LNil); key != lua.LNil; key, item = t.Next(key) {
+		if depth == 0 || len(items) == describedItems {
+			items = append(items, "...")
+			break
+		}
+		text := describe(item, depth-1)
+		if name, ok := key.(lua.LString); ok && IsName(string(name)) {
+			text = string(name) + " = " + text
+		} else if key != lua.LNumber(len(items)+1) {
+			text = "[" + describe(key, 0) + "] = " + text
+		}
+		items = append(items, text)
+	}
+	if items == nil {
+		return "{}"
+	}
+	return "{ " + strings.Join(items, ", ") + " }"
+}
+
+// IsName reports whether s is short and spelled like a Lua name.
+func IsName(s string) bool {
+	for i, c := range s {
+		if letter := c == '_' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'; !letter && (i == 0 || c < '0' || c > '9') {
+			return false
+		}
+	}
+	return s != "" && len(s) <= describedBytes
+}
