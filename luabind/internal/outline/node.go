@@ -1,0 +1,87 @@
+package outline
+
+import "strings"
+
+// Tree is a root with the declarations of its bt.tree.
+type Tree struct {
+	Root       *Node
+	Blackboard []Option
+	Inputs     []string
+}
+
+// Node is one constructor call. The same Node may stand in several places.
+type Node struct {
+	Kind     string    // the constructor's name, such as "sequence"
+	Name     string    // the name option, or ""
+	Label    string    // shown where Name is empty: a leaf function's own name, or ""
+	Args     []Literal // the positional values that are neither children nor the leaf's function
+	Options  []Option  // as authored, without name
+	Children []*Node   // a gate's fact comes first
+	File     string
+	Line     int
+}
+
+// Option is a named value: an option of a node, or a blackboard default.
+type Option struct {
+	Name  string
+	Value Literal
+}
+
+// Summary returns the arguments and options on one line, as they would stand between the
+// constructor's braces. ParseArguments reads it back.
+func (n *Node) Summary() string {
+	var b strings.Builder
+	Record(n.Args, n.Options).writeItems(&b)
+	return b.String()
+}
+
+// HasFact reports whether the first child is a gate's fact.
+func (n *Node) HasFact() bool { return n.Kind == "when" || n.Kind == "conditional" }
+
+// call returns the kind followed by the summary.
+func (n *Node) call() string {
+	return strings.TrimSuffix(n.Kind+" "+n.Summary(), " ")
+}
+
+// inputs returns the input keys as a Lua list.
+func (t Tree) inputs() Literal {
+	keys := make([]Literal, len(t.Inputs))
+	for i, key := range t.Inputs {
+		keys[i] = String(key)
+	}
+	return Table(keys, nil)
+}
+
+// declarations returns a line for the blackboard and one for the inputs, if there are any.
+func (t Tree) declarations() []string {
+	var lines []string
+	if len(t.Blackboard) > 0 {
+		lines = append(lines, "blackboard = "+Record(nil, t.Blackboard).String())
+	}
+	if len(t.Inputs) > 0 {
+		lines = append(lines, "inputs = "+t.inputs().String())
+	}
+	return lines
+}
+
+// place is one position in a tree. Places are numbered from 1 in pre-order.
+type place struct {
+	*Node
+	id, parent int // the root's parent is 0
+	isFact     bool
+}
+
+// walk visits every place in pre-order.
+func (t Tree) walk(visit func(place)) {
+	count := 0
+	var descend func(n *Node, parent int, isFact bool)
+	descend = func(n *Node, parent int, isFact bool) {
+		count++
+		id := count
+		visit(place{n, id, parent, isFact})
+		for i, child := range n.Children {
+			descend(child, id, i == 0 && n.HasFact())
+		}
+	}
+	descend(t.Root, 0, false)
+}
