@@ -1,0 +1,94 @@
+package engine
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+)
+
+// The limits of a tree. A Node that stands in several places counts once for each.
+const (
+	MaxNodes = 100_000
+	MaxDepth = 256
+)
+
+// maxDataWords keeps an agent's data under 64 MB, whatever its custom nodes hold.
+const maxDataWords = 1 << 23
+
+// Compile validates a tree and lays it out. Its error is a *CompileError.
+func Compile[B any](root Node[B]) (*Layout[B], error) {
+	spec := root.orMissing()
+	if spec.depth > MaxDepth {
+		return nil, refuseTree(codeTooDeep, fmt.Sprintf("the tree is %d nodes deep, and the limit is %d; flatten it", spec.depth, MaxDepth))
+	}
+	if spec.size > MaxNodes {
+		return nil, refuseTree(codeTooLarge, fmt.Sprintf("the tree has more than %d nodes, counting a subtree once for each place it stands in", MaxNodes))
+	}
+	l := &Layout[B]{nodes: make([]node[B], 0, spec.size+1)}
+	l.place(spec, -1, -1)
+	l.nodes = append(l.nodes, node[B]{})
+	l.findObservers(0, false, -1)
+	l.nodes[l.Len()].observer = int32(len(l.observers))
+	l.linkObservers()
+	if err := l.validate(); err != nil {
+		return nil, err
+	}
+	if err := l.placeData(); err != nil {
+		return nil, err
+	}
+	sum := sha256.Sum256(l.appendNodes(nil))
+	l.fingerprint = binary.LittleEndian.Uint64(sum[:])
+	l.tag = uint32(l.fingerprint) | 1
+	return l, nil
+}
+
+// place appends a subtree in pre-order. host is the nearest selector or parallel above it.
+func (l *Layout[B]) place(s *spec[B], parent, host int32) {
+	i := int32(len(l.nodes))
+	l.nodes = append(l.nodes, node[B]{op: s.op, fact: s.fact, passes: opTraits[s.op].passes, parent: parent, host: host, spec: s})
+	if s.op.isSelector() || s.op == opRandomSelector || s.op == opParallel {
+		host = i
+	}
+	scanned := s.op == opWhen || s.op == opPriority && !s.fact
+	children := make([]int32, len(s.children))
+	for k, child := range s.children {
+		children[k] = int32(len(l.nodes))
+		l.place(child.spec, i, host)
+		scanned = scanned || l.nodes[children[k]].scanned
+	}
+	n := &l.nodes[i]
+	n.end, n.children, n.scanned = int32(len(l.nodes)), children, scanned
+	if s.kind != nil {
+		n.tick, n.read = s.kind.tick, s.kind.read
+	}
+}
+
+// placeData lays out the data buffer: the header, what lasts for life, the observers' readings,
+// then each node's run in pre-order, so that a subtree's is one range.
+func (l *Layout[B]) placeData() error {
+	l.readings = l.placeLasting(headerWords)
+	l.defaults = make([]uint64, int(l.readings)+(len(l.observers)+7)/8)
+	for i := range l.Len() {
+		n := &l.nodes[i]
+		n.data = int32(len(l.defaults))
+		if n.words = n.runWords(); int(n.data)+int(n.words) > maxDataWords {
+			return refuseTree(codeTooLarge, fmt.Sprintf("the nodes of the tree hold more than %d bytes an agent", maxDataWords*8))
+		}
+		l.defaults = append(l.defaults, make([]uint64, n.words)...)
+		copy(l.defaults[n.data:], n.spec.data)
+	}
+	l.nodes[l.Len()].data = int32(len(l.defaults))
+	return nil
+}
+
+func (n *node[B]) runWords() int32 {
+	switch {
+	case n.fact:
+		return 0
+	case n.op.isRandom():
+		return 1 + int32(len(n.children))
+	case n.op == opWhen && n.span > 0:
+		return 1
+	}
+	return opTraits[n.op].words + int32(min(len(n.spec.data), maxDataWords))
+}

@@ -1,0 +1,73 @@
+package engine
+
+import "time"
+
+// Invert swaps Success and Failure. Blocked passes through.
+func Invert[B any](child Node[B]) Node[B] { return build(opInvert, settings{}, child) }
+
+// ForceSuccess turns any finished result into Success.
+func ForceSuccess[B any](child Node[B]) Node[B] { return build(opForceSuccess, settings{}, child) }
+
+// ForceFailure turns any finished result into Failure.
+func ForceFailure[B any](child Node[B]) Node[B] { return build(opForceFailure, settings{}, child) }
+
+// Loop runs its child at most once an update, and succeeds after so many passes, or never with
+// Forever. A result equal to stopOn ends it and passes through; Blocked matches Failure, and 0
+// matches nothing.
+func Loop[B any](times int, stopOn Status, child Node[B]) Node[B] {
+	return build(opLoop, settings{times: times, stopOn: stopOn}, child)
+}
+
+// Retry makes at most one attempt an update, until one succeeds. It fails after so many attempts,
+// or never with Forever.
+func Retry[B any](times int, child Node[B]) Node[B] {
+	return build(opRetry, settings{times: times, stopOn: Success}, child)
+}
+
+// TimeLimit halts a child that is still Running when the time is up, and fails.
+func TimeLimit[B any](limit time.Duration, child Node[B]) Node[B] {
+	return build(opTimeLimit, settings{span: limit}, child)
+}
+
+func (o op) translate(result Status) Status {
+	switch {
+	case result == Running, o == opInvert && result == Blocked:
+		return result
+	case o == opInvert:
+		return statusOf(result == Failure)
+	}
+	return statusOf(o == opForceSuccess)
+}
+
+// repeat is Loop and Retry, which differ in what running out means.
+func (c Context[B]) repeat(i int32, n *node[B], bb B) Status {
+	if n.times == 0 {
+		return statusOf(n.op == opLoop)
+	}
+	result := c.tick(i+1, bb)
+	if result == Running || result == n.stopOn || result == Blocked && n.stopOn == Failure {
+		return result
+	}
+	if n.times != Forever {
+		passes := c.count(n.data)
+		if *passes++; *passes >= int64(n.times) {
+			return statusOf(n.op == opLoop)
+		}
+	}
+	c.header().tickDue = 0
+	return Running
+}
+
+func (c Context[B]) timeLimit(i int32, n *node[B], bb B, entering bool) Status {
+	h, due := c.header(), c.timer(n.data)
+	if entering {
+		*due = h.after(n.span)
+	}
+	result := c.tick(i+1, bb)
+	if result == Running && h.now >= *due {
+		c.abort(i, i+1, i, bb, HaltTimeLimit)
+		return Failure
+	}
+	h.tickBy(*due)
+	return result
+}

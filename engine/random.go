@@ -1,0 +1,74 @@
+package engine
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/btlua/btlua/engine/internal/raw"
+)
+
+// RandomSequence is a Sequence that draws the order of its children on entry. Weights may be nil;
+// otherwise there is one a child, heavier children tend to come first, and weight 0 never runs.
+func RandomSequence[B any](weights []float64, children ...Node[B]) Node[B] {
+	return build(opRandomSequence, settings{weights: slices.Clone(weights)}, children...)
+}
+
+// RandomSelector is a Selector that draws its order as RandomSequence does.
+func RandomSelector[B any](weights []float64, children ...Node[B]) Node[B] {
+	return build(opRandomSelector, settings{weights: slices.Clone(weights)}, children...)
+}
+
+func checkWeights(weights []float64, children int) string {
+	if len(weights) != children {
+		return fmt.Sprintf("there are %d weights for %d children; give one for each", len(weights), children)
+	}
+	if slices.ContainsFunc(weights, func(w float64) bool { return !(w >= 0) || math.IsInf(w, 0) }) {
+		return "a weight is a finite number, 0 or more"
+	}
+	if slices.Max(weights) == 0 {
+		return "every weight is 0, so no child could be drawn"
+	}
+	return ""
+}
+
+// order returns a random node's drawn children. Zeroes follow the last.
+func (c Context[B]) order(n *node[B]) []uint64 {
+	return raw.Slice(c.word(n.data+1), len(n.children))
+}
+
+func (c Context[B]) random(n *node[B], bb B, entering bool) Status {
+	cursor, order := c.cursor(n), c.order(n)
+	if entering {
+		c.draw(n, order)
+	}
+	isSequence := n.op == opRandomSequence
+	for ; int(cursor.other) < len(order) && order[cursor.other] != 0; cursor.other++ {
+		cursor.child = int32(order[cursor.other])
+		if result := c.tick(cursor.child, bb); endsComposite(isSequence, result) {
+			return result
+		}
+	}
+	return statusOf(isSequence)
+}
+
+// draw sorts the children by exponential arrival times, which draws by weight without replacement.
+// Each word holds a time above a node index, so the sort needs no other memory.
+func (c Context[B]) draw(n *node[B], order []uint64) {
+	const indexMask = 1<<20 - 1
+	drawn := order[:0]
+	for k, child := range n.children {
+		weight := 1.0
+		if n.weights != nil {
+			weight = n.weights[k]
+		}
+		if weight > 0 {
+			arrival := math.Abs(math.Log(1-c.Random()) / weight)
+			drawn = append(drawn, math.Float64bits(arrival)&^indexMask|uint64(child))
+		}
+	}
+	slices.Sort(drawn)
+	for k := range drawn {
+		drawn[k] &= indexMask
+	}
+}

@@ -1,0 +1,161 @@
+package engine
+
+import (
+	"errors"
+	"math"
+	"slices"
+	"time"
+)
+
+// ErrOtherTree is the error for a save that another layout made.
+var ErrOtherTree = errors.New("the save is from another tree")
+
+var stateFormat = format{magic: "BTST", what: "a saved agent", version: 1}
+
+// AppendState appends an agent to out in a form that does not depend on the platform. The same
+// state gives the same bytes. It must not be called during the agent's update.
+func (l *Layout[B]) AppendState(out []byte, s State) ([]byte, error) {
+	if !l.owns(s) {
+		return out, l.misfit(s)
+	}
+	start, c := len(out), l.context(s)
+	out = appendUints(stateFormat.open(out), l.fingerprint, uint64(s.Now()), c.header().seed)
+	out = l.appendLasting(out, s)
+	for i := range l.Len() {
+		if n := &l.nodes[i]; n.op == opCondition && n.life != 0 {
+			out = appendUints(out, s.Data[n.life], s.Data[n.life+1])
+		}
+	}
+	for k := range l.observers {
+		out = append(out, *c.lastReading(int32(k)))
+	}
+	return seal(c.appendRun(out, 0), start), nil
+}
+
+// appendRun writes node i's status and, if it is Running, its data and its children.
+func (c Context[B]) appendRun(out []byte, i int32) []byte {
+	n := c.node(i)
+	out = append(out, byte(*c.status(i)))
+	if !c.running(i) {
+		return out
+	}
+	words := c.runData(n)
+	if opTraits[n.op].cursor {
+		out = appendUints(out, uint64(c.cursor(n).child), uint64(c.cursor(n).other))
+		words = words[1:]
+	}
+	if n.kind != nil {
+		out = n.kind.appendStruct(out, words)
+	} else {
+		out = appendUints(out, words...)
+	}
+	for _, child := range n.children {
+		out = c.appendRun(out, child)
+	}
+	return out
+}
+
+// LoadState replaces an agent by one that AppendState saved, and runs no hook. If it fails, s is
+// unchanged. The buffers need not be initialized.
+func (l *Layout[B]) LoadState(s State, saved []byte) error {
+	_, err := l.load(s, saved, false)
+	return err
+}
+
+// MigrateState is LoadState for a save of any tree. It keeps the clock, the generator, and the
+// cooldowns and limits that match by key or name, and lists the others. The tree starts afresh.
+func (l *Layout[B]) MigrateState(s State, saved []byte) (dropped []string, err error) {
+	return l.load(s, saved, true)
+}
+
+func (l *Layout[B]) load(s State, saved []byte, migrate bool) ([]string, error) {
+	if !l.holds(s) {
+		return nil, l.misfit(s)
+	}
+	r := stateFormat.reader(saved)
+	sameTree := r.uint() == l.fingerprint
+	if r.err == nil && !sameTree && !migrate {
+		return nil, ErrOtherTree
+	}
+	loaded := l.NewState(0)
+	c := l.context(loaded)
+	c.header().now, c.header().seed = time.Duration(r.upTo(uint64(Never-1))), r.uint()
+	dropped := l.readLasting(r, loaded, sameTree)
+	if migrate {
+		r.rest = nil
+	} else {
+		if dropped != nil {
+			r.fail("the tree has no %s", dropped[0])
+		}
+		c.readReadings(r)
+		c.readRun(r, 0, true)
+	}
+	if err := r.finish(); err != nil {
+		return nil, err
+	}
+	copy(s.Statuses, loaded.Statuses)
+	copy(s.Data, loaded.Data)
+	return dropped, nil
+}
+
+func (c Context[B]) readReadings(r *reader) {
+	for i := range c.layout.Len() {
+		if n := &c.layout.nodes[i]; n.op == opCondition && n.life != 0 {
+			*c.timer(n.life), *c.word(n.life + 1) = r.time(), r.upTo(uint64(Broken))
+		}
+	}
+	for k := range c.layout.observers {
+		*c.lastReading(int32(k)) = uint8(r.upTo(1))
+	}
+}
+
+// readRun accepts only states from which every later update is well defined.
+func (c Context[B]) readRun(r *reader, i int32, keepsResult bool) {
+	n, status := c.node(i), Status(r.upTo(math.MaxUint8))
+	running := status == Running || status == Running|flagLetGo && n.op == opWhen
+	if running && n.fact || !running && (status > Blocked || status != 0 && !keepsResult) {
+		r.fail("node %d has an impossible status", i)
+	}
+	if *c.status(i) = status; !running || r.err != nil {
+		return
+	}
+	words := c.runData(n)
+	if opTraits[n.op].cursor {
+		*c.cursor(n) = cursor{int32(r.upTo(MaxNodes)), int32(r.upTo(MaxNodes))}
+		words = words[1:]
+	}
+	if n.kind != nil {
+		n.kind.readStruct(r, words)
+	} else {
+		for k := range words {
+			words[k] = r.upTo(math.MaxInt64 - 1)
+		}
+	}
+	if opTraits[n.op].cursor && !c.cursorIsValid(n) {
+		r.fail("node %d has an impossible cursor", i)
+	}
+	for _, child := range n.children {
+		c.readRun(r, child, n.op == opParallel)
+		if c.running(child) && opTraits[n.op].cursor && child != c.cursor(n).child {
+			r.fail("node %d runs a child that its cursor is not at", i)
+		}
+	}
+}
+
+func (c Context[B]) cursorIsValid(n *node[B]) bool {
+	isChild := func(i uint64) bool {
+		_, found := slices.BinarySearch(n.children, int32(min(i, MaxNodes)))
+		return found || i == 0
+	}
+	cursor := c.cursor(n)
+	if !n.op.isRandom() {
+		return isChild(uint64(cursor.child)) && cursor.other == 0
+	}
+	order := c.order(n)
+	for _, child := range order {
+		if !isChild(child) {
+			return false
+		}
+	}
+	return int(cursor.other) < len(order) && (cursor.child == 0 || uint64(cursor.child) == order[cursor.other])
+}
