@@ -1,0 +1,133 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/btlua/btlua/luabind/internal/outline"
+)
+
+// The limits of a tree, with every subtree counted wherever it is used.
+const (
+	MaxNodes = 100_000
+	MaxDepth = 200
+)
+
+// TooDeep is the error for a tree that passes MaxDepth at p.
+func (p Place) TooDeep() error {
+	return p.Errorf("the tree is more than %d levels deep here; flatten it", MaxDepth)
+}
+
+// Cycle is the error for nodes of which each leads to the next, and the last to the first.
+func Cycle(ring []Place) error {
+	const most = 8
+	var steps []string
+	for _, p := range ring[:min(len(ring), most)] {
+		steps = append(steps, p.What)
+	}
+	if len(ring) > most {
+		steps = append(steps, "...")
+	}
+	return Errorf(ring[0].Line, "there is a cycle: %s -> %s; a tree cannot contain itself, so remove one of these links",
+		strings.Join(steps, " -> "), ring[0].What)
+}
+
+// extent is the size of an expanded subtree.
+type extent struct{ nodes, depth int }
+
+type checker struct {
+	*Project
+	extents map[*Node]extent
+	path    []*Node
+}
+
+// Check refuses cycles and trees past the limits, and notes children that can never run.
+// It visits each Node once, however often it is used.
+func (p *Project) Check() error {
+	c := checker{Project: p, extents: map[*Node]extent{}}
+	for _, tree := range p.Trees {
+		if _, err := c.measure(tree.Root); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *checker) measure(n *Node) (extent, error) {
+	total, seen := c.extents[n]
+	switch {
+	case seen && total.nodes == 0:
+		var ring []Place
+		for _, member := range c.path[slices.Index(c.path, n):] {
+			ring = append(ring, member.Place)
+		}
+		return total, Cycle(ring)
+	case seen:
+		return total, nil
+	case len(c.path) == MaxDepth:
+		return total, n.TooDeep()
+	}
+	c.extents[n] = extent{}
+	c.path = append(c.path, n)
+	below := n.Children
+	total = extent{nodes: 1, depth: 1}
+	if n.Uses != nil {
+		below, total.nodes = []*Node{n.Uses.Root}, 0
+	}
+	for _, child := range below {
+		part, err := c.measure(child)
+		if err != nil {
+			return total, err
+		}
+		total = extent{total.nodes + part.nodes, max(total.depth, part.depth+1)}
+		if total.nodes > MaxNodes {
+			return total, n.Errorf("this holds more than %d nodes once each subtree is counted wherever it is used; use fewer",
+				MaxNodes)
+		}
+	}
+	if total.depth > MaxDepth {
+		return total, n.TooDeep()
+	}
+	c.path = c.path[:len(c.path)-1]
+	c.extents[n] = total
+	c.noteUnreachable(n)
+	return total, nil
+}
+
+// noteUnreachable finds the first child that follows one which never lets the cursor move on.
+func (c *checker) noteUnreachable(n *Node) {
+	if n.Kind != "sequence" && n.Kind != "selector" && n.Kind != "priority" {
+		return
+	}
+	for i := 1; i < len(n.Children); i++ {
+		if neverGives(n.Children[i-1], n.Kind == "sequence") {
+			c.Note(n.Children[i].Place, "kept a node that can never run, because the one before it never lets "+
+				"its parent move on; btlua check will report it")
+			return
+		}
+	}
+}
+
+// neverGives reports whether n's kind alone rules out a success, or else a failure.
+func neverGives(n *Node, success bool) bool {
+	for n.Uses != nil {
+		n = n.Uses.Root
+	}
+	switch n.Kind {
+	case "idle":
+		return true
+	case "fail", "force_failure":
+		return success
+	case "succeed", "force_success":
+		return !success
+	case "retry":
+		return !success && n.Option("times").Type == outline.TypeNil
+	case "loop":
+		stop := n.Option("stop_on").Text
+		if success {
+			return n.Option("times").Type == outline.TypeNil && stop != "success"
+		}
+		return stop == "" || stop == "success"
+	}
+	return false
+}
