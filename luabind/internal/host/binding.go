@@ -1,0 +1,107 @@
+package host
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"sync"
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+// Binding is everything that mods may see of the game. It is immutable, and shared by workers.
+type Binding struct {
+	classes  []*class
+	byType   map[reflect.Type]*class // by T, not *T
+	unlisted *class                  // the class of every other pointer
+	modules  map[string][]entry
+	funcs    map[*lua.LFunction]*Func
+	shapes   sync.Map // reflect.Type to *shape
+}
+
+// NewBinding resolves what the game lists. Its error names every unknown member and unsafe
+// signature, each with its fix.
+func NewBinding(classes []Class, modules map[string]Module) (*Binding, error) {
+	b := &Binding{
+		byType:   map[reflect.Type]*class{},
+		unlisted: &class{name: "object"},
+		modules:  map[string][]entry{},
+		funcs:    map[*lua.LFunction]*Func{},
+	}
+	var problems []error
+	for _, listed := range classes {
+		problems = append(problems, b.addClass(listed))
+	}
+	for _, c := range b.classes {
+		problems = append(problems, b.bindMembers(c))
+	}
+	for _, name := range slices.Sorted(maps.Keys(modules)) {
+		problems = append(problems, b.addModule(name, modules[name]))
+	}
+	if err := errors.Join(problems...); err != nil {
+		return nil, err
+	}
+	return b, nil
+}
+
+// HasMember reports whether any class lists name.
+func (b *Binding) HasMember(name string) bool {
+	return slices.ContainsFunc(b.classes, func(c *class) bool { return c.members[name] != member{} })
+}
+
+func (b *Binding) addClass(listed Class) error {
+	if err := listed.check(); err != nil {
+		return err
+	}
+	for _, other := range b.classes {
+		if other.typ == listed.typ {
+			return fmt.Errorf("%s is exposed twice; list all its members in one Expose", listed.typ)
+		}
+		if other.name == listed.name {
+			return fmt.Errorf("%s and %s are both called %s; rename one with Named", other.typ, listed.typ, listed.name)
+		}
+	}
+	c := &class{name: listed.name, typ: listed.typ, members: map[string]member{}, match: listed.match}
+	b.classes, b.byType[c.typ] = append(b.classes, c), c
+	var problems []error
+	for _, name := range listed.members {
+		m, err := c.resolve(name, containsFolded(listed.writable, name))
+		if err != nil {
+			problems = append(problems, cannotExpose(c.name, name, err))
+			continue
+		}
+		c.members[name] = m
+	}
+	return errors.Join(problems...)
+}
+
+func (b *Binding) bindMembers(c *class) error {
+	var problems []error
+	for _, name := range c.memberNames() {
+		var err error
+		if m := c.members[name]; m.field != nil {
+			err = m.field.bind(b)
+		} else {
+			err = m.method.bind(b)
+		}
+		problems = append(problems, cannotExpose(c.name, name, err))
+	}
+	return errors.Join(problems...)
+}
+
+func cannotExpose(owner, name string, why error) error {
+	if why == nil {
+		return nil
+	}
+	return fmt.Errorf("cannot expose %s.%s: %w", owner, name, why)
+}
+
+// classOf returns the class of pointers to t.
+func (b *Binding) classOf(t reflect.Type) *class {
+	if c, ok := b.byType[t]; ok {
+		return c
+	}
+	return b.unlisted
+}

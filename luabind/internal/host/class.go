@@ -1,0 +1,142 @@
+package host
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/btlua/btlua/luabind/internal/suggest"
+	"github.com/btlua/btlua/luabind/internal/value"
+)
+
+// Class lists what mods may see of one Go type. Its methods return changed copies.
+type Class struct {
+	typ               reflect.Type
+	name              string
+	members, writable []string
+	match             func(fn any, c *class) direct
+}
+
+// Expose lists fields and methods of *T. Lua sees each under the spelling given here, which must
+// match the Go name but for case and underscores.
+func Expose[T any](members ...string) Class {
+	typ := reflect.TypeFor[T]()
+	name, _, _ := strings.Cut(typ.Name(), "[")
+	return Class{typ: typ, name: name, members: slices.Clone(members), match: matchMethod[*T]}
+}
+
+// Writable lets mods assign the given fields, and lists those that were not listed yet.
+func (c Class) Writable(fields ...string) Class {
+	c.members = slices.Clone(c.members)
+	c.writable = slices.Concat(c.writable, fields)
+	for _, name := range fields {
+		if !containsFolded(c.members, name) {
+			c.members = append(c.members, name)
+		}
+	}
+	return c
+}
+
+// Named sets the name that errors and editor definitions use. The default is T's name.
+func (c Class) Named(name string) Class {
+	c.name = name
+	return c
+}
+
+// class is a Class with its members resolved.
+type class struct {
+	name    string
+	typ     reflect.Type
+	members map[string]member
+	match   func(fn any, c *class) direct
+}
+
+// member is either a field or a method.
+type member struct {
+	field  *field
+	method *Func
+}
+
+func (c *class) memberNames() []string { return slices.Sorted(maps.Keys(c.members)) }
+
+// check tells why the type as a whole cannot be exposed.
+func (c Class) check() error {
+	switch {
+	case c.typ == nil:
+		return errors.New("a Class is empty; make it with Expose")
+	case c.typ.Kind() == reflect.Pointer:
+		return fmt.Errorf("cannot expose %s; write Expose[%s], without the star", c.typ, c.typ.Elem())
+	case c.typ.Kind() == reflect.Interface:
+		return fmt.Errorf("cannot expose the interface %s; expose each type that implements it", c.typ)
+	case isLuaType(reflect.PointerTo(c.typ)):
+		return fmt.Errorf("cannot expose %s: %w", c.typ, errLuaType)
+	case embedsItself(c.typ, nil):
+		return fmt.Errorf("cannot expose %s: %w", c.typ, errEmbedsItself)
+	case !isLuaName(c.name):
+		return fmt.Errorf("cannot expose %s as %q; give it a name of letters, digits and underscores with Named", c.typ, c.name)
+	}
+	return nil
+}
+
+// resolve finds the Go field or method that a listed name stands for. Its types are bound later,
+// when every class is known.
+func (c *class) resolve(name string, writable bool) (member, error) {
+	if !isLuaName(name) {
+		return member{}, errors.New("Lua cannot spell that name; use letters, digits and underscores, and end a keyword with an underscore")
+	}
+	goName, err := c.goName(name)
+	if err != nil {
+		return member{}, err
+	}
+	if method, ok := reflect.PointerTo(c.typ).MethodByName(goName); ok {
+		if writable {
+			return member{}, errors.New("a method cannot be Writable; list it in Expose only")
+		}
+		return member{method: &Func{name: name, label: c.name + ":" + name, goName: goName, class: c, fn: method.Func}}, nil
+	}
+	found, _ := c.typ.FieldByName(goName)
+	return member{field: &field{name: name, class: c, index: found.Index, typ: found.Type, writable: writable}}, nil
+}
+
+func (c *class) goName(name string) (string, error) {
+	var all, matches []string
+	for pointer, i := reflect.PointerTo(c.typ), 0; i < pointer.NumMethod(); i++ {
+		all = append(all, pointer.Method(i).Name)
+	}
+	if c.typ.Kind() == reflect.Struct {
+		for _, f := range reflect.VisibleFields(c.typ) {
+			if f.IsExported() && !slices.Contains(all, f.Name) {
+				all = append(all, f.Name)
+			}
+		}
+	}
+	for _, candidate := range all {
+		if candidate == name {
+			return name, nil
+		}
+		if fold(candidate) == fold(name) {
+			matches = append(matches, candidate)
+		}
+	}
+	switch len(matches) {
+	case 0:
+		return "", fmt.Errorf("%s has no such exported field or method%s", c.typ, suggest.Hint(fold(name), all))
+	case 1:
+		return matches[0], nil
+	}
+	return "", fmt.Errorf("it could be %s; spell it exactly as Go does", strings.Join(matches, " or "))
+}
+
+func fold(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
+
+func containsFolded(names []string, name string) bool {
+	return slices.ContainsFunc(names, func(other string) bool { return fold(other) == fold(name) })
+}
+
+func isLuaName(name string) bool {
+	const keywords = " and break do else elseif end false for function goto if in local nil not or repeat return then true until while "
+	return value.IsName(name) && !strings.Contains(keywords, " "+name+" ")
+}

@@ -1,0 +1,44 @@
+package host
+
+import (
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/btlua/btlua/luabind/internal/sandbox"
+	"github.com/btlua/btlua/luabind/internal/value"
+)
+
+// Copy returns v with every table that it reaches copied, keeping order, cycles and sharing.
+// A copy has the same metatable as its original.
+func Copy(v value.Value) value.Value {
+	root, ok := v.Table()
+	if !ok {
+		return v
+	}
+	type job struct {
+		to    *lua.LTable
+		pairs []pair
+	}
+	var jobs []job
+	copies := map[*lua.LTable]*lua.LTable{}
+	copyOf := func(v lua.LValue) lua.LValue {
+		from, ok := v.(*lua.LTable)
+		if !ok {
+			return v
+		}
+		if copies[from] == nil {
+			pairs, slots := pairsOf(from), from.MaxN()
+			to := sandbox.NewTable(slots, max(0, len(pairs)-slots))
+			to.Metatable = from.Metatable
+			copies[from], jobs = to, append(jobs, job{to, pairs})
+		}
+		return copies[from]
+	}
+	result := copyOf(root)
+	for i := 0; i < len(jobs); i++ {
+		for _, p := range jobs[i].pairs {
+			key, item := copyOf(p.key), copyOf(p.value)
+			jobs[i].to.RawSet(key, item)
+		}
+	}
+	return value.FromLua(result)
+}

@@ -1,0 +1,71 @@
+package host
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"strings"
+
+	"github.com/btlua/btlua/luabind/internal/sandbox"
+)
+
+// memberError is what went wrong in the game, in a modder's words.
+type memberError struct {
+	text  string
+	cause error
+}
+
+func (e *memberError) Error() string { return e.text }
+func (e *memberError) Unwrap() error { return e.cause }
+
+// failure names the member that err came from. It leaves nil as it is, and a limit of the VM too.
+func failure(label string, err error) error {
+	if err == nil || isLimit(err) {
+		return err
+	}
+	return &memberError{label + ": " + err.Error(), err}
+}
+
+func isLimit(err error) bool {
+	_, ok := err.(*sandbox.Error) //nolint:errorlint // A wrapped one is another agent's, passed on by the game.
+	return ok
+}
+
+// Panic is the cause of the error that a panic in the game becomes.
+type Panic struct {
+	// Value is what was given to panic.
+	Value any
+	stack []uintptr
+}
+
+// Error shows the value and the Go stack. Mods never see it.
+func (p *Panic) Error() string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "panic: %v", p.Value)
+	for frames, more := runtime.CallersFrames(p.stack), len(p.stack) > 0; more; {
+		var frame runtime.Frame
+		frame, more = frames.Next()
+		fmt.Fprintf(&text, "\n%s\n\t%s:%d", frame.Function, frame.File, frame.Line)
+	}
+	return text.String()
+}
+
+// Unwrap returns Value if it is an error.
+func (p *Panic) Unwrap() error {
+	err, _ := p.Value.(error)
+	return err
+}
+
+// crash must be called by the deferred function that recovered, while the stack is still there.
+func crash(label string, recovered any) error {
+	const ownFrames, keptFrames = 3, 24
+	stack := make([]uintptr, keptFrames)
+	cause := &Panic{recovered, stack[:runtime.Callers(ownFrames, stack)]}
+	text := label + ": the game's own code failed"
+	// Other values print with addresses or Go's type names.
+	var assertion *runtime.TypeAssertionError
+	if _, isText := recovered.(string); isText || cause.Unwrap() != nil && !errors.As(cause, &assertion) {
+		text += ": " + strings.TrimPrefix(fmt.Sprint(recovered), "runtime error: ")
+	}
+	return &memberError{text, cause}
+}

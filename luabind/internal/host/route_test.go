@@ -1,0 +1,115 @@
+package host
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/btlua/btlua/engine"
+	"github.com/btlua/btlua/luabind/internal/value"
+)
+
+// signatures crosses lists of parameters with lists of results, the common ones among them.
+func signatures() (all []reflect.Type) {
+	f64, f32, whole, text, vec, npc := 0.0, float32(0), 0, "", value.Vec{}, &NPC{}
+	typesOf := func(samples []any) (types []reflect.Type) {
+		for _, sample := range samples {
+			if sample == nil {
+				types = append(types, reflect.TypeFor[error]())
+			} else {
+				types = append(types, reflect.TypeOf(sample))
+			}
+		}
+		return types
+	}
+	for _, params := range [][]any{
+		{}, {f64}, {f32}, {whole}, {true}, {text}, {vec}, {npc}, {time.Second}, {uint8(0)}, {Point{}}, {&Item{}},
+		{f64, f64}, {f32, f32}, {whole, whole}, {text, f64}, {text, true}, {vec, f64}, {vec, vec}, {npc, whole},
+		{f64, f64, f64}, {whole, whole, whole},
+	} {
+		for _, results := range [][]any{
+			{}, {nil}, {true}, {f64}, {f32}, {whole}, {text}, {vec}, {npc}, {engine.Success}, {time.Second}, {Point{}},
+			{f64, f64}, {vec, true}, {f64, nil},
+		} {
+			in, out := typesOf(params), typesOf(results)
+			all = append(all, reflect.FuncOf(in, out, false), reflect.FuncOf(append(typesOf([]any{npc}), in...), out, false))
+		}
+	}
+	return all
+}
+
+func TestEveryRouteGivesTheSameResults(t *testing.T) {
+	w, random := newWorld(t), rand.New(rand.NewPCG(1, 2))
+	samples := []any{
+		0.0, math.Copysign(0, -1), -2.5, 255.0, 3e9, 1e39, math.Inf(1), math.NaN(), float32(0.1), 7, math.MaxInt, uint8(3), true, false,
+		"", "text", value.Vec{X: 1, Y: 2}, value.Vec{Z: math.NaN()}, Point{1, 2}, w.npc, (*NPC)(nil), &Item{},
+		engine.Running, engine.Status(0), 1500 * time.Millisecond, errors.New("failed"),
+	}
+	pick := func(t reflect.Type) reflect.Value {
+		v := reflect.New(t).Elem()
+		for _, i := range random.Perm(len(samples))[:len(samples)*3/4] {
+			if sample := reflect.ValueOf(samples[i]); sample.Type().AssignableTo(t) {
+				v.Set(sample)
+			}
+		}
+		return v
+	}
+	directs, successes := 0, 0
+	for _, signature := range signatures() {
+		var log strings.Builder
+		var returned []reflect.Value
+		f := &Func{label: "f", fn: reflect.MakeFunc(signature, func(args []reflect.Value) []reflect.Value {
+			for _, arg := range args {
+				if arg.Kind() == reflect.Pointer {
+					fmt.Fprint(&log, arg.Pointer(), " ")
+				} else {
+					fmt.Fprint(&log, arg, " ")
+				}
+			}
+			return append([]reflect.Value(nil), returned...)
+		})}
+		if err := f.bind(w.binding); err != nil {
+			t.Fatal(err)
+		}
+		routes := []direct{nil, f.callReflected, w.binding.matchDirect(f)}
+		if routes[2] != nil {
+			directs++
+		}
+		for range 8 {
+			var args []value.Value
+			for i := range signature.NumIn() {
+				arg, _ := w.binding.Import(pick(signature.In(i)).Interface())
+				if random.IntN(4) == 0 {
+					arg, _ = w.binding.Import(samples[random.IntN(len(samples))])
+				}
+				args = append(args, arg)
+			}
+			returned = nil
+			for i := range signature.NumOut() {
+				returned = append(returned, pick(signature.Out(i)))
+			}
+			var outcomes []string
+			for _, f.quick = range routes {
+				log.Reset()
+				results, err := w.caller.callFunction(nil, f, args)
+				for _, v := range results {
+					fmt.Fprintf(&log, "%#v ", v.Lua())
+				}
+				if outcomes = append(outcomes, fmt.Sprint(log.String(), err)); err == nil {
+					successes++
+				}
+			}
+			if outcomes[0] != outcomes[1] || outcomes[0] != outcomes[2] {
+				t.Fatalf("%s: luar, reflection and the direct call gave %q", signature, outcomes)
+			}
+		}
+	}
+	if directs < 250 || successes < 5000 {
+		t.Errorf("only %d signatures were direct, and %d calls succeeded", directs, successes)
+	}
+}
