@@ -1,0 +1,144 @@
+package sandbox
+
+import (
+	"fmt"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/btlua/btlua/luabind/internal/syntax"
+)
+
+// Root is a value from which freezing starts.
+type Root struct {
+	Name  string
+	Value lua.LValue
+}
+
+// FrozenTable is a frozen table and the way by which it was first reached.
+type FrozenTable struct {
+	Table  *lua.LTable
+	Parent int    // the index of the nearest table on the way, or -1
+	Step   string // a root's name, a key or an upvalue's name
+}
+
+// holder is an Object that keeps Lua values.
+type holder interface{ Holds() []lua.LValue }
+
+// Freeze makes every table and upvalue that the globals and the roots reach read-only.
+// No script of the Env may be running. A later call freezes more.
+func (e *Env) Freeze(roots ...Root) {
+	if e.frozen == nil {
+		e.frozen, e.frozenUpvalues = map[*lua.LTable]int{}, map[*lua.Upvalue]bool{}
+	}
+	f := freezer{env: e, seen: map[lua.LValue]bool{}}
+	f.reach(e.globals, -1, "_G")
+	for _, root := range roots {
+		f.reach(root.Value, -1, root.Name)
+	}
+	f.reach(e.strings, -1, "string")
+	for i := 0; i < len(f.queue); i++ {
+		f.visit(f.queue[i])
+	}
+}
+
+// IsFrozen reports whether Freeze reached t.
+func (e *Env) IsFrozen(t *lua.LTable) bool {
+	_, ok := e.frozen[t]
+	return ok
+}
+
+// FrozenTables lists the frozen tables, parents first, in an order that depends only on the script.
+func (e *Env) FrozenTables() []FrozenTable { return e.frozenTables }
+
+// freezer walks breadth first, so each table is known by its shortest path.
+type freezer struct {
+	env   *Env
+	seen  map[lua.LValue]bool
+	queue []reached
+}
+
+type reached struct {
+	value  lua.LValue
+	parent int
+	step   string
+}
+
+func holdsValues(v lua.LValue) bool {
+	switch v.(type) {
+	case *lua.LTable, *lua.LFunction, holder:
+		return true
+	}
+	return false
+}
+
+func (f *freezer) reach(v lua.LValue, parent int, step string) {
+	if holdsValues(v) && !f.seen[v] {
+		f.seen[v] = true
+		f.queue = append(f.queue, reached{v, parent, step})
+	}
+}
+
+func (f *freezer) visit(r reached) {
+	switch v := r.value.(type) {
+	case *lua.LTable:
+		f.visitTable(v, r)
+	case *lua.LFunction:
+		for i, upvalue := range v.Upvalues {
+			f.env.frozenUpvalues[upvalue] = true
+			step := r.step
+			if v.Proto != nil {
+				step = v.Proto.DbgUpvalues[i]
+			}
+			f.reach(upvalue.Value(), r.parent, step)
+		}
+	case holder:
+		for _, held := range v.Holds() {
+			f.reach(held, r.parent, r.step)
+		}
+	}
+}
+
+func (f *freezer) visitTable(t *lua.LTable, r reached) {
+	e := f.env
+	if e.IsFrozen(t) {
+		return
+	}
+	index := len(e.frozenTables)
+	e.frozen[t] = index
+	e.frozenTables = append(e.frozenTables, FrozenTable{t, r.parent, r.step})
+	for key, value := t.Next(lua.LNil); key != lua.LNil; key, value = t.Next(key) {
+		f.reach(key, index, "(key)")
+		if holdsValues(value) {
+			f.reach(value, index, plainText(key))
+		}
+	}
+	f.reach(Metatable(t), index, "(metatable)")
+}
+
+const whereStateBelongs = "it is frozen once loading ends, because all agents share it; state belongs in bb or c.mem"
+
+func frozenError(what string) *Error {
+	return &Error{Message: fmt.Sprintf("cannot change %s: %s", what, whereStateBelongs)}
+}
+
+// writable refuses a frozen table. The key is nil when the whole table would change.
+func (vm *VM) writable(t *lua.LTable, key lua.LValue) *Error {
+	index, frozen := vm.env.frozen[t]
+	if !frozen {
+		return nil
+	}
+	table := "a module-level table"
+	if step := vm.env.frozenTables[index].Step; len(step) <= longestShown && syntax.IsName(step) {
+		table = "the table '" + step + "'"
+	}
+	switch {
+	case key == lua.LNil:
+		return frozenError(table)
+	case t == vm.env.globals:
+		err := frozenError("the global " + describe(key))
+		err.Message = strings.Replace(err.Message, "; state", "; write `local` before a temporary, and state", 1)
+		return err
+	}
+	return frozenError("the field " + describe(key) + " of " + table)
+}

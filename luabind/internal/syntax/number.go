@@ -1,0 +1,57 @@
+package syntax
+
+import (
+	"errors"
+	"math"
+	"strconv"
+	"strings"
+)
+
+// Number returns the value of a number literal, or NaN if it is malformed.
+func Number(literal string) float64 {
+	if f, ok := ParseNumber(literal); ok {
+		return f
+	}
+	return math.NaN()
+}
+
+// ParseNumber reads a decimal or hexadecimal number, with an optional sign and spaces around it.
+func ParseNumber(text string) (float64, bool) {
+	text = strings.Trim(text, " \t\n\v\f\r")
+	digits := strings.TrimLeft(text, "+-")
+	if digits == "" || digits[0] != '.' && (digits[0] < '0' || digits[0] > '9') || strings.Contains(digits, "_") {
+		return 0, false
+	}
+	if strings.ContainsAny(digits, "xX") && !strings.ContainsAny(digits, "pP") {
+		text += "p0"
+	}
+	f, err := strconv.ParseFloat(text, 64)
+	return f, err == nil || errors.Is(err, strconv.ErrRange)
+}
+
+// Arith computes a op b as the interpreter does, for "+", "-", "*", "/", "%" and "^".
+// gopher-lua drops the sign of a zero result, so this never returns negative zero.
+func Arith(op string, a, b float64) float64 {
+	var result float64
+	switch op {
+	case "+":
+		result = a + b
+	case "-":
+		result = a - b
+	case "*":
+		result = a * b
+	case "/":
+		result = a / b
+	case "%":
+		result = Mod(a, b)
+	case "^":
+		result = math.Pow(a, b)
+	}
+	if result == 0 {
+		return 0
+	}
+	return result
+}
+
+// Mod is a % b by Lua 5.1's formula. The conversion keeps the product from being fused.
+func Mod(a, b float64) float64 { return a - float64(math.Floor(a/b)*b) }

@@ -1,0 +1,109 @@
+package syntax
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/yuin/gopher-lua/ast"
+	"github.com/yuin/gopher-lua/parse"
+)
+
+// Error is a fault in source text.
+type Error struct {
+	Line    int
+	Message string
+	TooDeep bool // the nesting limit was passed
+}
+
+// IsLocalFunction tells `local function f` from `local f = function`.
+func IsLocalFunction(s *ast.LocalAssignStmt) bool { return s.LastLine() != 0 }
+
+// Text returns source without its byte-order mark or its #! line. Lines keep their numbers.
+func Text(source []byte) (string, *Error) {
+	head := source[:min(len(source), 2)]
+	switch {
+	case string(head) == "\xff\xfe" || string(head) == "\xfe\xff" || len(head) == 2 && bytes.Count(head, []byte{0}) == 1:
+		return "", &Error{Line: 1, Message: "the file is saved as UTF-16; save it as UTF-8"}
+	case bytes.HasPrefix(source, []byte("\x1bL")):
+		return "", &Error{Line: 1, Message: "the file is precompiled Lua; give its source instead"}
+	}
+	text := strings.TrimPrefix(string(source), "\xef\xbb\xbf")
+	if !strings.HasPrefix(text, "#") {
+		return text, nil
+	}
+	if end := strings.IndexAny(text, "\r\n"); end >= 0 {
+		return text[end:], nil
+	}
+	return "", nil
+}
+
+// Parse returns the statements of text, whose blocks and brackets may be nesting deep.
+func Parse(text string, nesting int) ([]ast.Stmt, *Error) {
+	outline, fault := scan(text, nesting)
+	if fault != nil {
+		return nil, fault
+	}
+	body, err := parse.Parse(strings.NewReader(outline.text), "")
+	if err == nil {
+		return body, nil
+	}
+	var cause *parse.Error
+	if !errors.As(err, &cause) {
+		return nil, &Error{Line: 1, Message: "syntax error: " + err.Error()}
+	}
+	return nil, explain(cause, outline)
+}
+
+// explain words a parser's error for someone who is new to Lua.
+func explain(cause *parse.Error, o *outline) *Error {
+	line, problem := cause.Pos.Line, "near "+quote(cause.Token)
+	switch {
+	case strings.HasPrefix(cause.Message, "unterminated") || strings.HasPrefix(cause.Message, "invalid multiline"):
+		line, problem = o.brokenLine, "in a string or comment that starts here and is never closed"
+	case strings.HasPrefix(cause.Message, "ambiguous"):
+		problem = "near '(': it could continue the line above; join the two lines, or put ';' between them"
+	case line == parse.EOF && len(o.open) > 0:
+		line, problem = o.lastLine, "at the end of the file: "+o.open[len(o.open)-1].missing()
+	case line == parse.EOF:
+		line, problem = o.lastLine, "at the end of the file: the last statement is not finished"
+	default:
+		problem += advice(cause, o)
+	}
+	return &Error{Line: max(line, 1), Message: "syntax error " + problem}
+}
+
+func advice(cause *parse.Error, o *outline) string {
+	before, inside := tokenBefore(o.text, cause.Pos)
+	switch token := cause.Token; {
+	case token == "!":
+		return `; Lua writes "not equal" as ~= and "not" as not`
+	case token == "&" || token == "|":
+		return "; Lua writes && as and, and || as or"
+	case token == "/" && before.Str == "/" || token == "/" && before.Type != parse.TIdent:
+		return "; a Lua comment starts with --"
+	case token == "goto":
+		return "; goto is a reserved word, and cannot be used"
+	case len(token) == 1 && token[0] >= 0x80:
+		return "; letters with accents and curly quotes can only stand inside strings and comments"
+	case o.mismatch != nil && o.mismatchLine == cause.Pos.Line:
+		return ": " + o.mismatch.missing()
+	case token == "+" || token == "-" || token == "*" || token == "..":
+		return "; Lua has no += or ++, so write x = x + 1"
+	case token == "=" && inside.token != "{":
+		return "; to compare two values, write =="
+	case inside.token == "{" && before.Str != "," && before.Str != "{":
+		return "; is a comma missing before it?"
+	}
+	return ""
+}
+
+// quote shows a token in a message, shortened and with unprintable bytes escaped.
+func quote(token string) string {
+	if len(token) > 40 {
+		token = token[:40] + "..."
+	}
+	quoted := fmt.Sprintf("%q", token)
+	return "'" + quoted[1:len(quoted)-1] + "'"
+}
