@@ -26,8 +26,9 @@ const (
 
 // Ref is the immutable boxed part of a Value. Scalars share the marks below.
 type Ref struct {
-	kind Kind
-	lua  lua.LValue
+	kind   Kind
+	lua    lua.LValue
+	mirror *Mirror
 }
 
 // The marks are never written: their addresses tell the unboxed kinds apart.
@@ -77,7 +78,7 @@ func Vector(v Vec) Value { return Value{&vecMark, v.X, v.Y, v.Z} }
 func Status(s engine.Status) Value { return Value{ref: &statusMark, x: float64(s)} }
 
 // String returns s as a Value. It allocates.
-func String(s string) Value { return Value{ref: &Ref{KindString, lua.LString(s)}} }
+func String(s string) Value { return Value{ref: &Ref{kind: KindString, lua: lua.LString(s)}} }
 
 // FromLua converts a value of the interpreter. Strings, tables and objects allocate a Ref.
 func FromLua(v lua.LValue) Value {
@@ -100,7 +101,7 @@ func FromLua(v lua.LValue) Value {
 	case HostObject:
 		kind = KindHost
 	}
-	return Value{ref: &Ref{kind, v}}
+	return Value{ref: &Ref{kind: kind, lua: v}}
 }
 
 // Lua converts v for the interpreter.
@@ -140,6 +141,11 @@ func (v Value) Bool() (b, ok bool) {
 // Number returns v if it is a number. The number is meaningless otherwise.
 func (v Value) Number() (float64, bool) { return v.x, v.ref == &numberMark }
 
+// Numbers returns v and w if both are numbers.
+func Numbers(v, w Value) (a, b float64, ok bool) {
+	return v.x, w.x, v.ref == &numberMark && w.ref == &numberMark
+}
+
 // Vec returns v if it is a vector. The vector is meaningless otherwise.
 func (v Value) Vec() (Vec, bool) { return Vec{v.x, v.y, v.z}, v.ref == &vecMark }
 
@@ -173,6 +179,9 @@ func (v Value) RawEqual(w Value) bool {
 	}
 	return v.ref != nil && w.ref != nil && v.ref.lua != nil && v.ref.lua == w.ref.lua
 }
+
+// Is reports whether v and w are copies of one boxed Value. Equal values may count as different.
+func (v Value) Is(w Value) bool { return v.ref == w.ref }
 
 // Same reports whether no script could tell v from w: unlike RawEqual, NaN is itself and -0 is not 0.
 func (v Value) Same(w Value) bool {

@@ -1,0 +1,131 @@
+package survey
+
+import (
+	"slices"
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+type kind uint8
+
+const (
+	anything kind = iota // but nothing that the walk still follows
+	reading              // likewise, from a comparison, a `not` or a bare field
+	known
+	function
+	blackboard
+	context
+	memory
+	agent
+)
+
+// thing is one possibility for the value of an expression.
+type thing struct {
+	kind    kind
+	value   lua.LValue // if known
+	closure *closure   // if a function
+}
+
+// set is all the possibilities. It is never changed in place.
+type set []thing
+
+func only(k kind) set { return set{{kind: k}} }
+
+func constant(v lua.LValue) set { return set{{kind: known, value: v}} }
+
+// constant returns the value of s if there is just one, else nil.
+func (s set) constant() lua.LValue {
+	if len(s) != 1 {
+		return nil
+	}
+	return s[0].value
+}
+
+// where returns the part of s that may count as truth in a condition.
+func (s set) where(truth bool) set {
+	return slices.DeleteFunc(slices.Clone(s), func(t thing) bool {
+		switch t.kind {
+		case anything, reading, agent:
+			return false
+		case known:
+			return lua.LVAsBool(t.value) != truth
+		}
+		return !truth
+	})
+}
+
+func (s set) may(truth bool) bool { return len(s.where(truth)) > 0 }
+
+// union lets everything escape if there are too many possibilities to follow.
+func (w *walk) union(a, b set) set {
+	both := slices.Clip(a)
+	for _, t := range b {
+		// Numbers are kept apart, since 0 and -0 compare equal.
+		if w.step() && (t.value == lua.LNumber(0) || !slices.Contains(both, t)) {
+			both = append(both, t)
+		}
+	}
+	if len(both) > maxChoices || w.left <= 0 {
+		w.escape(both)
+		return only(anything)
+	}
+	return both
+}
+
+// values is a list of arguments or results.
+type values struct {
+	fixed []set
+	open  bool // any values may follow
+}
+
+func (v values) at(i int) set {
+	switch {
+	case i < len(v.fixed):
+		return v.fixed[i]
+	case v.open:
+		return only(anything)
+	}
+	return constant(lua.LNil)
+}
+
+func (v values) from(i int) values { return values{v.fixed[min(i, len(v.fixed)):], v.open} }
+
+func (v values) after(first ...set) values { return values{slices.Concat(first, v.fixed), v.open} }
+
+// either merges the lists that different paths give.
+func (w *walk) either(lists []values) values {
+	merged := values{open: len(lists) == 0}
+	longest := 0
+	for _, list := range lists {
+		longest = max(longest, len(list.fixed))
+		merged.open = merged.open || list.open
+	}
+	merged.fixed = make([]set, longest)
+	for i := range merged.fixed {
+		for _, list := range lists {
+			if !w.step() {
+				return values{open: true}
+			}
+			merged.fixed[i] = w.union(merged.fixed[i], list.at(i))
+		}
+	}
+	return merged
+}
+
+// escape assumes the worst of values that go where the walk cannot follow.
+func (w *walk) escape(sets ...set) {
+	for _, s := range sets {
+		for _, t := range s {
+			switch t.kind {
+			case blackboard:
+				w.report.ReadsAny, w.report.WritesAny = true, true
+			case context, memory:
+				w.report.MemEscapes = true
+			case function:
+				w.escapeClosure(t.closure)
+			}
+		}
+	}
+}
+
+func (w *walk) escapeAll(v values) { w.escape(v.fixed...) }
