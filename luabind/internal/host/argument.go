@@ -20,8 +20,8 @@ type validator struct {
 	reader
 }
 
-func (c *Caller) validator(vm *sandbox.VM) *validator {
-	return &validator{c.binding, reader{budget: budget{vm: vm, most: maxArgumentValues}}}
+func (c *Caller) validator() *validator {
+	return &validator{c.binding, reader{budget: budget{vm: c.VM, most: maxArgumentValues}}}
 }
 
 // misfit is a wrong value somewhere inside an argument.
@@ -65,7 +65,8 @@ func (v *validator) check(s *shape, arg value.Value, depth int) (lua.LValue, err
 		if !s.store(exact, arg) {
 			return nil, mismatch(s, arg)
 		}
-		return &lua.LUserData{Value: exact.Interface()}, nil
+		text, _ := arg.Text()
+		return &lua.LUserData{Value: exact.Interface()}, chargeText(v.vm, text)
 	}
 	if o, ok := goObject(arg); ok && o.class == s.class {
 		return &lua.LUserData{Value: reflect.ValueOf(o.pointer).Elem().Interface()}, nil
@@ -121,7 +122,7 @@ func (v *validator) checkKey(s *shape, key lua.LValue) (lua.LValue, reflect.Type
 	if s.form == formMap {
 		keyShape := v.binding.shapeOf(s.typ.Key())
 		checked, err := v.check(keyShape, value.FromLua(key), 0)
-		if err != nil {
+		if err != nil && !isLimit(err) {
 			err = &misfit{problem: fmt.Sprintf("has the key %s, but each key must be %s", value.Describe(key), keyShape.wants())}
 		}
 		return checked, s.typ.Elem(), err

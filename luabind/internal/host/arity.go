@@ -22,7 +22,7 @@ func match0(fn any) direct {
 	case func() int:
 		run = func(c *Caller) (results, bool, error) { return c.oneOrError(wholeValue(int64(f()))) }
 	case func() string:
-		run = func(c *Caller) (results, bool, error) { return c.one(c.recent.text(f())) }
+		run = func(c *Caller) (results, bool, error) { return c.text(f()) }
 	case func() value.Vec:
 		run = func(c *Caller) (results, bool, error) { return c.one(value.Vector(f())) }
 	default:
@@ -47,7 +47,7 @@ func match1[A any](fn any, class *class, asA func(value.Value) (A, bool)) direct
 	case func(A) int:
 		run = func(c *Caller, w A) (results, bool, error) { return c.oneOrError(wholeValue(int64(f(w)))) }
 	case func(A) string:
-		run = func(c *Caller, w A) (results, bool, error) { return c.one(c.recent.text(f(w))) }
+		run = func(c *Caller, w A) (results, bool, error) { return c.text(f(w)) }
 	case func(A) value.Vec:
 		run = func(c *Caller, w A) (results, bool, error) { return c.one(value.Vector(f(w))) }
 	case func(A) engine.Status:
@@ -88,7 +88,7 @@ func match2[A, B any](fn any, class *class, asA func(value.Value) (A, bool), asB
 	case func(A, B) int:
 		run = func(c *Caller, w A, x B) (results, bool, error) { return c.oneOrError(wholeValue(int64(f(w, x)))) }
 	case func(A, B) string:
-		run = func(c *Caller, w A, x B) (results, bool, error) { return c.one(c.recent.text(f(w, x))) }
+		run = func(c *Caller, w A, x B) (results, bool, error) { return c.text(f(w, x)) }
 	case func(A, B) value.Vec:
 		run = func(c *Caller, w A, x B) (results, bool, error) { return c.one(value.Vector(f(w, x))) }
 	case func(A, B) engine.Status:

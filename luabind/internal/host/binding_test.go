@@ -2,6 +2,7 @@ package host
 
 import (
 	"encoding/json"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
@@ -34,6 +35,7 @@ func TestUnsafeSignaturesAreRefusedByNameWithTheFix(t *testing.T) {
 		{func(map[string][]any) {}, "use a concrete type"},
 		{func(chan int) {}, "a channel could block"},
 		{func() []Party { return nil }, "field done of host.Party: chan bool"},
+		{reflect.Value{}.UnsafePointer, "unsafe.Pointer has no Lua form"},
 		{func(uintptr) {}, "uintptr has no Lua form"},
 		{func(complex128) {}, "complex128 has no Lua form"},
 		{func(*luar.LState) int { return 0 }, "would bypass the sandbox"},

@@ -7,6 +7,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/btlua/btlua/luabind/internal/sandbox"
+	"github.com/btlua/btlua/luabind/internal/syntax"
 )
 
 // The limits on one crossing.
@@ -16,12 +17,8 @@ const (
 	maxArgumentValues = 100_000   // in what a mod gives
 )
 
-// Estimates of what a copy allocates.
-const (
-	tableBytes = 128
-	itemBytes  = 32
-	entryBytes = 128
-)
+// slotsPerInstruction prices the scan of a table.
+const slotsPerInstruction = 16
 
 var (
 	errTooDeep = fmt.Errorf("is nested more than %d deep, or contains itself", maxDepth)
@@ -34,22 +31,41 @@ type budget struct {
 	used, most int
 }
 
-// table pays in advance for a table with so many values.
-func (b *budget) table(depth, values, bytesEach int) error {
+// table pays in advance for a table with so many slots, or else so many keys.
+func (b *budget) table(depth, slots, keys int) error {
 	if depth >= maxDepth {
 		return errTooDeep
 	}
+	if keys > 0 {
+		return b.pay(keys, syntax.KeyBytes, syntax.TableBytes+syntax.HashBytes)
+	}
+	return b.pay(slots, syntax.SlotBytes, syntax.TableBytes)
+}
+
+func (b *budget) pay(values, bytesEach, bytesMore int) error {
 	if values > b.most-b.used {
 		return fmt.Errorf("holds more than %d values", b.most)
 	}
 	b.used += values
-	if b.vm == nil {
+	return charge(b.vm, values, values*bytesEach+bytesMore)
+}
+
+// chargeText pays for a long string, of which the game may have made, or may make, a copy.
+func chargeText(vm *sandbox.VM, text string) error {
+	if len(text) <= cachedTextLen {
 		return nil
 	}
-	if err := b.vm.Allocate(tableBytes + values*bytesEach); err != nil {
+	return charge(vm, len(text)/cachedTextLen, len(text))
+}
+
+func charge(vm *sandbox.VM, instructions, bytes int) error {
+	if vm == nil {
+		return nil
+	}
+	if err := vm.Allocate(bytes); err != nil {
 		return err
 	}
-	if err := b.vm.Spend(1 + values); err != nil {
+	if err := vm.Spend(instructions); err != nil {
 		return err
 	}
 	return nil
@@ -96,10 +112,13 @@ func (r *reader) open(t *lua.LTable, depth int) (*scanned, error) {
 		}
 		s = &scanned{pairs: pairsOf(t)}
 		r.tables[t] = s
+		if err := charge(r.vm, sandbox.ArrayLen(t)/slotsPerInstruction, 0); err != nil {
+			return nil, err
+		}
 	}
 	if s.open {
 		return nil, errCycle
 	}
 	s.open = true
-	return s, r.table(depth, len(s.pairs), entryBytes)
+	return s, r.table(depth, 0, len(s.pairs))
 }

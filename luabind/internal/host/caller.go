@@ -50,6 +50,9 @@ type Caller struct {
 	ReadOnly bool
 	// Tap is nil, or is told of every crossing.
 	Tap Tap
+	// VM is charged for copies and long strings, unless it is nil. The interpreter sets it to its
+	// own at each crossing; set it before compiled leaves run.
+	VM *sandbox.VM
 
 	binding *Binding
 	results []value.Value
@@ -70,39 +73,39 @@ func NewCaller(b *Binding) *Caller {
 }
 
 // Member returns a field of the object, or the first result of a method without arguments.
-func (c *Caller) Member(object value.Value, name string) (value.Value, error) {
-	if object.Kind() != value.KindHost {
-		return value.Value{}, fmt.Errorf("cannot read the member %q: this agent has no object of the game", name)
-	}
+func (c *Caller) Member(self value.Value, name string) (value.Value, error) {
 	var (
 		v        value.Value
 		method   *Func
 		isMethod bool
 		err      error
 	)
-	if o, ok := goObject(object); ok {
+	switch o := self.Boxed().(type) {
+	case object:
 		m := o.class.members[name]
-		v, err = c.getGo(nil, o, m, name)
+		v, err = c.getGo(o, m, name)
 		method, isMethod = m.method, m.method != nil
-	} else {
-		v, isMethod, err = c.getDynamic(object.Boxed().(dynamicObject), name)
+	case dynamicObject:
+		v, isMethod, err = c.getDynamic(o, name)
+	default:
+		err = fmt.Errorf("cannot read the member %q: this agent has no object of the game", name)
 	}
 	if err != nil || !isMethod {
 		return v, err
 	}
-	results, err := c.callMethod(nil, method, object, name, nil)
+	results, err := c.callMethod(method, self, name, nil)
 	if len(results) == 0 {
 		return value.Value{}, err
 	}
 	return results[0], err
 }
 
-// The methods below are the crossings. They charge copies to vm if it is not nil.
+// The methods below are the crossings.
 
 // getGo reads the member m, which is empty if the class does not list name. A method reads as nil.
-func (c *Caller) getGo(vm *sandbox.VM, o object, m member, name string) (v value.Value, err error) {
+func (c *Caller) getGo(o object, m member, name string) (v value.Value, err error) {
 	if m.field != nil {
-		v, err = m.field.get(c, vm, o.pointer)
+		v, err = m.field.get(c, o.pointer)
 	} else if m.method == nil {
 		err = o.class.unknown(name)
 	}
@@ -128,7 +131,7 @@ func (c *Caller) tapGet(self sandbox.Object, name string, v value.Value, isMetho
 	c.Tap.Crossed(OpGet, value.FromLua(self), name, results, isMethod, err)
 }
 
-func (c *Caller) set(vm *sandbox.VM, self value.Value, name string, v value.Value) (err error) {
+func (c *Caller) set(self value.Value, name string, v value.Value) (err error) {
 	if o, ok := goObject(self); !ok {
 		err = self.Boxed().(dynamicObject).Set(name, v)
 	} else if m, ok := o.class.members[name]; !ok {
@@ -136,31 +139,31 @@ func (c *Caller) set(vm *sandbox.VM, self value.Value, name string, v value.Valu
 	} else if m.field == nil || !m.field.writable {
 		err = fmt.Errorf("%s.%s is read-only; keep your own state in bb or c.mem", o.class.name, name)
 	} else {
-		err = m.field.set(c, vm, o.pointer, v)
+		err = m.field.set(c, o.pointer, v)
 	}
 	c.crossed(OpSet, self, name, nil, err)
 	return err
 }
 
 // callMethod calls a method that was looked up before; it is nil if that was on a Dynamic.
-func (c *Caller) callMethod(vm *sandbox.VM, method *Func, self value.Value, name string, args []value.Value) (results []value.Value, err error) {
+func (c *Caller) callMethod(method *Func, self value.Value, name string, args []value.Value) (results []value.Value, err error) {
 	if d, ok := self.Boxed().(dynamicObject); ok && method == nil {
 		results, err = d.Call(name, append([]value.Value(nil), args...))
 	} else if o, _ := goObject(self); method == nil || o.class != method.class {
 		err = needsColon(name)
 	} else {
-		results, err = method.call(c, vm, self, args)
+		results, err = method.call(c, self, args)
 	}
 	c.crossed(OpCall, self, name, results, err)
 	return results, err
 }
 
-func (c *Caller) callFunction(vm *sandbox.VM, f *Func, args []value.Value) (results []value.Value, err error) {
+func (c *Caller) callFunction(f *Func, args []value.Value) (results []value.Value, err error) {
 	if f.dynamic != nil {
 		results, err = f.dynamic(append([]value.Value(nil), args...))
 	} else {
 		first, rest := split(args)
-		results, err = f.call(c, vm, first, rest)
+		results, err = f.call(c, first, rest)
 	}
 	c.crossed(OpCall, value.Value{}, f.label, results, err)
 	return results, err

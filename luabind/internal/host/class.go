@@ -85,7 +85,7 @@ func (c Class) check() error {
 // when every class is known.
 func (c *class) resolve(name string, writable bool) (member, error) {
 	if !isLuaName(name) {
-		return member{}, errors.New("Lua cannot spell that name; use letters, digits and underscores, and end a keyword with an underscore")
+		return member{}, errors.New("that is no Lua name; use letters, digits and underscores, and end a keyword with an underscore")
 	}
 	goName, err := c.goName(name)
 	if err != nil {

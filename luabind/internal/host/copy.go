@@ -26,9 +26,11 @@ func Copy(v value.Value) value.Value {
 			return v
 		}
 		if copies[from] == nil {
-			pairs, slots := pairsOf(from), from.MaxN()
+			pairs, slots := pairsOf(from), sandbox.ArrayLen(from)
 			to := sandbox.NewTable(slots, max(0, len(pairs)-slots))
-			to.Metatable = from.Metatable
+			if to.Metatable = from.Metatable; slots > 0 {
+				to.RawSetInt(slots, lua.LNil)
+			}
 			copies[from], jobs = to, append(jobs, job{to, pairs})
 		}
 		return copies[from]
@@ -36,8 +38,13 @@ func Copy(v value.Value) value.Value {
 	result := copyOf(root)
 	for i := 0; i < len(jobs); i++ {
 		for _, p := range jobs[i].pairs {
-			key, item := copyOf(p.key), copyOf(p.value)
-			jobs[i].to.RawSet(key, item)
+			// Each value goes in the same part of the table as before, which keeps a sparse one so.
+			to, key, item := jobs[i].to, copyOf(p.key), copyOf(p.value)
+			if n, ok := key.(lua.LNumber); ok && n >= 1 && n <= lua.LNumber(sandbox.ArrayLen(to)) {
+				to.RawSet(key, item)
+			} else {
+				to.RawSetH(key, item)
+			}
 		}
 	}
 	return value.FromLua(result)

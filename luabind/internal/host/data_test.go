@@ -24,7 +24,8 @@ func TestImportCopiesGoDataInAFixedOrder(t *testing.T) {
 		`{ mass = 2 }`:                      Wrapped{Body{2}},
 		`{ [3] = 1, [-2] = 1, [0] = 1 }`:    map[int]int{0: 1, 3: 1, -2: 1},
 		`{ [true] = 1, [0.5] = 2, a = 3 }`:  map[any]int{"a": 3, 0.5: 2, true: 1},
-		`{ [vec(1, 2, 0)] = NPC, [vec(2, 0, 0)] = NPC }`: map[Point]*NPC{{2, 0}: w.npc, {1, 2}: w.npc},
+		`{ [false] = 1, [true] = 2, [success] = 3, [running] = 4 }`: map[any]int{engine.Running: 4, true: 2, engine.Success: 3, false: 1},
+		`{ [vec(1, 2, 0)] = NPC, [vec(2, 0, 0)] = NPC }`:            map[Point]*NPC{{2, 0}: w.npc, {1, 2}: w.npc},
 	} {
 		if got := value.Describe(w.value(v).Lua()); got != want {
 			t.Errorf("got %s, want %s", got, want)
@@ -38,13 +39,17 @@ func TestImportCopiesGoDataInAFixedOrder(t *testing.T) {
 func TestImportRefusesWhatLuaCannotHold(t *testing.T) {
 	cycle := map[string]any{}
 	cycle["a"], cycle["b"] = cycle, cycle
+	doubling := map[int]bool{}
+	for i := range 26 {
+		doubling[1<<i] = true
+	}
 	for _, c := range []struct {
 		v    any
 		want string
 	}{
 		{cycle, "contains itself"},
 		{make([]struct{}, maxValues+1), "holds more than 2000000 values"},
-		{map[int]bool{50_000_000: true}, "holds more than 2000000 values"},
+		{doubling, "holds more than 2000000 values"},
 		{map[float64]int{math.NaN(): 1}, "keys are not all"},
 		{map[*NPC]int{{}: 1}, "keys are not all"},
 		{map[any]int{1: 1, 1.0: 2}, "has the key 1 twice"},
@@ -100,7 +105,7 @@ func TestCopyKeepsOrderCyclesAndSharing(t *testing.T) {
 
 func TestCopyTakesAnyDepth(t *testing.T) {
 	const depth = 50_000
-	var chain lua.LValue = lua.LNil
+	chain := lua.LNil
 	for range depth {
 		link := sandbox.NewTable(1, 0)
 		link.Append(chain)
@@ -112,5 +117,20 @@ func TestCopyTakesAnyDepth(t *testing.T) {
 	}
 	if links != depth {
 		t.Errorf("the copy has %d links", links)
+	}
+}
+
+func TestATableOfLargeIDsStaysSmall(t *testing.T) {
+	w := newWorld(t)
+	ids := w.value(map[int]string{2: "a", 50_000_000: "b", 1_000_000: "c"})
+	for _, v := range []value.Value{ids, Copy(ids)} {
+		w.define("ids", v)
+		got := w.outcome(`local order = ""; for _, s in pairs(ids) do order = order .. s end; return ids[2], ids[50000000], order, getmetatable(ids)`)
+		if table, _ := v.Table(); got != `"a", "b", "acb", nil` || sandbox.ArrayLen(table) > 2 {
+			t.Errorf("got %s, in %d slots", got, sandbox.ArrayLen(table))
+		}
+		if exported, err := Export(v); err != nil || !reflect.DeepEqual(exported, map[any]any{2.0: "a", 5e7: "b", 1e6: "c"}) {
+			t.Errorf("exported %v, %v", exported, err)
+		}
 	}
 }

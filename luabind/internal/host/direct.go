@@ -101,6 +101,10 @@ func (c *Caller) oneOrError(v value.Value, err error) ([]value.Value, bool, erro
 	return c.one(v)
 }
 
+func (c *Caller) text(s string) ([]value.Value, bool, error) {
+	return c.oneOrError(c.recent.text(s), chargeText(c.VM, s))
+}
+
 func (c *Caller) two(v, w value.Value) ([]value.Value, bool, error) {
 	return append(c.results[:0], v, w), true, nil
 }

@@ -1,7 +1,6 @@
 package host
 
 import (
-	"errors"
 	"fmt"
 	"runtime"
 	"strings"
@@ -61,11 +60,21 @@ func crash(label string, recovered any) error {
 	const ownFrames, keptFrames = 3, 24
 	stack := make([]uintptr, keptFrames)
 	cause := &Panic{recovered, stack[:runtime.Callers(ownFrames, stack)]}
-	text := label + ": the game's own code failed"
-	// Other values print with addresses or Go's type names.
-	var assertion *runtime.TypeAssertionError
-	if _, isText := recovered.(string); isText || cause.Unwrap() != nil && !errors.As(cause, &assertion) {
-		text += ": " + strings.TrimPrefix(fmt.Sprint(recovered), "runtime error: ")
+	return &memberError{label + ": the game's own code failed" + panicHint(recovered), cause}
+}
+
+// panicHint is what a mod may read of a panic: no address, and none of Go's type names.
+func panicHint(recovered any) string {
+	switch recovered.(type) {
+	case runtime.Error:
+		text := fmt.Sprint(recovered)
+		for _, plain := range []string{"index out of range", "slice bounds out of range", "divide by zero", "nil pointer", "nil map"} {
+			if strings.Contains(text, plain) {
+				return ": " + plain
+			}
+		}
+	case string, error:
+		return ": " + fmt.Sprint(recovered)
 	}
-	return &memberError{text, cause}
+	return ""
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"reflect"
 
-	"github.com/btlua/btlua/luabind/internal/sandbox"
 	"github.com/btlua/btlua/luabind/internal/value"
 )
 
@@ -82,7 +81,7 @@ func (f *field) setFlat(pointer any, v value.Value) bool {
 	return ok && f.shape.store(dst, v)
 }
 
-func (f *field) get(c *Caller, vm *sandbox.VM, pointer any) (value.Value, error) {
+func (f *field) get(c *Caller, pointer any) (value.Value, error) {
 	if f.shape.flat() {
 		if v, ok := f.getFlat(c, pointer); ok {
 			return v, nil
@@ -96,11 +95,11 @@ func (f *field) get(c *Caller, vm *sandbox.VM, pointer any) (value.Value, error)
 	if !f.shape.flat() && len(f.index) == 1 {
 		src = c.luarField(f, pointer)
 	}
-	v, err := c.importer(vm).value(src, 0)
+	v, err := c.importer().value(src, 0)
 	return v, failure(f.label(), err)
 }
 
-func (f *field) set(c *Caller, vm *sandbox.VM, pointer any, v value.Value) error {
+func (f *field) set(c *Caller, pointer any, v value.Value) error {
 	if f.shape.flat() && f.setFlat(pointer, v) {
 		return nil
 	}
@@ -108,7 +107,7 @@ func (f *field) set(c *Caller, vm *sandbox.VM, pointer any, v value.Value) error
 	if !ok {
 		return failure(f.label(), errMissingPart)
 	}
-	checked, err := c.validator(vm).check(f.shape, v, 0)
+	checked, err := c.validator().check(f.shape, v, 0)
 	if err != nil {
 		return misfitOf(f.label(), err)
 	}

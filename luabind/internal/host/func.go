@@ -7,7 +7,6 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/btlua/btlua/luabind/internal/sandbox"
 	"github.com/btlua/btlua/luabind/internal/value"
 )
 
@@ -80,7 +79,7 @@ func (f *Func) bind(b *Binding) error {
 }
 
 // call takes the quickest route that accepts the arguments.
-func (f *Func) call(c *Caller, vm *sandbox.VM, first value.Value, rest []value.Value) ([]value.Value, error) {
+func (f *Func) call(c *Caller, first value.Value, rest []value.Value) ([]value.Value, error) {
 	count := len(rest) + 1
 	if first.IsNone() {
 		count = 0
@@ -93,7 +92,7 @@ func (f *Func) call(c *Caller, vm *sandbox.VM, first value.Value, rest []value.V
 			return results, err
 		}
 	}
-	checked, v := make([]lua.LValue, count), c.validator(vm)
+	checked, v := make([]lua.LValue, count), c.validator()
 	for i := range checked {
 		arg := first
 		if i > 0 {
@@ -105,7 +104,7 @@ func (f *Func) call(c *Caller, vm *sandbox.VM, first value.Value, rest []value.V
 		}
 	}
 	results, _, err := f.guard(func(c *Caller, _ value.Value, _ []value.Value) ([]value.Value, bool, error) {
-		results, err := f.adopt(c, vm, c.luarCall(f, checked))
+		results, err := f.adopt(c, c.luarCall(f, checked))
 		return results, true, err
 	}, c, first, nil)
 	return results, err
@@ -128,11 +127,11 @@ func (f *Func) guard(route direct, c *Caller, first value.Value, rest []value.Va
 }
 
 // adopt turns what f returned into Lua values.
-func (f *Func) adopt(c *Caller, vm *sandbox.VM, returned []reflect.Value) ([]value.Value, error) {
+func (f *Func) adopt(c *Caller, returned []reflect.Value) ([]value.Value, error) {
 	if f.fallible && !returned[len(f.results)].IsNil() {
 		return nil, returned[len(f.results)].Interface().(error)
 	}
-	in := c.importer(vm)
+	in := c.importer()
 	c.results = c.results[:0]
 	for i, s := range f.results {
 		v, err := in.shaped(s, returned[i], 0)

@@ -7,9 +7,8 @@ import (
 	"reflect"
 	"slices"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/btlua/btlua/luabind/internal/sandbox"
+	"github.com/btlua/btlua/luabind/internal/syntax"
 	"github.com/btlua/btlua/luabind/internal/value"
 )
 
@@ -43,8 +42,8 @@ type importer struct {
 	budget
 }
 
-func (c *Caller) importer(vm *sandbox.VM) *importer {
-	return &importer{c.binding, &c.recent, budget{vm: vm, most: maxValues}}
+func (c *Caller) importer() *importer {
+	return &importer{c.binding, &c.recent, budget{vm: c.VM, most: maxValues}}
 }
 
 func (in *importer) value(src reflect.Value, depth int) (value.Value, error) {
@@ -58,6 +57,8 @@ func (in *importer) shaped(s *shape, src reflect.Value, depth int) (value.Value,
 	switch s.form {
 	case formInterface:
 		return in.value(src.Elem(), depth)
+	case formString:
+		return in.recent.text(src.String()), chargeText(in.vm, src.String())
 	case formValue:
 		return src.Interface().(value.Value), nil
 	case formDynamic:
@@ -88,17 +89,17 @@ func unusable(t reflect.Type) error {
 	return &memberError{"the game gave " + what + " that Lua cannot hold", refusal(t)}
 }
 
-func (in *importer) pay(depth, values, bytesEach int) error {
-	err := in.table(depth, values, bytesEach)
-	if err == nil || isLimit(err) {
+// overdrawn completes a budget's error.
+func overdrawn(err error) error {
+	if isLimit(err) {
 		return err
 	}
 	return fmt.Errorf("the game gave data that %w", err)
 }
 
 func (in *importer) list(src reflect.Value, depth int) (value.Value, error) {
-	if err := in.pay(depth, src.Len(), itemBytes); err != nil {
-		return value.Value{}, err
+	if err := in.table(depth, src.Len(), 0); err != nil {
+		return value.Value{}, overdrawn(err)
 	}
 	table, item := sandbox.NewTable(src.Len(), 0), in.binding.shapeOf(src.Type().Elem())
 	for i := range src.Len() {
@@ -115,8 +116,8 @@ func (in *importer) record(s *shape, src reflect.Value, depth int) (value.Value,
 	if len(s.fields) == 0 && s.typ.NumField() > 0 {
 		return value.Value{}, unusable(s.typ)
 	}
-	if err := in.pay(depth, len(s.fields), entryBytes); err != nil {
-		return value.Value{}, err
+	if err := in.table(depth, 0, len(s.fields)); err != nil {
+		return value.Value{}, overdrawn(err)
 	}
 	table := sandbox.NewTable(0, len(s.fields))
 	for _, f := range s.fields {
@@ -137,32 +138,25 @@ type mapEntry struct {
 }
 
 func (in *importer) mapping(src reflect.Value, depth int) (value.Value, error) {
-	if err := in.pay(depth, src.Len(), entryBytes); err != nil {
-		return value.Value{}, err
+	if err := in.table(depth, 0, src.Len()); err != nil {
+		return value.Value{}, overdrawn(err)
 	}
 	entries, err := in.sortedEntries(src, depth)
 	if err != nil {
 		return value.Value{}, err
 	}
-	// A whole-number key makes the interpreter fill every slot below it.
-	slots, hashed := 0, 0
-	for _, e := range entries {
-		if n, ok := asInt(e.key); ok && n > 0 && n < lua.MaxArrayIndex {
-			slots = n
-		} else {
-			hashed++
-		}
-	}
-	if err := in.pay(depth, max(0, slots+hashed-len(entries)), itemBytes); err != nil {
-		return value.Value{}, err
-	}
-	table := sandbox.NewTable(slots, hashed)
+	table := sandbox.NewTable(0, len(entries))
 	for _, e := range entries {
 		v, err := in.value(e.item, depth+1)
 		if err != nil {
 			return v, err
 		}
-		table.RawSet(e.key.Lua(), v.Lua())
+		// A whole-number key may fill a gap, which at most doubles the slots.
+		slots := sandbox.ArrayLen(table)
+		sandbox.Set(table, e.key.Lua(), v.Lua())
+		if err := in.pay(max(0, sandbox.ArrayLen(table)-slots-1), syntax.SlotBytes, 0); err != nil {
+			return v, overdrawn(err)
+		}
 	}
 	return value.FromLua(table), nil
 }
@@ -172,6 +166,9 @@ func (in *importer) sortedEntries(src reflect.Value, depth int) ([]mapEntry, err
 	entries := make([]mapEntry, 0, src.Len())
 	for iter := src.MapRange(); iter.Next(); {
 		key, err := in.value(iter.Key(), depth+1)
+		if isLimit(err) {
+			return nil, err
+		}
 		if err != nil || key.IsNil() || key.Kind() > value.KindString || !key.RawEqual(key) {
 			return nil, errMapKey
 		}

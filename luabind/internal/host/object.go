@@ -24,10 +24,10 @@ func (o object) TypeName() string   { return o.class.name }
 func (o object) GoValue() any       { return o.pointer }
 
 func (o object) Index(L *lua.LState, key lua.LValue) lua.LValue {
-	c, vm := callerOf(L)
-	name := memberName(L, o, key)
+	c := callerOf(L)
+	name := memberName(L, o.class.name, key)
 	m := o.class.members[name]
-	v, err := c.getGo(vm, o, m, name)
+	v, err := c.getGo(o, m, name)
 	raiseIf(L, err)
 	if m.method != nil {
 		return m.method.lua
@@ -45,8 +45,8 @@ func (dynamicObject) Type() lua.LValueType { return lua.LTUserData }
 func (d dynamicObject) GoValue() any       { return d.Dynamic }
 
 func (d dynamicObject) Index(L *lua.LState, key lua.LValue) lua.LValue {
-	c, _ := callerOf(L)
-	name := memberName(L, d, key)
+	c := callerOf(L)
+	name := memberName(L, d.TypeName(), key)
 	v, isMethod, err := c.getDynamic(d, name)
 	raiseIf(L, err)
 	if isMethod {
@@ -58,18 +58,18 @@ func (d dynamicObject) Index(L *lua.LState, key lua.LValue) lua.LValue {
 func (d dynamicObject) SetIndex(L *lua.LState, key, v lua.LValue) { assign(L, d, key, v) }
 
 func assign(L *lua.LState, self sandbox.Object, key, v lua.LValue) {
-	c, vm := callerOf(L)
-	name := memberName(L, self, key)
+	c := callerOf(L)
+	name := memberName(L, self.TypeName(), key)
 	if c.ReadOnly {
 		sandbox.Raisef(L, "a condition cannot write %s of the %s; do that in an action", value.Describe(key), self.TypeName())
 	}
-	raiseIf(L, c.set(vm, c.recent.fromLua(self), name, c.recent.fromLua(v)))
+	raiseIf(L, c.set(c.recent.fromLua(self), name, c.recent.fromLua(v)))
 }
 
-func memberName(L *lua.LState, self sandbox.Object, key lua.LValue) string {
+func memberName(L *lua.LState, typeName string, key lua.LValue) string {
 	name, ok := key.(lua.LString)
 	if !ok {
-		sandbox.Raisef(L, "the members of %s have names, so %s is not one", self.TypeName(), value.Describe(key))
+		sandbox.Raisef(L, "the members of %s have names, so %s is not one", typeName, value.Describe(key))
 	}
 	return string(name)
 }
@@ -77,32 +77,35 @@ func memberName(L *lua.LState, self sandbox.Object, key lua.LValue) string {
 // methodFunction is what looking a method up gives. method is nil for that of a Dynamic.
 func methodFunction(method *Func, name string) *lua.LFunction {
 	return goFunction(func(L *lua.LState) int {
-		c, vm := callerOf(L)
+		c := callerOf(L)
 		args := c.arguments(L)
 		if len(args) == 0 || args[0].Kind() != value.KindHost {
 			sandbox.Raise(L, needsColon(name))
 		}
-		results, err := c.callMethod(vm, method, args[0], name, args[1:])
+		results, err := c.callMethod(method, args[0], name, args[1:])
 		return reply(L, results, err)
 	})
 }
 
 func (f *Func) callFromLua(L *lua.LState) int {
-	c, vm := callerOf(L)
-	results, err := c.callFunction(vm, f, c.arguments(L))
+	c := callerOf(L)
+	results, err := c.callFunction(f, c.arguments(L))
 	return reply(L, results, err)
 }
 
 // goFunction makes a function that belongs to no Lua state.
 func goFunction(fn lua.LGFunction) *lua.LFunction { return &lua.LFunction{IsG: true, GFunction: fn} }
 
-func callerOf(L *lua.LState) (*Caller, *sandbox.VM) {
+func callerOf(L *lua.LState) *Caller {
 	vm := sandbox.From(L)
-	hooks, ok := vm.Hooks.(interface{ Caller() *Caller })
-	if !ok || hooks.Caller() == nil {
-		sandbox.Raisef(L, "the game cannot be reached from here")
+	if hooks, ok := vm.Hooks.(interface{ Caller() *Caller }); ok {
+		if c := hooks.Caller(); c != nil {
+			c.VM = vm
+			return c
+		}
 	}
-	return hooks.Caller(), vm
+	sandbox.Raisef(L, "the game cannot be reached from here")
+	return nil
 }
 
 // arguments returns the arguments on L's stack. They are valid until the game is entered.

@@ -115,7 +115,7 @@ func TestArgumentsAreValidated(t *testing.T) {
 func TestAHugeArgumentIsRefused(t *testing.T) {
 	w := newWorld(t)
 	huge := w.eval(`local t = {}; for i = 1, 60 do t = { t, t } end; return t`)
-	_, err := w.caller.validator(nil).check(w.binding.classes[0].members["climb"].method.params[1], huge, 0)
+	_, err := w.caller.validator().check(w.binding.classes[0].members["climb"].method.params[1], huge, 0)
 	wantError(t, err, "holds more than 100000 values")
 	w.define("huge", huge)
 	if _, err := w.run(`npc:climb(huge)`); err == nil {
@@ -184,7 +184,7 @@ func TestANilEmbeddedPointerIsAnError(t *testing.T) {
 	expect(t, [][2]string{
 		{`return other.mass`, `error: NPC.mass: this object lacks the part that holds it`},
 		{`other.mass = 1`, `error: NPC.mass: this object lacks the part that holds it`},
-		{`return other:heft()`, `error: NPC:heft: the game's own code failed: invalid memory address or nil pointer dereference`},
+		{`return other:heft()`, `error: NPC:heft: the game's own code failed: nil pointer`},
 	})
 }
 
@@ -203,10 +203,15 @@ func TestAConditionCannotWriteAField(t *testing.T) {
 	}
 }
 
-func TestCopiesAreChargedToTheVM(t *testing.T) {
-	_, err := newWorld(t).run(`for i = 1, 1000 do pcall(game.zeros, 1000000) end`)
-	if err == nil || err.Limit == "" {
-		t.Errorf("got %v, want a limit", err)
+func TestCopiesAndLongStringsAreChargedToTheVM(t *testing.T) {
+	for _, source := range []string{
+		`for i = 1, 1000 do pcall(game.zeros, 100000) end`,
+		`local s = "x"; for i = 1, 27 do s = npc:twice(s) end`,
+		`local s, t = ("x"):rep(100000), {}; for i = 1, 1000 do t[i] = s end; npc:sort(t)`,
+	} {
+		if _, err := newWorld(t).run(source); err == nil || err.Limit == "" {
+			t.Errorf("%s gave %v, want a limit", source, err)
+		}
 	}
 }
 
@@ -244,4 +249,23 @@ func TestWorkersShareABindingAndReadOnlyTheFieldTheyName(t *testing.T) {
 		}()
 	}
 	workers.Wait()
+}
+
+func TestAnErrorThatCannotPrintItselfIsStillAnError(t *testing.T) {
+	b, err := NewBinding(nil, map[string]Module{"game": {"fail": func() error { return (*errCode)(nil) }}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := newWorldOf(t, b).outcome(`game.fail()`); !strings.HasPrefix(got, "error: game.fail: the game's own code failed") || strings.Contains(got, "errCode") {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestAFrozenModStillReachesTheGame(t *testing.T) {
+	w := newWorld(t)
+	w.eval(`heal = npc.heal; return 1`)
+	w.env.Freeze()
+	if got := w.outcome(`npc.hp = 1; npc.tags[1] = 0; return heal(npc, game.half(2)), (pcall(function() game.teams[1] = 0 end))`); got != "2, false" {
+		t.Errorf("got %s", got)
+	}
 }

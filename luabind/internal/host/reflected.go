@@ -35,6 +35,6 @@ func (f *Func) callReflected(c *Caller, first value.Value, rest []value.Value) (
 			return nil, false, nil
 		}
 	}
-	results, err := f.adopt(c, nil, f.fn.Call(frame))
+	results, err := f.adopt(c, f.fn.Call(frame))
 	return results, true, err
 }

@@ -96,7 +96,7 @@ func TestEveryRouteGivesTheSameResults(t *testing.T) {
 			var outcomes []string
 			for _, f.quick = range routes {
 				log.Reset()
-				results, err := w.caller.callFunction(nil, f, args)
+				results, err := w.caller.callFunction(f, args)
 				for _, v := range results {
 					fmt.Fprintf(&log, "%#v ", v.Lua())
 				}

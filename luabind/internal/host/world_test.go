@@ -69,6 +69,7 @@ type NPC struct {
 
 func (n *NPC) Heal(by float64) float64         { n.HP += by; return n.HP }
 func (n *NPC) Say(text string) string          { return text }
+func (n *NPC) Twice(text string) string        { return text + text }
 func (n *NPC) Hurt() bool                      { return n.HP < 10 }
 func (n *NPC) Follow(other *NPC) *NPC          { n.Target = other; return other }
 func (n *NPC) Take(item *Item) *Item           { n.Held = item; return item }
@@ -100,7 +101,7 @@ func testBinding(t testing.TB) *Binding {
 	b, err := NewBinding([]Class{
 		Expose[NPC](strings.Fields(`name hp level id alive pos cell rest target held stats tags scores grid secret extra mass
 			heal say hurt follow take set_level echo serial step sleep act read move_to walk train sort climb last_hit
-			boom boom_all nested weigh count sum ratio where waits heft`)...).Writable("hp", "level", "target", "tags", "cell", "mass"),
+			boom boom_all nested weigh count sum ratio where waits heft twice`)...).Writable("hp", "level", "target", "tags", "cell", "mass"),
 		Expose[Item]("name", "weight"),
 		Expose[Stats]().Writable("str"),
 	}, map[string]Module{"game": {
