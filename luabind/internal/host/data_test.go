@@ -39,9 +39,9 @@ func TestImportCopiesGoDataInAFixedOrder(t *testing.T) {
 func TestImportRefusesWhatLuaCannotHold(t *testing.T) {
 	cycle := map[string]any{}
 	cycle["a"], cycle["b"] = cycle, cycle
-	doubling := map[int]bool{}
-	for i := range 26 {
-		doubling[1<<i] = true
+	spaced := map[int]bool{}
+	for i := range maxValues/32 + 2 {
+		spaced[32*i] = true
 	}
 	for _, c := range []struct {
 		v    any
@@ -49,7 +49,7 @@ func TestImportRefusesWhatLuaCannotHold(t *testing.T) {
 	}{
 		{cycle, "contains itself"},
 		{make([]struct{}, maxValues+1), "holds more than 2000000 values"},
-		{doubling, "holds more than 2000000 values"},
+		{spaced, "holds more than 2000000 values"},
 		{map[float64]int{math.NaN(): 1}, "keys are not all"},
 		{map[*NPC]int{{}: 1}, "keys are not all"},
 		{map[any]int{1: 1, 1.0: 2}, "has the key 1 twice"},

@@ -151,7 +151,7 @@ func (in *importer) mapping(src reflect.Value, depth int) (value.Value, error) {
 		if err != nil {
 			return v, err
 		}
-		// A whole-number key may fill a gap, which at most doubles the slots.
+		// A whole-number key may fill a short gap with empty slots.
 		slots := sandbox.ArrayLen(table)
 		sandbox.Set(table, e.key.Lua(), v.Lua())
 		if err := in.pay(max(0, sandbox.ArrayLen(table)-slots-1), syntax.SlotBytes, 0); err != nil {
