@@ -13,6 +13,9 @@ import (
 // text contains and a browser shows as the replacement character.
 const strayByte = 0xDC00
 
+// joiner names an invisible character that breaks up markup. It is not part of the text.
+const joiner = "NoBreak"
+
 // Mermaid draws t as a flowchart. A node's class is its kind. Its label has its name, or its
 // function's name and "()", above the kind and the summary. Comments hold the declarations.
 func Mermaid(t Tree) string {
@@ -60,9 +63,23 @@ func escapeMermaid(s string) string {
 		default:
 			fmt.Fprintf(&b, "#%d;", r)
 		}
+		if startsLateMarkup(s[i:]) {
+			b.WriteString("#" + joiner + ";")
+		}
 		i += size
 	}
 	return b.String()
+}
+
+// startsLateMarkup finds what Mermaid acts on even after decoding entities: a line break, a
+// formula, an icon, and its own marks for entities.
+func startsLateMarkup(s string) bool {
+	for _, markup := range [...]string{`\n`, "$$", ":fa-", "ﬂ°", "¶ß"} {
+		if strings.HasPrefix(s, markup) {
+			return true
+		}
+	}
+	return false
 }
 
 // isPlain reports whether r means only itself between before and after.
@@ -80,8 +97,6 @@ func isPlain(before string, r rune, after string) bool {
 		return before != ""
 	case ',', '?', '!', '\'', '/', '(', '{', '}':
 		return true
-	case '°', '¶': // Mermaid marks its own entities with these.
-		return false
 	}
 	if r < utf8.RuneSelf {
 		return isAlphanumeric(byte(r))
@@ -115,6 +130,8 @@ func UnescapeMermaid(s string) string {
 func entity(name string) (string, bool) {
 	code, err := strconv.ParseInt(name, 10, 32)
 	switch {
+	case name == joiner:
+		return "", true
 	case err != nil:
 		text := html.UnescapeString("&" + name + ";")
 		return text, text == ";" || !strings.HasSuffix(text, ";")

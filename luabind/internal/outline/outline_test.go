@@ -70,7 +70,7 @@ inputs = { "player" }
 
 func FuzzANameStaysText(f *testing.F) {
 	for _, name := range []string{"a\nb", "\x1b[2J\r", `"]; x -> y; z["`, `\`, "<img src=x>", "%%{init}%%", "#35; &lt;", "\xff\u202e",
-		"`**b**`", " 巡逻 ", strings.Repeat("长", 9000)} {
+		"`**b**`", `$$x$$ fa:fa-car \n #NoBreak;`, " 巡逻 ", strings.Repeat("长", 9000)} {
 		f.Add(name)
 	}
 	mermaidNode := regexp.MustCompile("^  n1\\(\"[^\"<>&`%*:\\\\]+<br/>idle\"\\):::idle$")

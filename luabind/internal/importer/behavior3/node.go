@@ -23,7 +23,7 @@ func (r *reader) describe(source *value, n *plan.Node) error {
 	category := strings.ToLower(cmp.Or(source.get("category").text(), declaration.get("category").text()))
 	properties := r.properties(source, n.Place)
 	rule, isStandard := standardNode(name)
-	if given := source.get("title").text(); given != name && given != rule.title {
+	if given := source.get("title").text(); given != "" && given != name && given != rule.title {
 		n.Name = r.displayName(source)
 	}
 	if description == name || description == n.Name {

@@ -98,6 +98,9 @@ func (r *reader) applyStandard(name string, rule rule, n *plan.Node, properties 
 		}
 	}
 	n.Kind, n.Options = rule.kind, append(n.Options, rule.options...)
+	if name == "Sequence" {
+		r.resumeAfterLoops(n)
+	}
 	if rule.caveat != "" {
 		r.Note(n.Place, "%s", rule.caveat)
 	}

@@ -1,14 +1,20 @@
 package luagen
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/btlua/btlua/luabind/internal/importer/plan"
 )
 
-// longestLine is luacheck's limit, which a long name or property can pass.
-const longestLine = 120
+const (
+	// longestLine is luacheck's limit, which a long name or property can pass.
+	longestLine = 120
+	// These keep each file within what the runtime loads by default.
+	maxFileBytes    = 4 << 20
+	maxPlaceholders = 19_000
+)
 
 // File is one file of a mod.
 type File struct {
@@ -50,6 +56,14 @@ func Write(project *plan.Project, source string) ([]File, error) {
 	if len(m.placeholders.all) > 0 {
 		heading := "Code that " + plan.Short(source) + " names but does not hold. Each leaf succeeds until you fill it in."
 		files = append(files, file("leaves", []string{heading}, m.placeholders.source()))
+	}
+	if len(m.placeholders.all)+m.placeholders.inline > maxPlaceholders {
+		return nil, fmt.Errorf("the mod would need more than %d different placeholders; import it in parts", maxPlaceholders)
+	}
+	for _, f := range files {
+		if len(f.Data) > maxFileBytes {
+			return nil, fmt.Errorf("%s would be larger than the %d MB that btlua loads; import the tree in parts", f.Path, maxFileBytes>>20)
+		}
 	}
 	m.placeholders.note(project)
 	return files, nil

@@ -48,17 +48,27 @@ func oneOf(choices ...string) valueType {
 	}}
 }
 
-// allKinds lists the constructors. The slice is the caller's.
+// isData reports whether a blackboard can hold l.
+func isData(l outline.Literal) bool {
+	return l.Type != outline.TypeFunction &&
+		!slices.ContainsFunc(l.List, func(item outline.Literal) bool { return !isData(item) }) &&
+		!slices.ContainsFunc(l.Fields, func(f outline.Field) bool { return !isData(f.Value) })
+}
+
+// allKinds lists the constructors. A test holds it to the runtime's own list.
 func allKinds() []kind {
 	var (
 		boolean  = ofType("true or false", outline.TypeBool)
 		function = ofType("function", outline.TypeFunction)
-		seconds  = between("a number of seconds", 0, math.MaxInt64/1e9, false)
-		count    = between("a whole number", 0, math.MaxInt32, true)
+		seconds  = between("a number of seconds, 0 or more", 0, math.Inf(1), false)
+		count    = between("a whole number, 0 or more", 0, math.MaxInt32, true)
 		anything = valueType{"a value", func(outline.Literal) bool { return true }}
 		word     = valueType{"a name in quotes", func(l outline.Literal) bool { return l.Type == outline.TypeString && l.Text != "" }}
 		policy   = valueType{`"one", "all" or a number of children`, func(l outline.Literal) bool {
 			return count.has(l) || oneOf("one", "all").has(l)
+		}}
+		scalar = valueType{"a boolean, number, string, status or vec", func(l outline.Literal) bool {
+			return l.Type != outline.TypeTable && l.Type != outline.TypeFunction
 		}}
 		ending = valueType{"bt.SUCCESS, bt.FAILURE or bt.BLOCKED", func(l outline.Literal) bool {
 			return l.Type == outline.TypeStatus && l.Text != "running"
@@ -73,8 +83,7 @@ func allKinds() []kind {
 		weights  = []parameter{{name: "weights", accepts: ofType("a list of numbers", outline.TypeTable)}}
 		hooks    = []parameter{{name: "start", accepts: function}, {name: "stop", accepts: function}, args}
 		key      = parameter{"key", word, true}
-		value    = parameter{name: "value", accepts: anything}
-		test     = []parameter{key, {"operator", oneOf("==", "~=", "<", "<=", ">", ">="), true}, value}
+		test     = []parameter{key, {"operator", oneOf("==", "~=", "<", "<=", ">", ">="), true}, {name: "value", accepts: scalar}}
 	)
 	return []kind{
 		{name: "sequence", aliases: "seq →", children: many, options: []parameter{reactive}},
@@ -103,8 +112,8 @@ func allKinds() []kind {
 		{name: "task", options: hooks},
 		{name: "wait", args: []parameter{span, {name: "longest time", accepts: seconds}}},
 		{name: "wait_for", args: event, options: into},
-		{name: "request", args: []parameter{{"service", word, true}, value}, options: into},
-		{name: "set", args: []parameter{key, value}},
+		{name: "request", args: []parameter{{"service", word, true}, {name: "argument", accepts: anything}}, options: into},
+		{name: "set", args: []parameter{key, {name: "value", accepts: valueType{"a value without functions", isData}}}},
 		{name: "chance", args: []parameter{{"probability", between("a number from 0 to 1", 0, 1, false), true}}},
 		{name: "succeed"},
 		{name: "fail"},

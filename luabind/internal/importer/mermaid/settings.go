@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/btlua/btlua/luabind/internal/importer/plan"
 	"github.com/btlua/btlua/luabind/internal/outline"
@@ -74,6 +75,9 @@ func checkAgreement(n *plan.Node) error {
 	switch {
 	case n.Kind == "wait" && len(n.Args) == 2 && n.Args[1].Number < n.Args[0].Number:
 		return n.Errorf("the longest time is below the shortest; swap them")
+	case (n.Kind == "compare" || n.Kind == "member") && strings.ContainsAny(n.Args[1].Text, "<>") &&
+		(len(n.Args) < 3 || n.Args[2].Type != outline.TypeNumber && n.Args[2].Type != outline.TypeString):
+		return n.Errorf("%s needs a number or a string to compare with; give one as the third value", n.Args[1].Text)
 	case n.Kind == "node":
 		return nil
 	case n.Option("reactive").Bool && n.Option("abort").Text == "lower_priority":
