@@ -7,8 +7,9 @@ import (
 )
 
 const (
-	lineWidth = 100
-	// A table becomes a statement of its own past this nesting, or once the constructors around
+	// A table goes on one line if it is within this width and this nesting.
+	lineWidth, lineNesting = 100, 3
+	// Any other table becomes a statement of its own past this nesting, or once the constructors around
 	// it hold this many registers. Lua has 200, and keeps up to 50 for each open constructor.
 	maxNesting   = 12
 	maxRegisters = 80
@@ -23,6 +24,7 @@ type expr struct {
 	items    []item
 	leading  int    // how many items share the line of the opening brace
 	flat     string // the one-line form, or "" if it has none
+	nesting  int    // of the one-line form
 	comments []string
 	partName string // what to call it if it becomes a statement
 	isShared bool
@@ -43,7 +45,9 @@ func table(head string, items []item) *expr {
 	var pieces []string
 	width := len(head)
 	for _, it := range items {
-		if width += len(it.key) + len(it.flat) + len(", "); width > lineWidth || it.flat == "" || len(it.comments) > 0 {
+		width += len(it.key) + len(it.flat) + len(", ")
+		e.nesting = max(e.nesting, it.nesting+1)
+		if width > lineWidth || e.nesting > lineNesting || it.flat == "" || len(it.comments) > 0 {
 			return e
 		}
 		pieces = append(pieces, it.key+it.flat)
@@ -63,7 +67,7 @@ type printer struct {
 
 // print writes e, which starts inside depth constructors that hold registers.
 func (p *printer) print(b *strings.Builder, e *expr, depth, registers int) {
-	if e.isTable && (e.isShared || depth > maxNesting || registers > maxRegisters) {
+	if e.isTable && e.isShared || e.flat == "" && (depth > maxNesting || registers > maxRegisters) {
 		b.WriteString(p.split(e))
 	} else {
 		p.printInPlace(b, e, depth, registers)
