@@ -8,7 +8,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 )
 
-// builtin is the Env of a library function: gopher-lua ignores that field for Go functions, so it holds the name.
+// builtin returns a library function. Its Env, which a Go function does not need, holds its name for errors.
 func builtin(name string, fn lua.LGFunction) *lua.LFunction {
 	f := goFunction(fn)
 	f.Env = NewTable(1, 0)
@@ -52,7 +52,11 @@ func checkWritable(L *lua.LState, n int) *lua.LTable {
 }
 
 func checkNumber(L *lua.LState, n int) float64 {
-	f, ok := toNumber(L, L.Get(n))
+	v := L.Get(n)
+	if f, ok := v.(lua.LNumber); ok {
+		return float64(f)
+	}
+	f, ok := toNumber(L, v)
 	if !ok {
 		typeError(L, n, "number")
 	}
@@ -63,11 +67,13 @@ func checkNumber(L *lua.LState, n int) float64 {
 const largestInt = 1<<30 - 1
 
 func checkInt(L *lua.LState, n int) int {
-	f := checkNumber(L, n)
-	if math.IsNaN(f) {
-		return 0
+	switch f := checkNumber(L, n); {
+	case math.Abs(f) <= largestInt:
+		return int(f)
+	case f > 0:
+		return largestInt
 	}
-	return int(max(min(f, largestInt), -largestInt))
+	return -largestInt
 }
 
 func optInt(L *lua.LState, n, fallback int) int {

@@ -74,12 +74,12 @@ func baseIpairs(L *lua.LState) int { return pushAll(L, ipairsIterator, checkEntr
 func basePairs(L *lua.LState) int  { return pushAll(L, nextFunction, checkEntries(L), lua.LNil) }
 
 func nextPosition(L *lua.LState) int {
-	index := intValue(checkInt(L, 2) + 1)
-	value := Get(checkTable(L, 1), index)
+	index := checkInt(L, 2) + 1
+	value := getInt(checkTable(L, 1), index)
 	if value == lua.LNil {
 		return 0
 	}
-	return pushAll(L, index, value)
+	return pushAll(L, intValue(index), value)
 }
 
 // nextInstructions is the price of one step of a traversal.

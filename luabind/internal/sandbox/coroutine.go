@@ -2,10 +2,8 @@ package sandbox
 
 import (
 	"slices"
-	"strings"
 
 	lua "github.com/yuin/gopher-lua"
-	"github.com/yuin/gopher-lua/parse"
 )
 
 // Coroutine is a call that can wait. Any VM may resume or release it, one at a time.
@@ -16,74 +14,8 @@ type Coroutine struct {
 	args   []lua.LValue
 }
 
-// fiber is a thread that runs one function after another.
-type fiber struct {
-	L       *lua.LState
-	state   fiberState
-	wanted  int        // the values that the suspended call must be given, or lua.MultRet
-	handler lua.LValue // of the xpcall that the fiber runs, or nil
-	depth   int        // the calls on the fibers below it
-}
-
-type fiberState int
-
-const (
-	finished   fiberState = iota
-	waiting               // in a Waiter
-	protecting            // in a pcall, whose function and arguments are the VM's results
-)
-
-const (
-	keptCoroutines = 256
-	// fiberBytes estimates a new fiber with the garbage of making it.
-	fiberBytes = 12 << 10
-	driverName = "(driver)"
-)
-
-// driver keeps a Lua frame below every call, which gopher-lua needs to yield from a tail call.
-var driver = compileDriver(`
-	local idle, finish = ...
-	local function run(fn, ...) finish(fn(...)) end
-	while true do run(idle()) end`)
-
-func compileDriver(source string) *lua.LFunction {
-	body, err := parse.Parse(strings.NewReader(source), driverName)
-	if err != nil {
-		panic(err)
-	}
-	proto, err := lua.Compile(body, driverName)
-	if err != nil {
-		panic(err)
-	}
-	return &lua.LFunction{Proto: proto}
-}
-
-var (
-	idleFunction   = goFunction(func(L *lua.LState) int { return L.Yield() })
-	finishFunction = goFunction(func(L *lua.LState) int {
-		vm := From(L)
-		vm.results, vm.fiber.state = appendValues(vm.results[:0], L, 1), finished
-		return 0
-	})
-)
-
-// takeFiber returns a fiber that waits for a function and its arguments.
-func (vm *VM) takeFiber() *fiber {
-	if last := len(vm.idleFibers) - 1; last >= 0 {
-		f := vm.idleFibers[last]
-		vm.idleFibers = slices.Delete(vm.idleFibers, last, last+1)
-		return f
-	}
-	f := &fiber{L: vm.newThread(), wanted: lua.MultRet}
-	f.L.RemoveContext() // a new fiber must cost the script what a pooled one does
-	_, _, _ = vm.L.Resume(f.L, driver, idleFunction, finishFunction)
-	f.L.Panic = func(L *lua.LState) {
-		vm := From(L)
-		vm.raised = vm.diagnose(L, &lua.ApiError{Object: L.Get(-1)})
-		unwind(L)
-	}
-	return f
-}
+// keptCoroutines bounds each of a VM's pools.
+const keptCoroutines = 256
 
 // NewCoroutine returns a coroutine that calls fn when it is first resumed.
 func (vm *VM) NewCoroutine(fn *lua.LFunction) *Coroutine {
@@ -98,10 +30,18 @@ func (vm *VM) NewCoroutine(fn *lua.LFunction) *Coroutine {
 
 // Release ends a coroutine that has finished, failed or is waiting. It runs no script code.
 func (vm *VM) Release(co *Coroutine) {
-	co.fn, co.fibers = nil, slices.Delete(co.fibers, 0, len(co.fibers))
+	co.fn = nil
+	vm.abandon(co)
 	if len(vm.idleTasks) < keptCoroutines {
 		vm.idleTasks = append(vm.idleTasks, co)
 	}
+}
+
+func (vm *VM) abandon(co *Coroutine) {
+	for _, f := range co.fibers {
+		vm.recycle(f, false)
+	}
+	co.fibers = slices.Delete(co.fibers, 0, len(co.fibers))
 }
 
 // Resume runs co until it waits or ends. The first args go to its function; later ones are the results
@@ -130,14 +70,12 @@ func (vm *VM) Resume(co *Coroutine, args ...lua.LValue) (results []lua.LValue, d
 		}
 		co.fibers = slices.Delete(co.fibers, len(co.fibers)-1, len(co.fibers))
 		handler := f.handler
-		if f.handler = nil; failed.err == nil && len(vm.idleFibers) < keptCoroutines && registerCount(f.L) < maxValues {
-			vm.idleFibers = append(vm.idleFibers, f)
-		}
+		vm.recycle(f, failed.err == nil)
 		if len(co.fibers) > 0 {
 			co.args, failed = vm.outcome(co.args, vm.results, failed, handler)
 		}
 		if failed.err != nil {
-			co.fibers = slices.Delete(co.fibers, 0, len(co.fibers))
+			vm.abandon(co)
 			return nil, true, vm.report(failed)
 		}
 		if len(co.fibers) == 0 {
@@ -171,13 +109,18 @@ func (vm *VM) runFiber(f *fiber, co *Coroutine) (failed failure) {
 	}()
 	f.L.G, f.L.Env = vm.L.G, vm.L.Env
 	f.L.SetContext((*ticker)(vm))
+	extraBytes := f.extraBytes()
 	_, err, _ := vm.L.Resume(f.L, nil, co.args...)
+	// This only tells an audit that there is more to find: CallDepth is what bounds a stack.
+	vm.allocated = min(vm.allocated+f.extraBytes()-extraBytes, max(vm.allocated, vm.byteEnd))
 	switch {
 	case err == nil:
 		return failure{}
 	case vm.raised.err != nil:
 		return vm.takeRaised()
 	}
+	// After a Go panic, gopher-lua erases the top frame's registers while closures still point at them.
+	f.L.SetTop(registerCount(f.L) - topFrame(f.L).firstRegister())
 	return vm.goPanic(f.L, err.Error())
 }
 

@@ -36,12 +36,17 @@ func NewEnv() *Env {
 	}
 	e.strings = e.globals.RawGetString("string").(*lua.LTable)
 	e.globals.RawSetString("_G", e.globals)
-	e.globals.Metatable = globalsMetatable
+	e.globals.Metatable = newGlobalsMetatable()
 	return e
 }
 
 // Globals returns the table of globals. A script that reads an undefined one gets an error.
 func (e *Env) Globals() *lua.LTable { return e.globals }
+
+// IsDefined reports whether a script may read a global: it has a value, or was set to nil.
+func (e *Env) IsDefined(name string) bool {
+	return e.globals.RawGetString(name) != lua.LNil || definedAsNil(e.globals).RawGetString(name) != lua.LNil
+}
 
 // Function returns the main function of a chunk.
 func (e *Env) Function(c *Chunk) *lua.LFunction {

@@ -43,8 +43,8 @@ type failure struct {
 
 const (
 	maxFrames = 16
-	// errorInstructions is the price of catching an error.
-	errorInstructions = 200
+	// The price of catching an error.
+	errorInstructions, errorBytes = 300, 768
 )
 
 // Raise raises err at the calling Lua line. An *Error keeps its position if it has one,
@@ -138,8 +138,12 @@ func (vm *VM) diagnose(L *lua.LState, cause any) failure {
 		return vm.takeRaised()
 	}
 	message := plainText(raised.Object)
-	if frames := appendFrames(nil, L); len(frames) > 0 {
-		message = strings.TrimPrefix(message, fmt.Sprintf("%s:%d:", frames[0].File, frames[0].Line))
+	for f := topFrame(L); f.exists(); f = f.caller() {
+		if f.isLua() {
+			at := f.position()
+			message = strings.TrimPrefix(message, fmt.Sprintf("%s:%d:", at.File, at.Line))
+			break
+		}
 	}
 	switch message = strings.TrimPrefix(message, " "); {
 	case vm.stopped != nil && strings.HasSuffix(message, errStopped.Error()):

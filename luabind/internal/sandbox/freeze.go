@@ -2,7 +2,6 @@ package sandbox
 
 import (
 	"fmt"
-	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -114,6 +113,9 @@ func (f *freezer) visitTable(t *lua.LTable, r reached) {
 		}
 	}
 	f.reach(Metatable(t), index, "(metatable)")
+	for _, handler := range forwardedHandlers(t) {
+		f.reach(handler, index, "(metatable)")
+	}
 }
 
 const whereStateBelongs = "it is frozen once loading ends, because all agents share it; state belongs in bb or c.mem"
@@ -137,7 +139,7 @@ func (vm *VM) writable(t *lua.LTable, key lua.LValue) *Error {
 		return frozenError(table)
 	case t == vm.env.globals:
 		err := frozenError("the global " + describe(key))
-		err.Message = strings.Replace(err.Message, "; state", "; write `local` before a temporary, and state", 1)
+		err.Message += ", and a temporary needs `local`"
 		return err
 	}
 	return frozenError("the field " + describe(key) + " of " + table)

@@ -76,7 +76,11 @@ func getGlobalGuard(L *lua.LState) int {
 }
 
 func setGlobalGuard(L *lua.LState) int {
-	assign(L, callingFunction(L).Env, L.Get(1), L.Get(2))
+	globals, name, value := callingFunction(L).Env, L.Get(1), L.Get(2)
+	must(L, From(L).Store(globals, name, value))
+	if value == lua.LNil {
+		definedAsNil(globals).RawSet(name, lua.LTrue)
+	}
 	return 0
 }
 
@@ -162,49 +166,4 @@ func argGuard(L *lua.LState) int {
 	b := builder{positional: appendValues(nil, L, 1), keyed: []lua.LValue{lua.LString("n"), lua.LNumber(count)}}
 	chargeValues(L, count)
 	return pushAll(L, b.finish(L))
-}
-
-// builder collects the fields of a constructor.
-type builder struct {
-	positional []lua.LValue
-	keyed      []lua.LValue // keys and values in turn
-	next       *lua.LFunction
-}
-
-func (b *builder) add(L *lua.LState) int {
-	chargeValues(L, L.GetTop())
-	arg := 2
-	for _, letter := range L.Get(1).String() {
-		switch letter {
-		case syntax.Positional:
-			b.positional = append(b.positional, L.Get(arg))
-			arg++
-		case syntax.Keyed:
-			b.keyed = append(b.keyed, L.Get(arg), L.Get(arg+1))
-			arg += 2
-		case syntax.Finish:
-			b.positional = appendValues(b.positional, L, arg)
-			return pushAll(L, b.finish(L))
-		}
-	}
-	if b.next == nil {
-		b.next = goFunction(b.add)
-	}
-	return pushAll(L, b.next)
-}
-
-// finish makes the table. A positional value wins over a key for the same place.
-func (b *builder) finish(L *lua.LState) *lua.LTable {
-	vm := From(L)
-	must(L, vm.charge(syntax.TableBytes+len(b.positional)*syntax.SlotBytes))
-	t := NewTable(len(b.positional), len(b.keyed)/2)
-	for i, value := range b.positional {
-		t.RawSetInt(i+1, value)
-	}
-	for pair := range slices.Chunk(b.keyed, 2) {
-		if index, ok := arrayIndex(pair[0]); !ok || index > len(b.positional) {
-			must(L, vm.Store(t, pair[0], pair[1]))
-		}
-	}
-	return t
 }

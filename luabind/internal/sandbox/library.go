@@ -36,13 +36,21 @@ var builtinNames = func() map[*lua.LFunction]string {
 	return names
 }()
 
-// globalsMetatable is never written, and scripts can neither get nor replace it.
-var globalsMetatable = func() *lua.LTable {
+// newGlobalsMetatable returns a metatable that scripts can neither get nor replace.
+func newGlobalsMetatable() *lua.LTable {
 	mt := NewTable(0, 0)
 	mt.RawSetString("__index", goFunction(undefinedGlobal))
 	mt.RawSetString("__metatable", lua.LFalse)
+	mt.RawSetString(nilGlobals, NewTable(0, 0))
 	return mt
-}()
+}
+
+// nilGlobals is the field of that metatable which lists the globals that were set to nil, and so are defined.
+const nilGlobals = "nil"
+
+func definedAsNil(globals *lua.LTable) *lua.LTable {
+	return metamethod(globals, nilGlobals).(*lua.LTable)
+}
 
 // maxHintCandidates bounds the work of a spelling hint.
 const maxHintCandidates = 500
@@ -50,6 +58,9 @@ const maxHintCandidates = 500
 func undefinedGlobal(L *lua.LState) int {
 	globals, key := L.Get(1).(*lua.LTable), L.Get(2)
 	name, _ := key.(lua.LString)
+	if definedAsNil(globals).RawGetString(string(name)) != lua.LNil {
+		return pushAll(L, lua.LNil)
+	}
 	if reason := WhyAbsent(string(name)); reason != "" {
 		Raisef(L, "%s is not available: %s", describe(key), reason)
 	}

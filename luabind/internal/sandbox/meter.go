@@ -12,7 +12,7 @@ const (
 	clockInterval = 64
 	slowInterval  = 200 * time.Microsecond
 	// One interval counts for at most this fraction of the backstop, so a stalled process does not trip it.
-	stallShare = 16
+	stallShare = 8
 	// One stop hook is sure of this fraction of an update's budgets, and all together of a quarter.
 	reserveShare = 64
 	// bytesPerInstruction prices copying and scanning.

@@ -58,7 +58,7 @@ func (vm *VM) outcome(values, results []lua.LValue, failed failure, handler lua.
 	}
 	err := vm.Spend(errorInstructions)
 	if err == nil {
-		err = vm.charge(2*len(failed.err.Message) + fiberBytes/16)
+		err = vm.charge(2*len(failed.err.Message) + errorBytes)
 	}
 	if err != nil {
 		err.Traceback = failed.err.Traceback

@@ -20,6 +20,7 @@ var (
 	othersField       = fieldIndex(tableType, "dict")
 	currentFrameField = fieldIndex(stateType, "currentFrame")
 	registersField    = fieldIndex(stateType, "reg")
+	valuesField       = fieldIndex(stateType.Field(registersField).Type.Elem(), "array")
 	parentField       = fieldIndex(frameType, "Parent")
 	functionField     = fieldIndex(frameType, "Fn")
 	pcField           = fieldIndex(frameType, "Pc")
@@ -52,7 +53,7 @@ func liveKeys(t *lua.LTable) int {
 }
 
 func registerCount(L *lua.LState) int {
-	return reflect.ValueOf(L).Elem().Field(registersField).Elem().FieldByName("array").Len()
+	return reflect.ValueOf(L).Elem().Field(registersField).Elem().Field(valuesField).Len()
 }
 
 // callFrame is one call on a thread's stack.
@@ -87,6 +88,8 @@ func (f callFrame) position() Frame {
 func (f callFrame) operation() int {
 	return syntax.Operation(uint32(f.proto().Field(codeField).Index(f.pc()).Uint()))
 }
+
+func (f callFrame) firstRegister() int { return int(f.fields.FieldByName("LocalBase").Int()) }
 
 // varargs counts the extra arguments of a Lua frame.
 func (f callFrame) varargs() int {

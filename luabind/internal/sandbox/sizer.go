@@ -42,7 +42,7 @@ func (s *Sizer) Add(v lua.LValue) {
 // AddCoroutine counts a waiting coroutine's stacks and variables.
 func (s *Sizer) AddCoroutine(co *Coroutine) {
 	for _, f := range co.fibers {
-		s.count(registerCount(f.L)*valueBytes + topFrame(f.L).depth()*frameBytes)
+		s.count(fiberBytes + f.extraBytes() + topFrame(f.L).depth()*frameBytes)
 		s.Add(f.handler)
 		for frame, level := topFrame(f.L), 0; frame.exists(); frame, level = frame.caller(), level+1+frame.tailCalls() {
 			s.addFrame(f.L, level, frame.varargs())
@@ -117,4 +117,8 @@ func (s *Sizer) visitTable(t *lua.LTable) {
 		s.reach(value)
 	}
 	s.reach(Metatable(t))
+	for _, handler := range forwardedHandlers(t) {
+		s.count(hiddenBytes / len(forwardedEvents))
+		s.reach(handler)
+	}
 }

@@ -29,6 +29,18 @@ func newHidden(metatable lua.LValue) *lua.LTable {
 	return mt
 }
 
+// forwardedHandlers returns the copies that a sparse table has, which its own metatable may since have dropped.
+func forwardedHandlers(t *lua.LTable) []lua.LValue {
+	if !isSparse(t) || t.Metatable == bareSparse {
+		return nil
+	}
+	handlers := make([]lua.LValue, len(forwardedEvents))
+	for i, event := range forwardedEvents {
+		handlers[i] = t.Metatable.(*lua.LTable).RawGetString(event)
+	}
+	return handlers
+}
+
 func indexSparse(L *lua.LState) int {
 	t, key := L.Get(1).(*lua.LTable), L.Get(2)
 	value := t.RawGetH(key)

@@ -15,8 +15,10 @@ import (
 // So Go code uses Get, Set, Metatable and SetMetatable in place of RawGet, RawSet and the Metatable field.
 
 const (
-	// widestGap is how far past twice its length an array is filled.
+	// widestGap is how far past its end an array is filled.
 	widestGap = 64
+	// grownSlotBytes includes a slot's share of the copies that a growing array leaves behind.
+	grownSlotBytes = 64
 	// keptDeleted is how many more deleted keys than live ones a table may remember.
 	keptDeleted = 32
 )
@@ -82,8 +84,8 @@ func replace(t *lua.LTable, key, value lua.LValue) {
 // growth estimates the bytes that a new key adds.
 func growth(t *lua.LTable, key lua.LValue) int {
 	if index, ok := arrayIndex(key); ok {
-		if length := ArrayLen(t); index <= 2*length+widestGap {
-			return max(index-length, 0) * syntax.SlotBytes
+		if length := ArrayLen(t); index <= length+widestGap {
+			return max(index-length, 0) * grownSlotBytes
 		}
 	}
 	if keysEver(t) == 0 {
@@ -109,7 +111,7 @@ func Set(t *lua.LTable, key, value lua.LValue) {
 		if isSparse(t) {
 			t.RawSetH(key, value)
 		}
-	case index > 2*length+widestGap || t.RawGetH(key) != lua.LNil:
+	case index > length+widestGap || t.RawGetH(key) != lua.LNil:
 		makeSparse(t)
 		setHashed(t, key, value)
 	default:

@@ -1,9 +1,6 @@
 package sandbox
 
 import (
-	"slices"
-	"strings"
-
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/btlua/btlua/luabind/internal/syntax"
@@ -161,13 +158,14 @@ func lessThan(L *lua.LState, a, b lua.LValue) bool {
 	if x, ok := a.(lua.LString); ok {
 		if y, ok := b.(lua.LString); ok {
 			spend(L, min(len(x), len(y))/bytesPerInstruction)
-			return strings.Compare(string(x), string(y)) < 0
+			return x < y
 		}
 	}
 	return L.LessThan(a, b)
 }
 
-// mergeSort is stable. Scripts can observe the order of comparisons, so it must not change with the version of Go.
+// mergeSort is stable; scratch is empty, with room for half the values.
+// Scripts can observe the order of comparisons, so it must not change with the version of Go.
 func mergeSort(values, scratch []lua.LValue, less func(a, b lua.LValue) bool) {
 	if len(values) < 2 {
 		return
@@ -175,7 +173,7 @@ func mergeSort(values, scratch []lua.LValue, less func(a, b lua.LValue) bool) {
 	middle := len(values) / 2
 	mergeSort(values[:middle], scratch, less)
 	mergeSort(values[middle:], scratch, less)
-	left, right := append(slices.Grow(scratch, middle), values[:middle]...), values[middle:]
+	left, right := append(scratch, values[:middle]...), values[middle:]
 	for i := 0; len(left) > 0; i++ {
 		if len(right) > 0 && less(right[0], left[0]) {
 			values[i], right = right[0], right[1:]

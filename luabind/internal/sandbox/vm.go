@@ -159,9 +159,8 @@ var trampoline = goFunction(func(L *lua.LState) int {
 func (vm *VM) intercept(L *lua.LState, cause any) {
 	vm.raised = vm.diagnose(L, cause)
 	// Raising again closes the thread's upvalues, which a Go panic leaves open.
-	L.SetTop(0)
 	L.Panic = unwind
-	L.RaiseError("")
+	L.Error(lua.LString(""), 0)
 }
 
 // unwind carries a trace, or PCall would build one, at a cost that a script can make enormous.

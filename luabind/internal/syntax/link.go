@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"math"
 	"slices"
 
 	lua "github.com/yuin/gopher-lua"
@@ -51,16 +52,18 @@ func encode(op, a, bx int) uint32 { return uint32(op)<<opShift | uint32(a)<<aShi
 // link resolves the markers of p and of the functions inside it, and drops their spare capacity.
 func (r *repairer) link(p *lua.FunctionProto, source *ast.FunctionExpr) {
 	p.Code, p.DbgSourcePositions = slices.Clone(p.Code), slices.Clone(p.DbgSourcePositions)
+	p.DbgLocals = nil // the compiler's ranges are wrong
 	p.DbgCalls = append([]lua.DbgCall(nil), p.DbgCalls...)
 	p.IsVarArg &^= lua.VarArgNeedsArg
 	p.LastLineDefined = source.LastLine()
+	added := map[lua.LValue]int{}
 	for pc, instruction := range p.Code {
 		line := p.DbgSourcePositions[pc]
 		p.DbgSourcePositions[pc] = r.realLine(line)
 		a, bx := int(instruction>>aShift&aMask), int(instruction&bxMask)
 		switch op := Operation(instruction); {
 		case op == lua.OP_GETGLOBAL && line < 0:
-			p.Code[pc] = resolveMarker(p, r.markAt(line), a)
+			p.Code[pc] = resolveMarker(p, added, r.markAt(line), a)
 		case op == lua.OP_GETTABLEKS:
 			// The general form hands a metamethod the key without allocating it again.
 			p.Code[pc] = encode(lua.OP_GETTABLE, a, bx)
@@ -78,15 +81,23 @@ func (r *repairer) link(p *lua.FunctionProto, source *ast.FunctionExpr) {
 }
 
 // resolveMarker returns the instruction that replaces the read of a marker into register a.
-func resolveMarker(p *lua.FunctionProto, m mark, a int) uint32 {
+func resolveMarker(p *lua.FunctionProto, added map[lua.LValue]int, m mark, a int) uint32 {
 	if m.value == nil {
 		return encode(lua.OP_CLOSE, a-m.closes, 0)
 	}
-	if len(p.Constants) > bxMask {
-		refuse(m.line, "one function or file holds over %d constants, tables and stores; split it", bxMask)
+	key := m.value
+	if f, ok := key.(lua.LNumber); ok && f == 0 && math.Signbit(float64(f)) {
+		key = nil // as a key it would equal 0
 	}
-	p.Constants = append(p.Constants, m.value)
-	return encode(lua.OP_LOADK, a, len(p.Constants)-1)
+	index, known := added[key]
+	if !known {
+		index = len(p.Constants)
+		added[key], p.Constants = index, append(p.Constants, m.value)
+	}
+	if index > bxMask {
+		refuse(m.line, "one function or file holds over %d different numbers and strings; split it", bxMask)
+	}
+	return encode(lua.OP_LOADK, a, index)
 }
 
 // origin is the last constant of every linked function. No instruction loads it.

@@ -30,18 +30,15 @@ func Text(source []byte) (string, *Error) {
 		return "", &Error{Line: 1, Message: "the file is precompiled Lua; give its source instead"}
 	}
 	text := strings.TrimPrefix(string(source), "\xef\xbb\xbf")
-	if !strings.HasPrefix(text, "#") {
-		return text, nil
+	if strings.HasPrefix(text, "#") {
+		text = text[lineLength(text):]
 	}
-	if end := strings.IndexAny(text, "\r\n"); end >= 0 {
-		return text[end:], nil
-	}
-	return "", nil
+	return text, nil
 }
 
 // Parse returns the statements of text, whose blocks and brackets may be nesting deep.
 func Parse(text string, nesting int) ([]ast.Stmt, *Error) {
-	outline, fault := scan(text, nesting)
+	outline, fault := scan(plainComments(text), nesting)
 	if fault != nil {
 		return nil, fault
 	}
@@ -81,8 +78,8 @@ func advice(cause *parse.Error, o *outline) string {
 		return `; Lua writes "not equal" as ~= and "not" as not`
 	case token == "&" || token == "|":
 		return "; Lua writes && as and, and || as or"
-	case token == "/" && before.Str == "/" || token == "/" && before.Type != parse.TIdent:
-		return "; a Lua comment starts with --"
+	case token == "/":
+		return "; a Lua comment starts with --, and // does not divide in Lua 5.1"
 	case token == "goto":
 		return "; goto is a reserved word, and cannot be used"
 	case len(token) == 1 && token[0] >= 0x80:

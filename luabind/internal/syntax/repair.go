@@ -16,6 +16,8 @@ const (
 	maxFunctions = 20000
 	// A jump spans at most 131,071 instructions, and the compiler does not check backward ones.
 	maxLoopNodes = 16000
+	// The compiler searches the locals in scope, those of outer functions included, for every name.
+	maxLocalsInScope = 1000
 )
 
 // repairer builds the repaired copy of one file.
@@ -97,6 +99,9 @@ func (r *repairer) descend(line int) {
 	r.nodes++
 	if r.depth++; r.depth/linksPerLevel > r.nesting {
 		panic(tooDeep(line, r.nesting))
+	}
+	if len(r.locals) > maxLocalsInScope {
+		refuse(line, "over %d local variables are in scope; put some in a table", maxLocalsInScope)
 	}
 }
 

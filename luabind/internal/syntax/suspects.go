@@ -37,11 +37,8 @@ func (u *Unit) Suspects(line int, f Failure) []string {
 	var suspects []string
 	for _, operation := range operations {
 		for _, operand := range f.operands(operation) {
-			switch operand.(type) {
-			case ast.ConstExpr, *ast.ArithmeticOpExpr, *ast.UnaryMinusOpExpr, *ast.UnaryLenOpExpr, *ast.StringConcatOpExpr, *ast.FunctionExpr:
-				if f.Op != "index" && f.Op != "call" && isPlain(operand) {
-					continue
-				}
+			if f.Op != "index" && f.Op != "call" && isPlain(operand) {
+				continue
 			}
 			text := path(operand, maxPathSteps)
 			if text == "" {
@@ -55,13 +52,13 @@ func (u *Unit) Suspects(line int, f Failure) []string {
 	return suspects
 }
 
-// isPlain reports whether a literal or an operator's result is a number or a string, metamethods aside.
+// isPlain reports whether e gives a number or a string, metamethods aside.
 func isPlain(e ast.Expr) bool {
 	switch e.(type) {
-	case *ast.NilExpr, *ast.TrueExpr, *ast.FalseExpr, *ast.FunctionExpr:
-		return false
+	case *ast.NumberExpr, *ast.StringExpr, *ast.ArithmeticOpExpr, *ast.UnaryMinusOpExpr, *ast.UnaryLenOpExpr, *ast.StringConcatOpExpr:
+		return true
 	}
-	return true
+	return false
 }
 
 // operands returns those operands of e that could fail in the way of f.

@@ -22,6 +22,9 @@ const (
 // below 50, where the compiler starts to lose and repeat values.
 const batchValues = 16
 
+// maxFields bounds the recursion of the compiler, which descends once for each batch.
+const maxFields = 250000
+
 func (r *repairer) table(e *ast.TableExpr) ast.Expr {
 	positional, keyed := 0, 0
 	for _, field := range e.Fields {
@@ -59,6 +62,9 @@ func (r *repairer) field(e *ast.TableExpr, i int) (key, value ast.Expr) {
 // builtTable writes a constructor as Build(layout, ...)(layout, ...), a chain that reuses its registers.
 func (r *repairer) builtTable(e *ast.TableExpr) ast.Expr {
 	line := e.Line()
+	if len(e.Fields) > maxFields {
+		refuse(line, "the table has over %d fields written out; split it", maxFields)
+	}
 	chain := r.opaque(r.guards.Build, line)
 	var layout []byte
 	var values []ast.Expr

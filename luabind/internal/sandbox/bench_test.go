@@ -1,0 +1,134 @@
+package sandbox
+
+import (
+	"testing"
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+// board is a blackboard in the manner of bb.
+type board struct{ slots map[lua.LString]lua.LValue }
+
+func newBoard() *board {
+	return &board{map[lua.LString]lua.LValue{"x": lua.LNumber(1), "hp": lua.LNumber(70), "sees": lua.LTrue}}
+}
+
+func (*board) String() string       { return "board" }
+func (*board) Type() lua.LValueType { return lua.LTUserData }
+func (*board) TypeName() string     { return "board" }
+
+func (b *board) Index(_ *lua.LState, key lua.LValue) lua.LValue {
+	if value, ok := b.slots[key.(lua.LString)]; ok {
+		return value
+	}
+	return lua.LNil
+}
+
+func (b *board) SetIndex(_ *lua.LState, key, value lua.LValue) { b.slots[key.(lua.LString)] = value }
+
+var typicalLeaves = []struct{ name, source string }{
+	{"condition", `return function(bb) return bb.sees and bb.hp > 20 end`},
+	{"action", `return function(bb) bb.x = bb.x + 2 if bb.x > 100 then bb.x = 0 return true end end`},
+	{"helper", `
+		local speeds = {walk = 1.5, run = 4}
+		local function clamp(v, low, high) return math.max(low, math.min(high, v)) end
+		return function(bb) bb.x = clamp(bb.x + speeds.walk, 0, 50) % 40 return bb.hp > 0 end`},
+	{"loop", `
+		local spots = {{x = 1}, {x = 9}, {x = 4}, {x = 30}}
+		return function(bb)
+			local best, x = math.huge, bb.x
+			for _, spot in ipairs(spots) do local d = math.abs(spot.x - x) if d < best then best = d end end
+			bb.best = best
+		end`},
+	{"text", `return function(bb, mem) mem.last = {x = bb.x} bb.label = "hp " .. bb.hp end`},
+}
+
+// BenchmarkLeaf compares a protected call of each leaf in the sandbox and in gopher-lua as it comes.
+func BenchmarkLeaf(b *testing.B) {
+	for _, leaf := range typicalLeaves {
+		b.Run(leaf.name+"/sandbox", func(b *testing.B) {
+			h := newHarness(b, Limits{}.WithDefaults())
+			fn, bb, mem := h.load(leaf.source), newBoard(), NewTable(0, 0)
+			h.env.Freeze(Root{"leaf", fn})
+			b.ResetTimer()
+			for range b.N {
+				h.vm.BeginUpdate()
+				h.vm.BeginCall()
+				if _, err := h.vm.Call(fn, bb, mem); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+		b.Run(leaf.name+"/stock", func(b *testing.B) {
+			L := lua.NewState()
+			if err := L.DoString(leaf.source); err != nil {
+				b.Fatal(err)
+			}
+			call, bb, mem := lua.P{Fn: L.Get(-1), NRet: 1, Protect: true}, stockBoard(L), L.NewTable()
+			b.ResetTimer()
+			for range b.N {
+				if err := L.CallByParam(call, bb, mem); err != nil {
+					b.Fatal(err)
+				}
+				L.Pop(1)
+			}
+		})
+	}
+}
+
+func stockBoard(L *lua.LState) lua.LValue {
+	self := func(L *lua.LState) *board { return L.Get(1).(*lua.LUserData).Value.(*board) }
+	return &lua.LUserData{Value: newBoard(), Metatable: L.SetFuncs(L.NewTable(), map[string]lua.LGFunction{
+		"__index":    func(L *lua.LState) int { return pushAll(L, self(L).Index(L, L.Get(2))) },
+		"__newindex": func(L *lua.LState) int { self(L).SetIndex(L, L.Get(2), L.Get(3)); return 0 },
+	})}
+}
+
+// BenchmarkRunaway measures how long the default limits take to stop a script.
+func BenchmarkRunaway(b *testing.B) {
+	for _, runaway := range runaways {
+		b.Run(runaway.name, func(b *testing.B) {
+			h := newHarness(b, Limits{}.WithDefaults())
+			fn, clocked := h.compile(runaway.source), 0
+			b.ReportAllocs()
+			for range b.N {
+				if _, err := h.update(fn); err == nil {
+					b.Fatal("it ended")
+				} else if err.Limit == "WallClock" {
+					clocked++
+				}
+			}
+			b.ReportMetric(float64(clocked)/float64(b.N), "backstop/op")
+		})
+	}
+}
+
+func BenchmarkHonestLoop(b *testing.B) {
+	h := newHarness(b, Limits{})
+	fn := h.compile(`local sum = 0 for i = 1, 100000 do sum = sum + i * 2 % 7 end return sum`)
+	for range b.N {
+		if _, err := h.update(fn); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
+
+func BenchmarkTask(b *testing.B) {
+	for name, resumes := range map[string]int{"finished": 2, "halted": 1} {
+		b.Run(name, func(b *testing.B) {
+			h := newHarness(b, Limits{})
+			fn := h.compile(`local wait = ... wait()`)
+			b.ReportAllocs()
+			for range b.N {
+				h.vm.BeginUpdate()
+				co := h.vm.NewCoroutine(fn)
+				for range resumes {
+					if _, _, err := h.vm.Resume(co, pause); err != nil {
+						b.Fatal(err)
+					}
+				}
+				h.vm.Release(co)
+			}
+		})
+	}
+}
