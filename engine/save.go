@@ -8,7 +8,7 @@ import (
 )
 
 // ErrOtherTree is the error for a save that another layout made.
-var ErrOtherTree = errors.New("the save is from another tree")
+var ErrOtherTree = errors.New("the save is from another tree, or another version of this one; migrate it")
 
 var stateFormat = format{magic: "BTST", what: "a saved agent", version: 1}
 

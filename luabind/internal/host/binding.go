@@ -46,9 +46,14 @@ func NewBinding(classes []Class, modules map[string]Module) (*Binding, error) {
 	return b, nil
 }
 
-// HasMember reports whether any class lists name.
-func (b *Binding) HasMember(name string) bool {
-	return slices.ContainsFunc(b.classes, func(c *class) bool { return c.members[name] != member{} })
+// MemberNames returns the names that any class lists, sorted.
+func (b *Binding) MemberNames() []string {
+	var names []string
+	for _, c := range b.classes {
+		names = slices.AppendSeq(names, maps.Keys(c.members))
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 func (b *Binding) addClass(listed Class) error {

@@ -3,6 +3,7 @@ package host
 import (
 	"encoding/json"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -102,8 +103,8 @@ func TestAModuleIsAFreshSortedTable(t *testing.T) {
 	if _, ok := b.Module("other"); ok || b.Func(one.RawGetString("half").(*lua.LFunction)) == nil || b.Func(goFunction(nil)) != nil {
 		t.Error("a module or a function was mistaken")
 	}
-	if !b.HasMember("weight") || b.HasMember("password") {
-		t.Error("HasMember does not follow the lists")
+	if names := b.MemberNames(); !slices.Contains(names, "weight") || slices.Contains(names, "password") {
+		t.Error("MemberNames does not follow the lists")
 	}
 }
 

@@ -38,7 +38,7 @@ func describe(v lua.LValue, depth int) string {
 
 func describeTable(t *lua.LTable, depth int) string {
 	var items []string
-	for key, item := t.Next(lua.LNil); key != lua.LNil; key, item = t.Next(key) {
+	for key, item := sandbox.Next(t, lua.LNil); key != lua.LNil; key, item = sandbox.Next(t, key) {
 		if depth == 0 || len(items) == describedItems {
 			items = append(items, "...")
 			break
@@ -65,4 +65,12 @@ func IsName(s string) bool {
 		}
 	}
 	return s != "" && len(s) <= describedBytes
+}
+
+// Names lists names for a message, as "a, b and c".
+func Names(names []string) string {
+	if len(names) < 2 {
+		return strings.Join(names, "")
+	}
+	return strings.Join(names[:len(names)-1], ", ") + " and " + names[len(names)-1]
 }

@@ -40,9 +40,13 @@ func (s *Slots) setTail(i int, y, z float64) {
 	(*s.tails)[i] = tail{y, z}
 }
 
-// CopyFrom makes s hold what from holds. It reuses s's storage where that is large enough.
-func (s *Slots) CopyFrom(from *Slots) {
+// CopyFrom makes s hold what from holds, and reports whether any of that is Mutable. It reuses
+// s's storage where that is large enough.
+func (s *Slots) CopyFrom(from *Slots) (mutable bool) {
 	s.Cells = append(s.Cells[:0], from.Cells...)
+	for i := range s.Cells {
+		mutable = mutable || s.Cells[i].Mutable()
+	}
 	if s.tails != nil && len(*s.tails) < len(s.Cells) {
 		s.tails = nil
 	}
@@ -52,6 +56,7 @@ func (s *Slots) CopyFrom(from *Slots) {
 		}
 		*s.tails = append((*s.tails)[:0], *from.tails...)
 	}
+	return mutable
 }
 
 // Number returns the cell's value if it is a number.

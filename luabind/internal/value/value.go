@@ -82,7 +82,6 @@ func String(s string) Value { return Value{ref: &Ref{kind: KindString, lua: lua.
 
 // FromLua converts a value of the interpreter. Strings, tables and objects allocate a Ref.
 func FromLua(v lua.LValue) Value {
-	kind := KindOther
 	switch v := v.(type) {
 	case nil, *lua.LNilType:
 		return Value{}
@@ -94,14 +93,23 @@ func FromLua(v lua.LValue) Value {
 		return Vector(Vec(v))
 	case luaStatus:
 		return Status(engine.Status(v))
-	case lua.LString:
-		kind = KindString
-	case *lua.LTable:
-		kind = KindTable
-	case HostObject:
-		kind = KindHost
 	}
-	return Value{ref: &Ref{kind: kind, lua: v}}
+	return Value{ref: &Ref{kind: KindOf(v), lua: v}}
+}
+
+// KindOf is FromLua(v).Kind(), without the allocation.
+func KindOf(v lua.LValue) Kind {
+	switch v.(type) {
+	case lua.LString:
+		return KindString
+	case *lua.LTable:
+		return KindTable
+	case nil, *lua.LNilType, lua.LNumber, lua.LBool, luaVec, luaStatus:
+		return FromLua(v).Kind()
+	case HostObject:
+		return KindHost
+	}
+	return KindOther
 }
 
 // Lua converts v for the interpreter.

@@ -1,0 +1,17 @@
+// Package stdlib embeds the Lua modules that every mod can require, and the definitions that give
+// editors completion and type checking. docs/stdlib.md describes the modules.
+package stdlib
+
+import (
+	"embed"
+	"io/fs"
+)
+
+// Prefix starts the name of each of these files in errors and tracebacks.
+const Prefix = "[stdlib]/"
+
+//go:embed bt
+var files embed.FS
+
+// FS returns the files. The module "bt.x" is bt/x.lua.
+func FS() fs.FS { return files }
