@@ -1,0 +1,114 @@
+package core
+
+import (
+	"fmt"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/btlua/btlua/engine"
+	"github.com/btlua/btlua/luabind/internal/sandbox"
+	"github.com/btlua/btlua/luabind/internal/value"
+)
+
+func (s *Site) tickAction(c context, w *Worker) engine.Status {
+	if s.start.lua != nil && c.Entering() && !s.begin(w) {
+		return engine.Failure
+	}
+	result, ok := w.call(s, &s.tick, value.Value{}, false)
+	if status, isStatus := result.Status(); isStatus && status == engine.Running {
+		return status
+	}
+	return s.conclude(w, result, ok)
+}
+
+// begin runs the start hook. If that fails, the run is over.
+func (s *Site) begin(w *Worker) bool {
+	_, ok := w.call(s, &s.start, value.Value{}, false)
+	if !ok {
+		s.end(w, "error")
+	}
+	return ok
+}
+
+// conclude ends a run with what its function returned, or with its error if it was not ok.
+func (s *Site) conclude(w *Worker, result value.Value, ok bool) engine.Status {
+	status, isStatus := result.Status()
+	truth, isBool := result.Bool()
+	switch {
+	case !ok:
+	case isStatus && status != engine.Running:
+	case truth || result.IsNone():
+		status = engine.Success
+	case isBool:
+		status = engine.Failure
+	default:
+		ok = false
+		w.fail(s, &sandbox.Error{Message: s.wrongResult(result)}, false)
+	}
+	if !ok {
+		s.end(w, "error")
+		return engine.Failure
+	}
+	s.end(w, status.String())
+	return status
+}
+
+func (s *Site) wrongResult(result value.Value) string {
+	switch result.Kind() {
+	case value.KindNil:
+		return "the " + s.Kind + " returned nil; if it is a test, wrap it in bt.condition { ... }, and otherwise return a status, true or false"
+	case value.KindStatus:
+		return "the task returned bt.RUNNING, but a task is over when it returns; call c:yield() to go on in the next update"
+	}
+	return fmt.Sprintf("the %s returned %s; return bt.SUCCESS, bt.FAILURE, bt.RUNNING, bt.BLOCKED, true or false, or if it is a test, wrap it in bt.condition { ... }",
+		s.Kind, value.Describe(result.Lua()))
+}
+
+func (s *Site) haltAction(_ context, w *Worker, why engine.Reason) { s.end(w, why.String()) }
+
+// end runs the stop hook and forgets c.mem.
+func (s *Site) end(w *Worker, why string) {
+	if s.stop.lua != nil {
+		w.vm.Reserve()
+		w.call(s, &s.stop, stopReasons[why], false)
+	}
+	cells := w.agent.self.Slots.Cells
+	for i := s.memFrom; i < s.memTo; i++ {
+		cells[i] = value.Cell{}
+	}
+}
+
+// stopReasons holds each why as a value, made once. It is never written.
+var stopReasons = func() map[string]value.Value {
+	reasons := map[string]value.Value{"error": value.String("error")}
+	for _, status := range []engine.Status{engine.Success, engine.Failure, engine.Blocked} {
+		reasons[status.String()] = value.String(status.String())
+	}
+	for why := engine.HaltLowerPriority; why <= engine.HaltReload; why++ {
+		reasons[why.String()] = value.String(why.String())
+	}
+	return reasons
+}()
+
+// setter is bt.set. A table is copied each time, so that agents share none.
+func (s *Site) setter() func(context, *Worker) engine.Status {
+	constant := value.FromLua(s.Source.Value(1))
+	return func(_ context, w *Worker) engine.Status {
+		v, ok := constant, true
+		if constant.Kind() >= value.KindTable {
+			v, ok = w.literal(s, w.agent.nodeOf(s).Value(1))
+		}
+		if !ok {
+			return engine.Failure
+		}
+		s.storeInto(w, v)
+		return engine.Success
+	}
+}
+
+// literal copies a value that is written in the tree, and charges the agent for it.
+func (w *Worker) literal(s *Site, written lua.LValue) (value.Value, bool) {
+	v, bytes := copyLiteral(value.FromLua(written))
+	w.vm.BeginCall()
+	return v, w.account(s, w.vm.Allocate(bytes), false)
+}

@@ -1,0 +1,113 @@
+package core
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/btlua/btlua/engine"
+	"github.com/btlua/btlua/luabind/internal/sandbox"
+)
+
+const (
+	// maxErrors is how many errors one load or one TickAll reports.
+	maxErrors = 100
+	// maxUpdateErrors is how many one agent's update reports.
+	maxUpdateErrors = 16
+)
+
+// A leaf that keeps running into a limit is put on probation, so that it cannot eat every frame.
+// docs/sandbox.md states these rules.
+const (
+	shortenAfter = 2   // strikes, after which it gets a small share of CallInstructions
+	shortShare   = 256 // that share is one in so many
+	skipAfter    = 16  // strikes, after which it runs only once in as many calls
+	retryEvery   = 256 // calls, at which it has the full budget again
+)
+
+// fault is a node's run of errors for one agent. It ends when the node's function returns well.
+type fault struct {
+	last    *sandbox.Error
+	repeats int
+	strikes int // calls in a row that hit a limit, or were skipped for it
+}
+
+func (more *extras) fault(node int) *fault {
+	if more.faults == nil {
+		more.faults = map[int]*fault{}
+	}
+	if more.faults[node] == nil {
+		more.faults[node] = &fault{}
+	}
+	return more.faults[node]
+}
+
+// fail reports an error of site s. One without a position gets that of the site's function.
+func (w *Worker) fail(s *Site, err *sandbox.Error, quiet bool) {
+	if err.File == "" {
+		located := *err
+		located.File, located.Line = s.position()
+		err = &located
+	}
+	f := w.agent.extras().fault(s.Index)
+	if f.strikes++; err.Limit == "" || err.Limit == retainedLimit {
+		f.strikes = 0
+	}
+	same := f.last != nil && f.last.Line == err.Line && (f.last.Message == err.Message || err.Limit != "" && f.last.Limit != "")
+	if same && w.reported(s) {
+		return
+	}
+	if f.repeats++; !same {
+		f.repeats = 0
+	}
+	f.last = err
+	e := fromSandbox(err)
+	e.Path, e.Node, e.Agent, e.Repeats = s.Path(), s.Index, w.agent, f.repeats
+	if quiet {
+		f.last = nil // its first error that counts is no repeat
+		if err.Limit != "" {
+			f.last = err
+		}
+		w.trace(Event{Kind: Ignored, Event: engine.Event{Node: s.Index}, Err: e})
+		return
+	}
+	if count := len(w.errors); count < maxUpdateErrors || w.errors[count-maxUpdateErrors].Agent != w.agent {
+		w.errors = append(w.errors, e)
+		w.tape.note(e.Message)
+		w.emit(Event{Kind: Failed, Event: engine.Event{Node: s.Index}, Err: e})
+	}
+}
+
+// reported says whether this update has an error of s already: a fact may be read twice in one.
+func (w *Worker) reported(s *Site) bool {
+	recent := w.errors[max(0, len(w.errors)-maxUpdateErrors):]
+	return slices.ContainsFunc(recent, func(e *Error) bool { return e.Agent == w.agent && e.Node == s.Index })
+}
+
+func (s *Site) position() (file string, line int) {
+	if fn := s.tick.lua; fn != nil && !fn.IsG {
+		return fn.Proto.SourceName, fn.Proto.LineDefined
+	}
+	return s.Source.File, s.Source.Line
+}
+
+func (w *Worker) recovered(s *Site) {
+	if w.agent.more != nil {
+		delete(w.agent.more.faults, s.Index)
+	}
+}
+
+// probation shortens the call that is about to start, or returns the error to give in its place.
+func (w *Worker) probation(s *Site) *sandbox.Error {
+	f := w.agent.more.faults[s.Index]
+	switch {
+	case f == nil || f.strikes < shortenAfter || f.strikes%retryEvery == 0:
+	case f.strikes > skipAfter && f.strikes%skipAfter != 0:
+		last := cmp.Or(f.last, &sandbox.Error{Limit: "CallInstructions"})
+		return &sandbox.Error{File: last.File, Line: last.Line, Limit: last.Limit, Message: fmt.Sprintf(
+			"this leaf keeps hitting the limit %s, so it is only tried once in %d calls; mend the loop or the growth in it", last.Limit, skipAfter)}
+	default:
+		w.vm.ShortenCall(w.program.options.Limits.CallInstructions / shortShare)
+	}
+	return nil
+}

@@ -1,0 +1,76 @@
+package core
+
+import (
+	"slices"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/btlua/btlua/luabind/internal/sandbox"
+)
+
+// frozenIndex names the frozen tables of a mod, for saves. It is filled when first needed.
+type frozenIndex struct {
+	env     *sandbox.Env
+	tables  []sandbox.FrozenTable
+	ids     map[*lua.LTable]int
+	byLabel map[string]*lua.LTable // nil for a label that two tables have
+}
+
+// maxLabelSteps keeps the labels of a long chain of tables short.
+const maxLabelSteps = 8
+
+func (f *frozenIndex) ready() *frozenIndex {
+	if f.ids == nil {
+		f.tables, f.ids = f.env.FrozenTables(), map[*lua.LTable]int{}
+		for id, t := range f.tables {
+			f.ids[t.Table] = id
+		}
+	}
+	return f
+}
+
+func (f *frozenIndex) label(id int) string {
+	var steps []string
+	for ; id >= 0 && len(steps) < maxLabelSteps; id = f.tables[id].Parent {
+		steps = append(steps, f.tables[id].Step)
+	}
+	slices.Reverse(steps)
+	return strings.Join(steps, ".")
+}
+
+func (f *frozenIndex) labelled(label string) *lua.LTable {
+	if f.ready().byLabel == nil {
+		f.byLabel = map[string]*lua.LTable{}
+		for id, t := range f.tables {
+			name := f.label(id)
+			if _, taken := f.byLabel[name]; taken {
+				t.Table = nil
+			}
+			f.byLabel[name] = t.Table
+		}
+	}
+	return f.byLabel[label]
+}
+
+// FrozenName returns a frozen table's number in this tree, and a label that may outlast an edit.
+func (p *Program) FrozenName(t *lua.LTable) (id int, label string, ok bool) {
+	if !p.mod.isFrozen(t) {
+		return 0, "", false
+	}
+	index := p.mod.frozenTables.ready()
+	id = index.ids[t]
+	return id, index.label(id), true
+}
+
+// FrozenTable finds the table that FrozenName named in the tree with the given fingerprint, or nil.
+func (p *Program) FrozenTable(fingerprint uint64, id int, label string) *lua.LTable {
+	index := p.mod.frozenTables.ready()
+	if fingerprint != p.mod.fingerprint {
+		return index.labelled(label)
+	}
+	if id < 0 || id >= len(index.tables) {
+		return nil
+	}
+	return index.tables[id].Table
+}

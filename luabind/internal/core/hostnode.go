@@ -1,0 +1,176 @@
+package core
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/btlua/btlua/engine"
+	"github.com/btlua/btlua/luabind/internal/suggest"
+	"github.com/btlua/btlua/luabind/internal/survey"
+	"github.com/btlua/btlua/luabind/internal/tree"
+	"github.com/btlua/btlua/luabind/internal/value"
+)
+
+// NodeKind is a node written in Go that Lua trees can use through bt.node.
+type NodeKind struct {
+	Name  string
+	Shape tree.Shape // NoChild, OneChild or Children
+	// Reads and Writes are its keys. An option of the same name points one at another key.
+	Reads, Writes []string
+	Options       []NodeOption
+	// make builds the node from checked options.
+	make    func(options map[string]value.Value, children []node) (node, error)
+	standIn *standIn
+}
+
+// port is one of a kind's keys, and the key that it stands for at a site.
+type port struct {
+	name string
+	key  *Key
+}
+
+// Behavior is what a pointer to the struct of a NodeKind implements, for the host's own name C of
+// NodeContext. It may also have Halt(C, engine.Reason) and Validate() error.
+type Behavior[C, T any] interface {
+	*T
+	Tick(c C) engine.Status
+}
+
+type anyContext interface {
+	~struct {
+		engine context
+		worker *Worker
+	}
+}
+
+// NewNodeKind makes a kind of a pointer-free struct, whose exported fields are its options.
+func NewNodeKind[C anyContext, T any, P Behavior[C, T]](name string, shape tree.Shape, defaults T) NodeKind {
+	options := optionsOf(reflect.TypeFor[T]())
+	return NodeKind{Name: name, Shape: shape, Options: options, make: func(given map[string]value.Value, children []node) (node, error) {
+		authored := adapter[C, T, P]{defaults}
+		for _, option := range options {
+			if v, ok := given[option.Name]; ok {
+				if err := option.set(reflect.ValueOf(&authored.fields).Elem(), v); err != nil {
+					return node{}, err
+				}
+			}
+		}
+		switch kind := "node " + name; shape {
+		case tree.NoChild:
+			return engine.Leaf[*Worker](kind, authored), nil
+		case tree.OneChild:
+			return engine.Decorator(kind, authored, children[0]), nil
+		default:
+			return engine.Composite(kind, authored, children...), nil
+		}
+	}}
+}
+
+// adapter runs the host's struct as an engine node.
+type adapter[C anyContext, T any, P Behavior[C, T]] struct{ fields T }
+
+func (a *adapter[C, T, P]) Tick(c context, w *Worker) (status engine.Status) {
+	nc := NodeContext{c, w}
+	defer nc.guard(&status)
+	return P(&a.fields).Tick(C(nc))
+}
+
+func (a *adapter[C, T, P]) Halt(c context, w *Worker, why engine.Reason) {
+	nc := NodeContext{c, w}
+	defer nc.guard(new(engine.Status))
+	if halter, ok := any(P(&a.fields)).(interface{ Halt(C, engine.Reason) }); ok {
+		halter.Halt(C(nc), why)
+	}
+}
+
+func (a *adapter[C, T, P]) Validate() error {
+	if validator, ok := any(P(&a.fields)).(interface{ Validate() error }); ok {
+		return validator.Validate()
+	}
+	return nil
+}
+
+// indexKinds refuses a kind that no tree could use.
+func indexKinds(kinds []NodeKind) (map[string]*NodeKind, error) {
+	index := map[string]*NodeKind{}
+	for _, kind := range kinds {
+		if kind.Name == "" || kind.make == nil || index[kind.Name] != nil {
+			return nil, fmt.Errorf("node kind %q: each kind needs a name of its own", kind.Name)
+		}
+		index[kind.Name] = &kind
+		sample, _ := kind.make(nil, []node{engine.Idle[*Worker]()})
+		var refusal *engine.CompileError
+		if _, err := engine.Compile(sample); errors.As(err, &refusal) {
+			if _, field, ok := strings.Cut(refusal.Problems[0].Message, "].fields"); ok {
+				return nil, fmt.Errorf("node kind %q: its struct%s", kind.Name, field)
+			}
+		}
+	}
+	return index, nil
+}
+
+// connectPorts settles which keys a bt.node reads and writes.
+func (p *planner) connectPorts(s *Site) {
+	kind := p.program.kinds[s.subject()]
+	if kind == nil {
+		return
+	}
+	connect := func(names []string) (uses []survey.Use) {
+		for _, name := range names {
+			key := cmp.Or(tree.Text(s.Source.Option(name)), name)
+			s.ports, uses = append(s.ports, port{name, &Key{p.program, *p.mod.slotFor(key)}}), append(uses, s.use(lua.LString(key))...)
+		}
+		return uses
+	}
+	s.Uses.Reads, s.Uses.Writes = connect(kind.Reads), connect(kind.Writes)
+}
+
+// hostNode builds a bt.node. One that is refused becomes a stand-in, so that checking goes on.
+func (b *builder) hostNode(s *Site, children []node) node {
+	n, code, err := b.makeHostNode(s, children)
+	if err == nil {
+		return n
+	}
+	if s.subject() != "" && len(b.problems) < maxErrors {
+		b.problems = append(b.problems, s.problem(code, "bt.node %q: %v", s.subject(), err))
+	}
+	if len(children) == 0 {
+		return engine.Condition(tree.Broken, func(*Worker) bool { return false })
+	}
+	return engine.Parallel(engine.Policy{}, children...)
+}
+
+func (b *builder) makeHostNode(s *Site, children []node) (n node, code string, err error) {
+	kind := b.program.kinds[s.subject()]
+	switch {
+	case kind == nil:
+		return n, codeUnknownKind, fmt.Errorf("the game has no such kind of node%s", suggest.Hint(s.subject(), slices.Collect(maps.Keys(b.program.kinds))))
+	case kind.Shape == tree.NoChild && len(children) != 0, kind.Shape == tree.OneChild && len(children) != 1, kind.Shape == tree.Children && len(children) == 0:
+		return n, tree.CodeChildCount, fmt.Errorf("it takes %s, but has %d", kind.Shape.Wanted(), len(children))
+	}
+	keys := slices.Concat(kind.Reads, kind.Writes)
+	names := slices.Clone(keys)
+	for _, option := range kind.Options {
+		names = append(names, option.Name)
+	}
+	given := map[string]value.Value{}
+	for _, option := range s.Source.Options {
+		switch {
+		case !slices.Contains(names, option.Name):
+			return n, tree.CodeUnknownOption, fmt.Errorf("there is no option %q%s", option.Name, suggest.Hint(option.Name, append(names, "name")))
+		case !slices.Contains(keys, option.Name):
+			given[option.Name] = value.FromLua(option.Value)
+		case tree.Text(option.Value) == "":
+			return n, tree.CodeWrongType, fmt.Errorf("%s must be the name of a blackboard key, but is %s", option.Name, value.Describe(option.Value))
+		}
+	}
+	n, err = kind.make(given, children)
+	return n, tree.CodeWrongType, err
+}

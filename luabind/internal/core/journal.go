@@ -1,0 +1,218 @@
+package core
+
+import (
+	"hash/crc32"
+	"time"
+
+	"github.com/btlua/btlua/engine"
+	"github.com/btlua/btlua/luabind/internal/host"
+	"github.com/btlua/btlua/luabind/internal/value"
+)
+
+// Journal is told, in order and on the program's goroutine, all that reaches the agents from the
+// host. It must be done with a Record's values when Write returns.
+type Journal interface{ Write(p *Program, r *Record) }
+
+// RecordKind tells which fields of a Record are set. The values are stored: add to the end only.
+type RecordKind uint8
+
+// The kinds of record. Each has a Tape, and all but RecordLoad an Agent.
+const (
+	RecordLoad    RecordKind = iota + 1 // Files were loaded, or reloaded
+	RecordSpawn                         // with Seed, and Value as its host object
+	RecordInput                         // the key Name was set to Value
+	RecordUpdate                        // with Dt, Events and Answers; it gave Status and the digests
+	RecordHalt                          // for Reason
+	RecordClose                         // after its halt
+	RecordRestore                       // to Image, with KeepRequests
+)
+
+// Record is one thing that the host did.
+type Record struct {
+	Kind  RecordKind
+	Agent int
+	Tape  []TapeEntry
+
+	Files        map[string][]byte
+	Seed         uint64
+	Name         string
+	Value        value.Value
+	Reason       engine.Reason
+	Image        *Image
+	KeepRequests bool
+
+	Dt      time.Duration
+	Events  []Entry
+	Answers []SavedRequest
+	Tripped int // the instruction at which the wall clock stopped a leaf, or 0
+	Status  engine.Status
+	Output  uint32  // a digest of its prints, errors and requests
+	Board   []Entry // the blackboard after it
+}
+
+// TapeKind tells which fields of a TapeEntry are set. The values are stored: add to the end only.
+type TapeKind uint8
+
+// The kinds of tape entry.
+const (
+	TapeCrossing  TapeKind = iota + 1 // the script did Op on the member Name, which gave Values, IsMethod and Err
+	TapeInput                         // the host set the key Name to Values[0]
+	TapeReturn                        // a host node returned the status Number or failed with Err
+	TapeDraw                          // a host node drew a random number
+	TapeTickChild                     // it ticked child Number
+	TapeHaltChild                     // it halted child Number for Reason
+	TapeService                       // a request was started or cancelled
+)
+
+// TapeEntry is one thing that the host did in the middle of a Record.
+type TapeEntry struct {
+	Kind     TapeKind
+	Op       host.Op
+	Name     string
+	Values   []value.Value
+	IsMethod bool
+	Err      string
+	Number   int
+	Reason   engine.Reason
+}
+
+// tape collects the entries of one Record. A nil tape ignores them.
+type tape struct {
+	entries []TapeEntry
+	output  uint32
+}
+
+func (p *Program) newTape(caller *host.Caller) *tape {
+	if p.options.Journal == nil {
+		return nil
+	}
+	t := &tape{}
+	caller.Tap = t
+	return t
+}
+
+func (t *tape) add(e TapeEntry) {
+	if t != nil {
+		t.entries = append(t.entries, e)
+	}
+}
+
+// note adds to the digest of what the update showed.
+func (t *tape) note(text string) {
+	if t != nil {
+		t.output = crc32.Update(t.output, crc32.IEEETable, []byte(text+"\n"))
+	}
+}
+
+// Crossed copies the results, which the script may go on to change.
+func (t *tape) Crossed(op host.Op, _ value.Value, name string, results []value.Value, isMethod bool, err error) {
+	e := TapeEntry{Kind: TapeCrossing, Op: op, Name: name, IsMethod: isMethod}
+	if err != nil {
+		e.Err = err.Error()
+	}
+	for _, result := range results {
+		e.Values = append(e.Values, host.Copy(result))
+	}
+	t.add(e)
+}
+
+func (p *Program) write(r *Record, t *tape) {
+	if p.options.Journal != nil {
+		if t != nil {
+			r.Tape = t.entries
+		}
+		p.options.Journal.Write(p, r)
+	}
+}
+
+// writeSpawn puts the record off if the agent was made on one of TickAll's workers.
+func (a *Agent) writeSpawn(r *Record, t *tape) {
+	if t != nil {
+		r.Tape = t.entries
+	}
+	a.writeFor(r)
+}
+
+// writeFor writes a record of an agent that is not being updated.
+func (a *Agent) writeFor(r *Record) {
+	p := a.program
+	if !p.batch {
+		p.write(r, nil)
+		return
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.spawns = append(p.spawns, r)
+}
+
+// admitJoining lets in the agents that were made during TickAll.
+func (p *Program) admitJoining() {
+	for _, a := range p.joining {
+		p.join(a)
+	}
+	for _, r := range p.spawns {
+		p.write(r, nil)
+	}
+	p.joining, p.spawns = nil, nil
+}
+
+// writeInput notes a key that the host set: on the tape if the agent is being updated.
+func (a *Agent) writeInput(name string, v value.Value) {
+	if a.more != nil && a.more.tape != nil {
+		a.more.tape.add(TapeEntry{Kind: TapeInput, Name: name, Values: []value.Value{host.Copy(v)}})
+	} else {
+		a.writeFor(&Record{Kind: RecordInput, Agent: a.ID(), Name: name, Value: v})
+	}
+}
+
+func (a *Agent) writeRestore(keepRequests bool) {
+	if a.program.options.Journal != nil {
+		a.program.write(&Record{Kind: RecordRestore, Agent: a.ID(), Image: a.image(), KeepRequests: keepRequests}, nil)
+	}
+}
+
+// beginUpdate traces what the update brings, and returns its Record if there is a journal.
+func (w *Worker) beginUpdate(a *Agent, dt time.Duration) *Record {
+	if !w.traced && w.tape == nil {
+		return nil
+	}
+	r := &Record{Kind: RecordUpdate, Agent: a.ID(), Dt: dt}
+	w.trace(Event{Kind: Began, Now: w.frame.Now})
+	for _, e := range a.extras().events {
+		e.Value = host.Copy(e.Value)
+		r.Events = append(r.Events, e)
+		w.trace(Event{Kind: Delivered, Text: e.Name, Value: e.Value})
+	}
+	for _, request := range a.Requests() {
+		if request.delivered {
+			r.Answers = append(r.Answers, SavedRequest{Node: request.Node(), Status: request.status, Result: host.Copy(request.result)})
+		}
+	}
+	return r
+}
+
+// endRecord completes the record of an update or a halt, and ends the tape.
+func (w *Worker) endRecord(r *Record) {
+	t, a := w.tape, w.agent
+	if t == nil {
+		return
+	}
+	w.tape, a.more.tape = nil, nil
+	r.Status, r.Output, r.Board = a.Status(), t.output, a.Blackboard()
+	if spent, ok := w.vm.Tripped(); ok {
+		r.Tripped = spent
+	}
+	if w.program.batch {
+		w.records = append(w.records, r)
+		r.Tape = t.entries
+	} else {
+		w.program.write(r, t)
+	}
+}
+
+// Replay makes the agent's next update or halt ignore the wall clock, and trip its backstop where
+// a Record's Tripped says.
+func (a *Agent) Replay(tripped int) { a.extras().replaying, a.extras().trip = true, tripped }
+
+// HaltFor halts the agent as a RecordHalt says. Errors go to the trace only.
+func (a *Agent) HaltFor(why engine.Reason) { a.halt(why) }
