@@ -1,0 +1,88 @@
+package luabind
+
+import (
+	"errors"
+
+	"github.com/btlua/btlua/engine"
+	"github.com/btlua/btlua/luabind/internal/core"
+)
+
+// The errors of misuse and of saves. Test for them with errors.Is.
+var (
+	// ErrClosed is for an agent or a program that was closed.
+	ErrClosed = core.ErrClosed
+	// ErrBusy is for what cannot be done during an update, such as ticking or saving that agent.
+	ErrBusy = core.ErrBusy
+	// ErrMailboxFull is for an event past the 256 different ones that may wait for one agent.
+	ErrMailboxFull = core.ErrMailboxFull
+	// ErrRequestOver is for a result that comes after its request was finished or cancelled.
+	ErrRequestOver = core.ErrRequestOver
+	// ErrOtherTree is for a save or snapshot of another tree, or of another version of this one.
+	ErrOtherTree = engine.ErrOtherTree
+	// ErrFormat is for a save that is damaged, foreign or too new.
+	ErrFormat = engine.ErrFormat
+)
+
+// Error is a mod's fault, at load or in an update.
+type Error struct {
+	// Code is set for a problem at load. docs/checking.md lists the codes.
+	Code string
+	// File and Line are where it happened, and Message is what.
+	File    string
+	Line    int
+	Message string
+	// Path names the node from the root down, if there is one.
+	Path string
+	// Agent is nil at load.
+	Agent *Agent
+	// Limit is the field of Limits that was hit, or "".
+	Limit string
+	// Traceback holds the Lua calls, the innermost first.
+	Traceback []Frame
+	// Repeats is how often in a row this node gave this agent the same error before. Log an error
+	// only if it is 0.
+	Repeats int
+	// Cause is the game's own error or panic, if that is what the script ran into.
+	Cause error
+}
+
+// Frame is a place in a Lua file.
+type Frame struct {
+	File string
+	Line int
+}
+
+// Error returns "file:line: message (at path, agent N)".
+func (e *Error) Error() string {
+	return (&core.Error{Code: e.Code, File: e.File, Line: e.Line, Message: e.Message, Path: e.Path, Agent: e.Agent.core()}).Error()
+}
+
+// Unwrap returns the Cause.
+func (e *Error) Unwrap() error { return e.Cause }
+
+// public replaces the runtime's errors by *Error.
+func public(err error) error {
+	var list core.Errors
+	if errors.As(err, &list) {
+		return joined(list)
+	}
+	return err
+}
+
+func joined(list core.Errors) error {
+	errs := make([]error, len(list))
+	for i, e := range list {
+		converted := &Error{
+			Code: e.Code, File: e.File, Line: e.Line, Message: e.Message, Path: e.Path,
+			Agent: (*Agent)(e.Agent), Limit: e.Limit, Repeats: e.Repeats, Cause: e.Cause,
+		}
+		for _, frame := range e.Traceback {
+			converted.Traceback = append(converted.Traceback, Frame(frame))
+		}
+		errs[i] = converted
+	}
+	if len(errs) == 1 {
+		return errs[0]
+	}
+	return errors.Join(errs...)
+}

@@ -1,0 +1,133 @@
+package record
+
+import (
+	"hash/crc32"
+	"maps"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/btlua/btlua/engine"
+	"github.com/btlua/btlua/luabind/internal/core"
+	"github.com/btlua/btlua/luabind/internal/host"
+	"github.com/btlua/btlua/luabind/internal/sandbox"
+	"github.com/btlua/btlua/luabind/internal/save"
+	"github.com/btlua/btlua/luabind/internal/tree"
+	"github.com/btlua/btlua/luabind/internal/wire"
+)
+
+var format = wire.Format{Magic: "BTRC", What: "a recording", Version: 1}
+
+// header is the first frame, as JSON. The modules' constants follow it as values, in this order.
+type header struct {
+	File, Prefix       string
+	Limits             sandbox.Limits
+	Isolate, Interpret bool
+	Inputs, Services   []string
+	Nodes              []nodeKind
+	Modules            []module
+}
+
+type nodeKind struct {
+	Name          string
+	Children      tree.Shape
+	Reads, Writes []string
+	Options       []core.NodeOption
+}
+
+type module struct {
+	Name                 string
+	Functions, Constants []string
+}
+
+// step is a Record as it is stored: with a digest in place of the blackboard.
+type step struct {
+	core.Record
+	board uint32
+}
+
+// digest sums up a blackboard. One that cannot be saved is known by the reason.
+func digest(scope save.Scope, board []core.Entry) uint32 {
+	e := save.Encoder{Scope: scope}
+	e.Entries("bb.", board)
+	body, err := e.Body()
+	if err != nil {
+		return crc32.ChecksumIEEE([]byte(err.Error()))
+	}
+	var fingerprint wire.Writer // left out, so that an edited mod can be compared
+	fingerprint.Uint(scope.Program.Fingerprint())
+	return crc32.ChecksumIEEE(body[len(fingerprint.Bytes):])
+}
+
+func encodeStep(e *save.Encoder, s step) {
+	w := &e.Fields
+	w.Int(int(s.Kind), s.Agent, s.Tripped, len(s.Tape))
+	for _, entry := range s.Tape {
+		w.Int(int(entry.Kind), int(entry.Op), max(entry.Number, 0), int(entry.Reason), len(entry.Values))
+		for _, v := range entry.Values {
+			e.Value("what the game gave as "+entry.Name, v)
+		}
+		w.Text(entry.Name)
+		w.Text(entry.Err)
+		w.Bool(entry.IsMethod)
+	}
+	switch s.Kind {
+	case core.RecordLoad:
+		w.Int(len(s.Files))
+		for _, name := range slices.Sorted(maps.Keys(s.Files)) {
+			w.Text(name)
+			w.Text(string(s.Files[name]))
+		}
+	case core.RecordSpawn:
+		w.Uint(s.Seed)
+		e.Value("the host object", s.Value)
+	case core.RecordInput:
+		w.Text(s.Name)
+		e.Value("bb."+s.Name, s.Value)
+	case core.RecordUpdate:
+		w.Uint(uint64(s.Dt), uint64(s.Status), uint64(s.Output), uint64(s.board))
+		e.Entries("the event ", s.Events)
+		e.Requests(s.Answers)
+	case core.RecordHalt:
+		w.Int(int(s.Reason))
+	case core.RecordRestore:
+		w.Bool(s.KeepRequests)
+		e.Image(s.Image)
+	}
+}
+
+func decodeStep(d *save.Decoder) (s step, err error) {
+	s.Kind, s.Agent, s.Tripped = core.RecordKind(d.Int(int(core.RecordRestore))), d.Int(math.MaxInt32), d.Int(math.MaxInt32)
+	d.Each(func() {
+		entry := core.TapeEntry{
+			Kind: core.TapeKind(d.Int(int(core.TapeService))), Op: host.Op(d.Int(int(host.OpCall))),
+			Number: d.Int(math.MaxInt32), Reason: engine.Reason(d.Int(int(engine.HaltReload))),
+		}
+		for n := d.Int(math.MaxInt32); n > 0 && d.Err == nil; n-- {
+			entry.Values = append(entry.Values, d.Value())
+		}
+		entry.Name, entry.Err, entry.IsMethod = d.Text(), d.Text(), d.Bool()
+		s.Tape = append(s.Tape, entry)
+	})
+	switch s.Kind {
+	case core.RecordLoad:
+		s.Files = map[string][]byte{}
+		d.Each(func() {
+			name := d.Text()
+			s.Files[name] = []byte(d.Text())
+		})
+	case core.RecordSpawn:
+		s.Seed, s.Value = d.Uint(), d.Value()
+	case core.RecordInput:
+		s.Name, s.Value = d.Text(), d.Value()
+	case core.RecordUpdate:
+		s.Dt, s.Status = time.Duration(d.Uint()), engine.Status(d.Int(int(engine.Blocked)))
+		s.Output, s.board = uint32(d.Uint()), uint32(d.Uint())
+		s.Events, s.Answers = d.Entries(), d.Requests()
+	case core.RecordHalt:
+		s.Reason = max(engine.HaltLowerPriority, engine.Reason(d.Int(int(engine.HaltReload))))
+	case core.RecordRestore:
+		s.KeepRequests, s.Image = d.Bool(), d.Image()
+	}
+	return s, d.Finish()
+}

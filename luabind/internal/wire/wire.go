@@ -1,0 +1,205 @@
+// Package wire reads and writes the parts that saves and recordings share: varints, strings and
+// checksummed frames. docs/saving.md gives the formats.
+package wire
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"math"
+
+	"github.com/btlua/btlua/engine"
+)
+
+// MaxFrame is the most bytes in one frame: one agent, or one step of a recording.
+const MaxFrame = 64 << 20
+
+// ErrCut is the error for data that ends inside a frame.
+var ErrCut = Errorf("it is cut short")
+
+// Errorf makes an error that wraps engine.ErrFormat.
+func Errorf(format string, args ...any) error {
+	return fmt.Errorf("%w: %s", engine.ErrFormat, fmt.Sprintf(format, args...))
+}
+
+// Format is a kind of file: its magic, its version, then frames.
+type Format struct {
+	Magic   string
+	What    string // completes "this is not ..."
+	Version uint64
+}
+
+// Header returns the bytes that a file starts with.
+func (f Format) Header() []byte { return binary.AppendUvarint([]byte(f.Magic), f.Version) }
+
+// Open checks the header, and returns a reader at the first frame.
+func (f Format) Open(from io.Reader) (*bufio.Reader, error) {
+	r := bufio.NewReaderSize(from, 512)
+	magic := make([]byte, len(f.Magic))
+	if _, err := io.ReadFull(r, magic); err != nil && !isEnd(err) {
+		return nil, err
+	}
+	version, err := binary.ReadUvarint(r)
+	switch {
+	case string(magic) != f.Magic || err != nil || version == 0:
+		return nil, Errorf("this is not %s", f.What)
+	case version > f.Version:
+		return nil, Errorf("it is %s of version %d, and this release reads up to %d; use a newer btlua", f.What, version, f.Version)
+	}
+	return r, nil
+}
+
+func isEnd(err error) bool { return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) }
+
+// AppendFrame appends the length of body, body, and its CRC-32.
+func AppendFrame(out, body []byte) ([]byte, error) {
+	if len(body) > MaxFrame {
+		return out, fmt.Errorf("it would take %d bytes, and the limit is %d", len(body), MaxFrame)
+	}
+	out = append(binary.AppendUvarint(out, uint64(len(body))), body...)
+	return binary.LittleEndian.AppendUint32(out, crc32.ChecksumIEEE(body)), nil
+}
+
+// ReadFrame returns a reader of the next frame's body. Its error is io.EOF if there is none.
+func ReadFrame(r *bufio.Reader) (*Reader, error) {
+	if _, err := r.Peek(1); err != nil {
+		return nil, err
+	}
+	length, err := binary.ReadUvarint(r)
+	if isEnd(err) {
+		return nil, ErrCut
+	}
+	if err != nil || length > MaxFrame {
+		return nil, Errorf("a part of it claims to be over the limit of %d bytes", MaxFrame)
+	}
+	var frame bytes.Buffer // grows with what is really there
+	if _, err := io.CopyN(&frame, r, int64(length)+crc32.Size); isEnd(err) {
+		return nil, ErrCut
+	} else if err != nil {
+		return nil, err
+	}
+	body, sum := frame.Bytes()[:length], frame.Bytes()[length:]
+	if binary.LittleEndian.Uint32(sum) != crc32.ChecksumIEEE(body) {
+		return nil, Errorf("its checksum is wrong: it was altered")
+	}
+	return &Reader{rest: body}, nil
+}
+
+// Writer builds a frame's body.
+type Writer struct{ Bytes []byte }
+
+// Uint writes varints.
+func (w *Writer) Uint(values ...uint64) {
+	for _, v := range values {
+		w.Bytes = binary.AppendUvarint(w.Bytes, v)
+	}
+}
+
+// Int writes numbers that are not negative.
+func (w *Writer) Int(values ...int) {
+	for _, v := range values {
+		w.Uint(uint64(v))
+	}
+}
+
+// Bool writes 0 or 1.
+func (w *Writer) Bool(b bool) {
+	if b {
+		w.Uint(1)
+	} else {
+		w.Uint(0)
+	}
+}
+
+// Float writes eight bytes. Every NaN is written alike, as platforms make different ones.
+func (w *Writer) Float(f float64) {
+	if math.IsNaN(f) {
+		f = math.NaN()
+	}
+	w.Bytes = binary.LittleEndian.AppendUint64(w.Bytes, math.Float64bits(f))
+}
+
+// Text writes a length and bytes.
+func (w *Writer) Text(s string) {
+	w.Int(len(s))
+	w.Bytes = append(w.Bytes, s...)
+}
+
+// Reader reads a frame's body. It keeps its first error, and returns zeroes from then on.
+type Reader struct {
+	rest []byte
+	Err  error
+}
+
+// Fail notes an error, unless there is one already.
+func (r *Reader) Fail(err error) {
+	if r.Err == nil {
+		r.rest, r.Err = nil, err
+	}
+}
+
+// Uint reads a varint.
+func (r *Reader) Uint() uint64 {
+	v, n := binary.Uvarint(r.rest)
+	if n <= 0 {
+		r.Fail(Errorf("a part of it ends too early"))
+		return 0
+	}
+	r.rest = r.rest[n:]
+	return v
+}
+
+// Int reads a number from 0 to most.
+func (r *Reader) Int(most int) int {
+	if v := r.Uint(); v <= uint64(max(most, 0)) {
+		return int(v)
+	}
+	r.Fail(Errorf("a number in it is out of range"))
+	return 0
+}
+
+// Count reads the length of a list whose items take at least a byte each.
+func (r *Reader) Count() int { return r.Int(len(r.rest) - 1) }
+
+// Each reads a count, and calls item that often or until there is an error.
+func (r *Reader) Each(item func()) {
+	for n := r.Count(); n > 0 && r.Err == nil; n-- {
+		item()
+	}
+}
+
+// Bool reads what Writer.Bool wrote.
+func (r *Reader) Bool() bool { return r.Int(1) == 1 }
+
+// Float reads what Writer.Float wrote.
+func (r *Reader) Float() float64 {
+	if b := r.take(8); b != nil {
+		return math.Float64frombits(binary.LittleEndian.Uint64(b))
+	}
+	return 0
+}
+
+// Text reads what Writer.Text wrote.
+func (r *Reader) Text() string { return string(r.take(r.Count())) }
+
+func (r *Reader) take(n int) []byte {
+	if n > len(r.rest) {
+		r.Fail(Errorf("a part of it ends too early"))
+		return nil
+	}
+	b := r.rest[:n]
+	r.rest = r.rest[n:]
+	return b
+}
+
+// Finish returns the first error, or one if bytes are left over.
+func (r *Reader) Finish() error {
+	if len(r.rest) > 0 {
+		r.Fail(Errorf("a part of it goes on after its end"))
+	}
+	return r.Err
+}

@@ -1,0 +1,106 @@
+package luabind
+
+import (
+	"io"
+	"time"
+
+	"github.com/btlua/btlua/engine"
+	"github.com/btlua/btlua/luabind/internal/core"
+	"github.com/btlua/btlua/luabind/internal/host"
+	"github.com/btlua/btlua/luabind/internal/record"
+	"github.com/btlua/btlua/luabind/internal/sandbox"
+)
+
+// Options configure a Program. The zero value is safe and fast.
+type Options struct {
+	// Classes list what mods see of the game's types. An object of any other type has no members.
+	Classes []Class
+	// Modules are what mods can require from the game, by name.
+	Modules map[string]Module
+	// Services are what bt.request and c:request can start, by name.
+	Services map[string]Service
+	// Nodes are the kinds that bt.node can use.
+	Nodes []NodeKind
+	// Inputs are keys that only the game may write, besides those that the tree lists.
+	Inputs []string
+	// Limits bound what a mod may use.
+	Limits Limits
+
+	// Workers is how many goroutines TickAll uses, from 1 (the default) to 256.
+	Workers int
+	// Isolate runs the mod's files once for each agent, and freezes nothing. Its leaves are
+	// interpreted, and its module variables are not saved.
+	Isolate bool
+	// Interpret turns the leaf compiler off. Only speed changes.
+	Interpret bool
+	// RefuseTasks makes bt.task a load error, for a game that needs every save to be exact.
+	RefuseTasks bool
+
+	// Print gets each line that a mod prints; the agent is nil during loading. If Print is nil,
+	// the lines are dropped.
+	Print func(agent *Agent, line string)
+	// Trace, if set, gets each step of each update. Program.Node explains the event's indices.
+	Trace func(agent *Agent, event engine.Event)
+	// Codec stores the game's objects in saves. An agent's own Host needs none.
+	Codec Codec
+	// Record, if set, gets a recording that `btlua replay` runs without the game, one Write for
+	// each step. If a Write fails, the recording ends there, and Program.Close returns the error.
+	Record io.Writer
+}
+
+// Limits bound what a mod may use. Zero means the default; docs/sandbox.md lists those.
+type Limits struct {
+	// CallInstructions bounds one call of a leaf, UpdateInstructions one update of one agent, and
+	// LoadInstructions loading.
+	CallInstructions, UpdateInstructions, LoadInstructions int
+	// CallDepth bounds nested Lua calls, and StringBytes the length of one string.
+	CallDepth, StringBytes int
+	// UpdateBytes and LoadBytes bound an estimate of what one update, or loading, allocates.
+	UpdateBytes, LoadBytes int
+	// RetainedBytes bounds an estimate of what one agent keeps.
+	RetainedBytes int
+	// SourceBytes bounds one file, and Nesting the blocks and brackets inside each other in it.
+	SourceBytes, Nesting int
+	// WallClock and LoadWallClock are backstops for slow instructions in one update and in loading.
+	// A negative value turns one off, which a lockstep game needs.
+	WallClock, LoadWallClock time.Duration
+}
+
+// Codec turns the game's objects into bytes and back, usually by an entity ID.
+type Codec interface {
+	Encode(object any) ([]byte, error)
+	Decode(data []byte) (any, error)
+}
+
+func (o Options) internal() core.Options {
+	options := core.Options{
+		Modules: map[string]host.Module{}, Services: map[string]core.Service{}, Inputs: o.Inputs, Limits: sandbox.Limits(o.Limits),
+		Workers: o.Workers, Isolate: o.Isolate, Interpret: o.Interpret, RefuseTasks: o.RefuseTasks, Codec: o.Codec,
+	}
+	for _, class := range o.Classes {
+		options.Classes = append(options.Classes, class.class)
+	}
+	for name, module := range o.Modules {
+		options.Modules[name] = host.Module(module)
+	}
+	for name, service := range o.Services {
+		options.Services[name] = service.internal()
+	}
+	for _, kind := range o.Nodes {
+		options.Nodes = append(options.Nodes, kind.kind)
+	}
+	if o.Print != nil {
+		options.Print = func(a *core.Agent, line string) { o.Print((*Agent)(a), line) }
+	}
+	if o.Trace != nil {
+		options.Trace = func(e core.Event) {
+			if e.Kind == core.Step {
+				o.Trace((*Agent)(e.Agent), e.Event)
+			}
+		}
+	}
+	if o.Record != nil {
+		options.Journal = record.NewRecorder(o.Record)
+	}
+	return options
+}

@@ -1,0 +1,71 @@
+package luabind
+
+import (
+	"io"
+
+	"github.com/btlua/btlua/luabind/internal/core"
+	"github.com/btlua/btlua/luabind/internal/save"
+)
+
+// RestoreOptions say how to restore or roll back.
+type RestoreOptions struct {
+	// Migrate accepts a save of another version of the tree. That keeps the blackboard, the clock,
+	// the generator, and the cooldowns and limits that match by key or name; the tree starts afresh.
+	// A Snapshot cannot be migrated.
+	Migrate bool
+	// KeepRequests is for a game that rolls back its own services: pending requests are not
+	// cancelled, and those in the save are not started again.
+	KeepRequests bool
+}
+
+// Report says what a restore or a reload could not keep.
+type Report struct {
+	// Migrated is true if the tree was another, and Dropped says what was lost by that.
+	Migrated bool
+	Dropped  []string
+	// Tasks are the paths of the tasks that were waiting in the save. They start again from their top.
+	Tasks []string
+	// StopErrors joins the errors of the stop hooks that a reload ran.
+	StopErrors error
+}
+
+func report(r save.Report, err error) (Report, error) {
+	return Report{Migrated: r.Migrated, Dropped: r.Dropped, Tasks: r.Tasks}, public(err)
+}
+
+// Save returns all that decides what the agent does next, as bytes that any platform can restore.
+// The same state gives the same bytes. A function in the blackboard or in c.mem is refused by key.
+func (a *Agent) Save() ([]byte, error) { return save.Agent(a.core()) }
+
+// Restore replaces the agent's state by a saved one; its ID and Host stay. It runs no Lua, and a
+// save that is refused changes nothing. Pending requests are cancelled with the reason "host", and
+// those in the save start again in the next update.
+func (a *Agent) Restore(saved []byte, options RestoreOptions) (Report, error) {
+	return report(save.Restore(a.core(), saved, save.Options(options)))
+}
+
+// Save writes every agent to one stream, with its ID and, if there is a Codec, its Host.
+func (p *Program) Save(w io.Writer) error { return save.Program(p.core(), w) }
+
+// Restore makes the program's agents those that Program.Save wrote. An open agent with a saved ID
+// is restored in place, the other saved ones are made anew, and the rest are closed without running
+// Lua. It reads r to its end first, and a stream that is refused changes nothing.
+func (p *Program) Restore(r io.Reader, options RestoreOptions) (Report, error) {
+	return report(save.RestoreProgram(p.core(), r, save.Options(options)))
+}
+
+// Snapshot is an agent's state in memory, for netcode that saves every frame. The zero Snapshot is
+// ready to be filled, and filling it again reuses its storage.
+type Snapshot core.Snapshot
+
+// Snapshot copies the agent into s. Unless the agent holds tables, that allocates nothing once s
+// has been used.
+func (a *Agent) Snapshot(s *Snapshot) error { return a.core().Snapshot((*core.Snapshot)(s)) }
+
+// Rollback is Restore from a snapshot of any agent of this program, which stays usable.
+func (a *Agent) Rollback(s *Snapshot, options RestoreOptions) error {
+	if err := a.core().Rollback((*core.Snapshot)(s), options.KeepRequests); err != nil {
+		return public(err)
+	}
+	return nil
+}

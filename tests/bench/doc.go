@@ -1,0 +1,2 @@
+// Package bench measures btlua beside other runtimes. docs/performance.md has the method and the figures.
+package bench
