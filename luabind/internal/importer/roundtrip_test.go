@@ -114,14 +114,13 @@ func (g generator) branch(depth int) *outline.Node {
 	return g.node(pick(g, "invert", "force_success", "force_failure", "random_sequence"), nil, nil, child)
 }
 
-func checkRoundTrip(t *testing.T, tree outline.Tree) *Mod {
+func checkRoundTrip(t *testing.T, tree outline.Tree) {
 	t.Helper()
 	chart := outline.Mermaid(tree)
-	mod, back := imported(t, chart)
+	_, back := imported(t, chart)
 	if again := outline.Mermaid(back); again != chart {
 		t.Fatalf("drew\n%.3000s\nand got back\n%.3000s", chart, again)
 	}
-	return mod
 }
 
 func TestADrawnTreeComesBackTheSame(t *testing.T) {
@@ -151,6 +150,17 @@ func TestDeepAndWideTreesStayWithinLuasLimits(t *testing.T) {
 		}
 		checkRoundTrip(t, outline.Tree{Root: root, Blackboard: option("list", list)})
 	}
+}
+
+func TestTenThousandNamedNodesComeBack(t *testing.T) {
+	nodes := make([]*outline.Node, 10_000)
+	for i := range nodes {
+		nodes[i] = &outline.Node{Kind: "action", Name: fmt.Sprint("step ", i)}
+		if parent := nodes[max(i-1, 0)/4]; i > 0 {
+			parent.Kind, parent.Children = "sequence", append(parent.Children, nodes[i])
+		}
+	}
+	checkRoundTrip(t, outline.Tree{Root: nodes[0]})
 }
 
 func TestALeafsFunctionKeepsItsNameAndTheKeysThatItWrote(t *testing.T) {

@@ -15,6 +15,8 @@ const (
 	maxRegisters = 80
 	pendingItems = 50
 	callOverhead = 4
+	// Every further table is split off a statement of this size, since compiled code can jump only so far.
+	maxStatementBytes = 64 << 10
 )
 
 // expr is a piece of source: an atom, or a table constructor after an optional function.
@@ -67,7 +69,7 @@ type printer struct {
 
 // print writes e, which starts inside depth constructors that hold registers.
 func (p *printer) print(b *strings.Builder, e *expr, depth, registers int) {
-	if e.isTable && e.isShared || e.flat == "" && (depth > maxNesting || registers > maxRegisters) {
+	if e.isTable && (e.isShared || b.Len() > maxStatementBytes) || e.flat == "" && (depth > maxNesting || registers > maxRegisters) {
 		b.WriteString(p.split(e))
 	} else {
 		p.printInPlace(b, e, depth, registers)

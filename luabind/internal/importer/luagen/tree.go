@@ -39,7 +39,7 @@ func (m *modWriter) treeSource(tree *plan.Tree) (string, error) {
 		b.WriteByte('\n')
 	}
 	if p.parts.Len() > 0 {
-		b.WriteString("-- Branches that are used twice, or that would nest too deeply in place.\nlocal parts = {}\n\n")
+		b.WriteString("-- Branches that are used twice, or that would make one expression too deep or too long.\nlocal parts = {}\n\n")
 	}
 	return b.String() + p.parts.String() + last.String() + "\n", w.err
 }
