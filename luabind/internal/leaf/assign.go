@@ -30,7 +30,7 @@ func (u *unit) declare(v *scope.Variable, o operand) (top int) {
 	switch o.form {
 	case register:
 		return int(o.reg) + 1
-	case function: // it may have captured any of them
+	case function, record: // it may refer to any of them
 		return u.top
 	}
 	return 0

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	lua "github.com/yuin/gopher-lua"
+	"github.com/yuin/gopher-lua/ast"
 
 	"github.com/btlua/btlua/luabind/internal/host"
 	"github.com/btlua/btlua/luabind/internal/sandbox"
@@ -54,15 +55,25 @@ func (c *Compiler) Compile(spec Spec) (*Func, *Refusal) {
 	if c.env.Source(spec.Fn) == nil {
 		return nil, &Refusal{Reason: "it is a library or host function; call it from a function of your own"}
 	}
-	u := &unit{Compiler: c, spec: spec, unrollRoom: maxUnrolled}
-	fn, refusal := u.compile()
-	if refusal != nil && u.unrolled {
+	fn, refusal, unrolled := c.attempt(spec, maxUnrolled)
+	if refusal != nil && unrolled {
 		// It may fit with its loops left as loops.
-		if fn, _ = (&unit{Compiler: c, spec: spec}).compile(); fn != nil {
+		if fn, _, _ = c.attempt(spec, 0); fn != nil {
 			return fn, nil
 		}
 	}
 	return fn, refusal
+}
+
+// attempt compiles the leaf, and starts again whenever a record escapes.
+func (c *Compiler) attempt(spec Spec, unrollRoom int) (fn *Func, refusal *Refusal, unrolled bool) {
+	var escaped []*ast.TableExpr
+	for fn == nil && refusal == nil {
+		u := &unit{Compiler: c, spec: spec, unrollRoom: unrollRoom, escaped: escaped}
+		fn, refusal = u.compile()
+		escaped, unrolled = u.escaped, u.unrolled
+	}
+	return fn, refusal, unrolled
 }
 
 // unit is the compilation of one leaf.
@@ -79,12 +90,16 @@ type unit struct {
 	loops      int // how many loops lie around the code in hand, callers' included
 	unrollRoom int
 	unrolled   bool
+	escaped    []*ast.TableExpr // the constructors that must make real tables
 }
 
+// compile returns neither result if a record has escaped.
 func (u *unit) compile() (fn *Func, refusal *Refusal) {
 	defer func() {
 		switch r := recover().(type) {
 		case nil:
+		case *fields:
+			u.escaped = append(u.escaped, r.source)
 		case *Refusal:
 			refusal = r
 		default:
@@ -96,11 +111,24 @@ func (u *unit) compile() (fn *Func, refusal *Refusal) {
 	u.fn.at = place{file: leaf.file(), line: u.line}
 	u.block, u.top, u.peak = &block{}, firstFreeRegister, firstFreeRegister
 
-	args := []operand{{form: blackboard}, {form: context}, inRegister(thirdRegister)}
-	u.fn.readsThird = len(leaf.source.ParList.Names) >= len(args) || leaf.source.ParList.HasVargs
-	u.fn.body = u.lazily(func() operand { return u.pack(u.inline(leaf, args, all, nil)) }).eval
+	args, params := []operand{{form: blackboard}, {form: context}, inRegister(thirdRegister)}, leaf.source.ParList
+	u.fn.body = u.entry(leaf, args)
+	if u.fn.readsThird = params.HasVargs || len(params.Names) >= len(args); params.HasVargs {
+		// It can tell a nil from no argument.
+		with, without := u.fn.body, u.entry(leaf, args[:2])
+		u.fn.body = func(f *Frame) value.Value {
+			if f.regs[thirdRegister].IsNil() {
+				return without(f)
+			}
+			return with(f)
+		}
+	}
 	compiled := u.fn
 	return &compiled, nil
+}
+
+func (u *unit) entry(leaf *closure, args []operand) eval {
+	return u.eval(u.lazily(func() operand { return u.pack(u.inline(leaf, args, all, nil)) }))
 }
 
 func (u *unit) step() {

@@ -31,6 +31,8 @@ func (u *unit) index(object, key operand, line int) operand {
 		return u.readBlackboard(key, line)
 	case object.form == context:
 		return u.readContext(key)
+	case object.form == record:
+		return object.fields.get(key)
 	case object.form == memory && u.spec.Mem != nil:
 		return u.readMemory(key, line)
 	case object.form == constant && key.form == constant:
@@ -73,11 +75,33 @@ func (a *access) read(f *Frame, object, key value.Value) value.Value {
 			}
 		}
 	case value.KindTable:
-		if v := rawGet(f, object, key); !v.IsNil() || !hasMetatable(object) {
+		if v := rawGet(f, object, key); !v.IsNil() {
+			return v
+		}
+		if v, ok := inherited(f, object, key); ok {
 			return v
 		}
 	}
 	return a.slow.run(f, object, key)
+}
+
+// inherited finds a key that a table lacks, unless that takes a call of __index.
+func inherited(f *Frame, table, key value.Value) (value.Value, bool) {
+	t, _ := table.Table()
+	for range maxIndexChain {
+		meta, ok := sandbox.Metatable(t).(*lua.LTable)
+		if !ok {
+			return value.Value{}, true
+		}
+		index := meta.RawGetString("__index")
+		if t, ok = index.(*lua.LTable); !ok {
+			return value.Value{}, index == lua.LNil
+		}
+		if v := sandbox.Get(t, key.Lua()); v != lua.LNil {
+			return value.FromLua(v), true
+		}
+	}
+	return value.Value{}, false
 }
 
 func rawGet(f *Frame, table, key value.Value) value.Value {
@@ -132,6 +156,9 @@ func (a *access) write(f *Frame, object, key, v value.Value) {
 }
 
 func (u *unit) length(o operand, line int) operand {
+	if o.form == record {
+		return o.fields.length()
+	}
 	if text, ok := o.text(); ok {
 		return known(value.Number(float64(len(text))))
 	}

@@ -57,7 +57,8 @@ func (a *activation) lookUp(v *scope.Variable) operand {
 func (u *unit) inline(c *closure, args []operand, want arity, site *place) []operand {
 	a := &activation{closure: c, caller: u.active, site: site, want: want, locals: map[*scope.Variable]operand{}}
 	u.checkDepth(a)
-	if c.names.UsesArg {
+	if c.names.ArgLine != 0 {
+		u.active, u.line = a, c.names.ArgLine
 		u.refuse("it uses the table `arg`; write `...`")
 	}
 	u.pass(a, args)

@@ -33,7 +33,7 @@ func (u *unit) genericFor(s *ast.GenericForStmt) {
 	if subject.form == blackboard {
 		u.refuse("it loops over all of bb; loop over a list of keys")
 	}
-	if passes, ok := u.constantPasses(name, subject.value); ok {
+	if passes, ok := u.knownPasses(name, subject); ok {
 		u.unroll(s, s.Stmts, passes)
 		return
 	}
@@ -56,8 +56,12 @@ func (u *unit) genericFor(s *ast.GenericForStmt) {
 	})
 }
 
-// constantPasses lists the passes of a short loop over a frozen table.
-func (u *unit) constantPasses(iterator string, table value.Value) (passes [][]operand, ok bool) {
+// knownPasses lists the passes of a short loop over a frozen table or a record.
+func (u *unit) knownPasses(iterator string, subject operand) (passes [][]operand, ok bool) {
+	if subject.form == record {
+		return subject.fields.passes(), iterator == "ipairs" && len(subject.fields.items) <= u.unrollRoom
+	}
+	table := subject.value
 	entries, ok := u.entries(table, u.unrollRoom)
 	if iterator == "pairs" {
 		for _, entry := range entries {

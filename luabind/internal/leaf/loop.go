@@ -161,6 +161,10 @@ func (u *unit) unroll(s ast.Stmt, stmts []ast.Stmt, passes [][]operand) {
 	copies := u.nested(func() {
 		mark := u.top
 		for i := 0; i < len(passes) && !u.block.ended; i++ {
+			// The item of a record may be nil, where ipairs stops.
+			if u.breakIf(u.equalsScalar(passes[i][len(passes[i])-1], value.Value{})) {
+				break
+			}
 			for j, o := range u.adjust(passes[i], len(variables)) {
 				u.declare(variables[j], o)
 			}

@@ -21,6 +21,7 @@ const (
 	context
 	memory
 	function // declared inside the leaf
+	record   // a table that is never made
 )
 
 // operand is what the compiler knows of an expression. The zero operand is the constant nil.
@@ -30,6 +31,7 @@ type operand struct {
 	reg      uint8       // register
 	variable *variable   // register, if an assignment may change it
 	closure  *closure    // function
+	fields   *fields     // record
 	eval     eval        // computed
 	test     test        // computed, where that is quicker than eval
 
@@ -105,6 +107,8 @@ func (u *unit) eval(o operand) eval {
 		u.refuse(usedAsValue, "bb")
 	case context:
 		u.refuse(usedAsValue, "c")
+	case record:
+		panic(o.fields)
 	case function:
 		u.line = o.closure.source.Line()
 		u.refuse("a function declared here is stored or passed on; declare it outside the leaf, or only call it")

@@ -24,8 +24,10 @@ type Func struct {
 	at                     place
 }
 
-// Run calls the leaf with bb, c and third, after VM.BeginCall. It returns the first result, or
-// None if there is none. It never panics. A Frame runs one leaf at a time: a leaf that makes the
+// Run calls the leaf with bb, c and, unless it is nil, third, after VM.BeginCall. It returns the
+// first result, or None if there is none. It never panics.
+//
+// A Frame runs one leaf at a time: a leaf that makes the
 // host update another agent needs a second Frame for that.
 func (fn *Func) Run(f *Frame, third value.Value) (result value.Value, err *sandbox.Error) {
 	finished := false

@@ -13,6 +13,9 @@ import (
 
 // table compiles a constructor. The interpreter makes the table, from values computed here.
 func (u *unit) table(e *ast.TableExpr) operand {
+	if u.mayStayUnmade(e) {
+		return u.record(e)
+	}
 	var exprs []ast.Expr
 	var params, fields []string
 	param := func(e ast.Expr) string {

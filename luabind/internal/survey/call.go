@@ -115,7 +115,7 @@ func (w *walk) enter(c *closure, args values) values {
 	if a.caller != nil {
 		a.depth = a.caller.depth + 1
 	}
-	if a.depth > maxCallDepth || c.names.UsesArg {
+	if a.depth > maxCallDepth || c.names.ArgLine != 0 {
 		w.left = 0
 	}
 	a.varargs = args.from(len(c.source.ParList.Names))

@@ -22,6 +22,7 @@ const (
 // thing is one possibility for the value of an expression.
 type thing struct {
 	kind    kind
+	untrue  bool       // it is nil or false
 	value   lua.LValue // if known
 	closure *closure   // if a function
 }
@@ -42,16 +43,20 @@ func (s set) constant() lua.LValue {
 }
 
 // where returns the part of s that may count as truth in a condition.
-func (s set) where(truth bool) set {
-	return slices.DeleteFunc(slices.Clone(s), func(t thing) bool {
+func (s set) where(truth bool) (part set) {
+	for _, t := range s {
 		switch t.kind {
 		case anything, reading, agent:
-			return false
-		case known:
-			return lua.LVAsBool(t.value) != truth
+			if !truth || !t.untrue {
+				part = append(part, thing{kind: t.kind, untrue: !truth})
+			}
+		default:
+			if truth == (t.kind != known || lua.LVAsBool(t.value)) {
+				part = append(part, t)
+			}
 		}
-		return !truth
-	})
+	}
+	return part
 }
 
 func (s set) may(truth bool) bool { return len(s.where(truth)) > 0 }

@@ -77,7 +77,8 @@ func (s *Surveyor) Leaf(fn *lua.LFunction, args lua.LValue) Report {
 		r.ReadsAny, r.WritesAny, r.MemEscapes = true, true, true
 	}
 	r.Mem = slices.Sorted(maps.Keys(w.mem))
-	r.LooksLikeTest = !w.acts && !r.WritesAny && !r.MemEscapes && slices.Equal(results.at(0), only(reading))
+	r.LooksLikeTest = !w.acts && !r.WritesAny && !r.MemEscapes &&
+		!slices.ContainsFunc(results.at(0), func(t thing) bool { return t.kind != reading })
 	return r
 }
 

@@ -74,6 +74,7 @@ func TestASurveyReportsWhatTheSourceShows(t *testing.T) {
 		{"local function pass(f, ...) return f(...) end", "pass(function(b) b.x = 1 end, bb)", "writes=x"},
 		{"", "pcall(function() c.mem.n = bb.n end)", "reads=n mem=n"},
 		{"", "table.sort(bb.list, function() return c.mem.up end)", "reads=list mem=up"},
+		{"", "c.mem[bb.up and 'a' or 'b'] = 1", "reads=up mem=a,b"},
 		{"", "bb[bb.key] = 1", "reads=key writes=*"},
 		{"", "for k in pairs(bb) do print(k) end", "reads=*"},
 		{"", "bb.f(bb)", "reads=f,* writes=*"},

@@ -26,8 +26,8 @@ type Names struct {
 	Uses map[*ast.IdentExpr]*Variable
 	// Declared lists the variables of each function, local statement and for loop.
 	Declared map[ast.PositionHolder][]*Variable
-	// UsesArg is set if the source uses `arg`, the table that Lua makes of `...`.
-	UsesArg bool
+	// ArgLine is 0, or a line that uses `arg`, the table that Lua makes of `...`.
+	ArgLine int
 }
 
 // Cache resolves each function once.
@@ -163,7 +163,9 @@ func (r *resolver) expr(list ...ast.Expr) {
 			if shadows := r.visible[e.Value]; len(shadows) > 0 {
 				v := shadows[len(shadows)-1]
 				v.Captured = v.Captured || v.function != r.function
-				r.Uses[e], r.UsesArg = v, r.UsesArg || v.isArg
+				if r.Uses[e] = v; v.isArg {
+					r.ArgLine = e.Line()
+				}
 			}
 		case *ast.FunctionExpr:
 			r.enter(e)
