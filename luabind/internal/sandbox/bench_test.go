@@ -1,7 +1,9 @@
 package sandbox
 
 import (
+	"slices"
 	"testing"
+	"time"
 
 	lua "github.com/yuin/gopher-lua"
 )
@@ -44,35 +46,54 @@ var typicalLeaves = []struct{ name, source string }{
 }
 
 // BenchmarkLeaf compares a protected call of each leaf in the sandbox and in gopher-lua as it comes.
+// It runs short batches in turn and reports the medians, which a busy machine disturbs alike.
 func BenchmarkLeaf(b *testing.B) {
+	const batch = 200
 	for _, leaf := range typicalLeaves {
-		b.Run(leaf.name+"/sandbox", func(b *testing.B) {
-			h := newHarness(b, Limits{}.WithDefaults())
-			fn, bb, mem := h.load(leaf.source), newBoard(), NewTable(0, 0)
-			h.env.Freeze(Root{"leaf", fn})
-			b.ResetTimer()
+		b.Run(leaf.name, func(b *testing.B) {
+			calls := [...]func(){sandboxCall(b, leaf.source), stockCall(b, leaf.source)}
+			var times [len(calls)][]float64
 			for range b.N {
-				h.vm.BeginUpdate()
-				h.vm.BeginCall()
-				if _, err := h.vm.Call(fn, bb, mem); err != nil {
-					b.Fatal(err)
+				for i, call := range calls {
+					start := time.Now()
+					for range batch {
+						call()
+					}
+					times[i] = append(times[i], float64(time.Since(start))/batch)
 				}
 			}
+			ours, stock := slices.Sorted(slices.Values(times[0]))[b.N/2], slices.Sorted(slices.Values(times[1]))[b.N/2]
+			b.ReportMetric(ours, "ns/op")
+			b.ReportMetric(stock, "stock-ns/op")
+			b.ReportMetric(ours/stock, "ratio")
 		})
-		b.Run(leaf.name+"/stock", func(b *testing.B) {
-			L := lua.NewState()
-			if err := L.DoString(leaf.source); err != nil {
-				b.Fatal(err)
-			}
-			call, bb, mem := lua.P{Fn: L.Get(-1), NRet: 1, Protect: true}, stockBoard(L), L.NewTable()
-			b.ResetTimer()
-			for range b.N {
-				if err := L.CallByParam(call, bb, mem); err != nil {
-					b.Fatal(err)
-				}
-				L.Pop(1)
-			}
-		})
+	}
+}
+
+func sandboxCall(b *testing.B, source string) func() {
+	h := newHarness(b, Limits{}.WithDefaults())
+	fn, bb, mem := h.load(source), newBoard(), NewTable(0, 0)
+	h.env.Freeze(Root{"leaf", fn})
+	return func() {
+		h.vm.BeginUpdate()
+		h.vm.BeginCall()
+		if _, err := h.vm.Call(fn, bb, mem); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
+
+func stockCall(b *testing.B, source string) func() {
+	L := lua.NewState()
+	if err := L.DoString(source); err != nil {
+		b.Fatal(err)
+	}
+	call, bb, mem := lua.P{Fn: L.Get(-1), NRet: 1, Protect: true}, stockBoard(L), L.NewTable()
+	return func() {
+		if err := L.CallByParam(call, bb, mem); err != nil {
+			b.Fatal(err)
+		}
+		L.Pop(1)
 	}
 }
 

@@ -89,7 +89,7 @@ func (vm *VM) takeRaised() failure {
 	f := vm.raised
 	vm.raised = failure{}
 	if f.err == nil {
-		return vm.failureOf(vm.tooDeep()) // the stack had no room left to describe the error
+		return vm.failureOf(vm.tooDeep()) // the values for a fiber did not fit
 	}
 	return f
 }
@@ -150,7 +150,7 @@ func (vm *VM) diagnose(L *lua.LState, cause any) failure {
 		stopped := vm.stopped
 		vm.stopped = nil
 		return vm.failureOf(stopped)
-	case strings.HasSuffix(message, "registry overflow"):
+	case message == "registry overflow" || message == "stack overflow":
 		return vm.failureOf(vm.tooDeep())
 	}
 	return vm.failureOf(&Error{Message: vm.reword(message)})

@@ -29,8 +29,6 @@ const (
 	driverName = "(driver)"
 	// fiberBytes estimates a fiber whose stack has not grown.
 	fiberBytes = 4096
-	// A fiber with more registers than this is charged for them, and is not pooled.
-	freeRegisters = 2048
 )
 
 func (f *fiber) extraBytes() int { return max(registerCount(f.L)-freeRegisters, 0) * valueBytes }
@@ -72,12 +70,12 @@ func (vm *VM) takeFiber() *fiber {
 		vm.idleFibers = slices.Delete(vm.idleFibers, last, last+1)
 		return f
 	}
-	f := &fiber{L: vm.newThread()}
+	f := &fiber{L: vm.newThread(true)}
 	vm.runDriver(f)
 	f.L.Panic = func(L *lua.LState) {
 		vm := From(L)
 		vm.raised = vm.diagnose(L, &lua.ApiError{Object: L.Get(-1)})
-		unwind(L)
+		panicPlainly(L)
 	}
 	return f
 }
@@ -89,25 +87,15 @@ func (vm *VM) runDriver(f *fiber) {
 	_, _, _ = vm.L.Resume(f.L, driver)
 }
 
-// recycle pools a fiber that is no longer needed.
+// recycle pools a fiber that is no longer needed. One that is waiting or has failed restarts the driver first.
 func (vm *VM) recycle(f *fiber, idle bool) {
-	f.handler = nil
-	if (idle || vm.unwindFiber(f)) && len(vm.idleFibers) < keptCoroutines && f.extraBytes() == 0 {
+	if f.handler = nil; !idle {
+		if !cutBack(f.L, restart) {
+			return
+		}
+		vm.runDriver(f)
+	}
+	if len(vm.idleFibers) < keptCoroutines && f.extraBytes() == 0 {
 		vm.idleFibers = append(vm.idleFibers, f)
 	}
-}
-
-// unwindFiber cuts a waiting or failed fiber back to one frame, makes that restart the driver, and reports whether it could.
-func (vm *VM) unwindFiber(f *fiber) bool {
-	top := topFrame(f.L)
-	if !top.exists() || top.depth() < 2 {
-		return false
-	}
-	for range top.depth() - 2 {
-		f.L.RemoveCallerFrame()
-	}
-	bottom := f.L.RemoveCallerFrame()
-	bottom.Fn, bottom.Pc, bottom.Base, bottom.LocalBase, bottom.ReturnBase = restart, 0, 0, 1, 0
-	vm.runDriver(f)
-	return true
 }

@@ -39,7 +39,7 @@ func (l Limits) WithDefaults() Limits {
 	fill(&l.RetainedBytes, 16<<20, largestLimit)
 	fill(&l.SourceBytes, 4<<20, largestLimit)
 	fill(&l.Nesting, 200, 10_000)
-	l.WallClock = cmp.Or(l.WallClock, 40*time.Millisecond)
+	l.WallClock = cmp.Or(l.WallClock, 45*time.Millisecond)
 	l.LoadWallClock = cmp.Or(l.LoadWallClock, 2*time.Second)
 	return l
 }

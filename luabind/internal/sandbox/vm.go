@@ -16,7 +16,7 @@ type Hooks interface {
 type VM struct {
 	meter
 	Hooks Hooks
-	L     *lua.LState // the thread of the outermost call
+	L     *lua.LState // runs no script: it holds what the threads share, and resumes the fibers
 
 	env        *Env
 	limits     Limits
@@ -24,7 +24,7 @@ type VM struct {
 	extension  extension
 	stringMeta *lua.LTable
 
-	// Every protected call has a thread of its own, because an error closes all the upvalues of its thread.
+	// Each level of protected calls has a thread of its own, because an error closes all the upvalues of its thread.
 	threads []*lua.LState // by level of nesting
 	level   int
 	running []*lua.LState // the threads and fibers in use, outermost first
@@ -43,10 +43,10 @@ type VM struct {
 
 const (
 	// maxValues bounds the arguments or results that one library call gives, as in Lua 5.1.
-	maxValues = 8000
-	// registersPerCall is the average that a stack of the full depth has room for.
-	registersPerCall = 32
-	keptThreads      = 4
+	maxValues   = 8000
+	keptThreads = 4
+	// threadDepth is the number of calls that a thread counts for, besides those on it.
+	threadDepth = 2
 )
 
 // NewVM returns a VM with the budgets of a fresh update. Call Use before running a script.
@@ -56,30 +56,10 @@ func NewVM(limits Limits, hooks Hooks) *VM {
 	close(vm.closed)
 	vm.fresh = meter{checkAt: min(quietInstructions, limits.CallInstructions, limits.UpdateInstructions), byteEnd: limits.UpdateBytes}
 	vm.BeginUpdate()
-	vm.L = vm.newThread()
-	vm.L.G.MainThread, vm.L.G.CurrentThread = vm.L, vm.L
-	vm.threads = []*lua.LState{vm.L}
+	vm.L = vm.newThread(true)
 	vm.setTypeMetatables()
 	return vm
 }
-
-func (vm *VM) newThread() *lua.LState {
-	L := lua.NewState(lua.Options{
-		SkipOpenLibs:        true,
-		CallStackSize:       vm.limits.CallDepth + 8,
-		MinimizeStackMemory: true,
-		RegistrySize:        128,
-		RegistryGrowStep:    1024,
-		RegistryMaxSize:     vm.maxRegisters(),
-	})
-	if vm.L != nil {
-		L.G, L.Env = vm.L.G, vm.L.Env
-	}
-	L.SetContext((*ticker)(vm))
-	return L
-}
-
-func (vm *VM) maxRegisters() int { return vm.limits.CallDepth*registersPerCall + 3*maxValues }
 
 // From returns the VM that runs L.
 func From(L *lua.LState) *VM { return (*VM)(L.Context().(*ticker)) }
@@ -114,58 +94,19 @@ func (vm *VM) protect(fn lua.LValue, args []lua.LValue) ([]lua.LValue, failure) 
 		return nil, vm.failureOf(vm.tooDeep())
 	}
 	if vm.level == len(vm.threads) {
-		vm.threads = append(vm.threads, vm.newThread())
+		vm.threads = append(vm.threads, vm.groundedThread(vm.level))
 	}
 	L := vm.threads[vm.level]
 	vm.level++
 	vm.running = append(vm.running, L)
 
-	L.Push(trampoline)
-	L.Push(fn)
-	for _, arg := range args {
-		L.Push(arg)
-	}
-	var failed failure
-	if L.PCall(len(args)+1, 0, nil) != nil {
-		failed = vm.takeRaised()
-	}
-
+	failed := vm.callOn(L, fn, args)
 	vm.level--
 	vm.running, vm.depth = vm.running[:len(vm.running)-1], outerDepth
 	if vm.level == 0 && len(vm.threads) > keptThreads {
 		vm.threads = slices.Delete(vm.threads, keptThreads, len(vm.threads))
 	}
 	return vm.results, failed
-}
-
-// threadDepth is the number of calls that a thread counts for, besides those on it.
-const threadDepth = 3
-
-// trampoline calls its first argument with the others, and leaves the results in the VM.
-var trampoline = goFunction(func(L *lua.LState) int {
-	vm, returned := From(L), false
-	defer func() {
-		if !returned {
-			vm.intercept(L, recover())
-		}
-	}()
-	L.Call(L.GetTop()-1, lua.MultRet)
-	vm.results = appendValues(vm.results[:0], L, 1)
-	returned = true
-	return 0
-})
-
-// intercept describes a panic while the Lua stack still shows where it happened.
-func (vm *VM) intercept(L *lua.LState, cause any) {
-	vm.raised = vm.diagnose(L, cause)
-	// Raising again closes the thread's upvalues, which a Go panic leaves open.
-	L.Panic = unwind
-	L.Error(lua.LString(""), 0)
-}
-
-// unwind carries a trace, or PCall would build one, at a cost that a script can make enormous.
-func unwind(*lua.LState) {
-	panic(&lua.ApiError{Type: lua.ApiErrorRun, Object: lua.LNil, StackTrace: "none"})
 }
 
 func goFunction(fn lua.LGFunction) *lua.LFunction { return &lua.LFunction{IsG: true, GFunction: fn} }
