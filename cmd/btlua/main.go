@@ -1,0 +1,132 @@
+// Command btlua runs, tests and checks behavior trees that are written in Lua, with no game at hand.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/pflag"
+	"golang.org/x/term"
+
+	"github.com/btlua/btlua/luabind/kit"
+)
+
+// The exit codes.
+const (
+	exitOK = iota
+	exitFailed
+	exitUsage
+)
+
+// command is one subcommand.
+type command struct {
+	name     string
+	operands string // as in the usage line; "..." at its end allows several, and brackets none
+	summary  string
+	examples []string
+	// define declares the flags, and returns what runs once they are parsed.
+	define func(flags *pflag.FlagSet) action
+}
+
+type action func(ctx context.Context, operands []string, out kit.Output) error
+
+func commands() []command {
+	return []command{}
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+	colour := isTerminal(os.Stdout) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	os.Exit(execute(ctx, os.Args[1:], kit.Output{Stdout: os.Stdout, Stderr: os.Stderr, Colour: colour, Progress: isTerminal(os.Stderr)}))
+}
+
+func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
+
+func execute(ctx context.Context, args []string, out kit.Output) int {
+	if len(args) == 0 {
+		printOverview(out.Stderr)
+		return exitUsage
+	}
+	switch args[0] {
+	case "--version", "version":
+		fmt.Fprintln(out.Stdout, "btlua", version())
+		return exitOK
+	case "--help", "-h", "help":
+		if len(args) == 1 {
+			printOverview(out.Stdout)
+			return exitOK
+		}
+		args = []string{args[1], "--help"}
+	}
+	i := slices.IndexFunc(commands(), func(c command) bool { return c.name == args[0] })
+	if i < 0 {
+		fmt.Fprintf(out.Stderr, "btlua: there is no command %q\n\n", args[0])
+		printOverview(out.Stderr)
+		return exitUsage
+	}
+	return commands()[i].execute(ctx, args[1:], out)
+}
+
+func (c command) execute(ctx context.Context, args []string, out kit.Output) int {
+	flags := pflag.NewFlagSet(c.name, pflag.ContinueOnError)
+	flags.SortFlags = false
+	flags.Usage = func() {}
+	run := c.define(flags)
+	err := flags.Parse(args)
+	switch {
+	case errors.Is(err, pflag.ErrHelp):
+		c.printHelp(out.Stdout, flags)
+		return exitOK
+	case err != nil:
+		err = kit.UsageError(err.Error())
+	case flags.NArg() == 0 && !strings.HasPrefix(c.operands, "["), flags.NArg() > 1 && !strings.Contains(c.operands, "..."):
+		err = kit.UsageError(fmt.Sprintf("it takes %s, but got %d arguments", c.operands, flags.NArg()))
+	default:
+		err = run(ctx, flags.Args(), out)
+	}
+	var usage kit.UsageError
+	switch {
+	case err == nil:
+		return exitOK
+	case errors.As(err, &usage):
+		out.Report(fmt.Errorf("btlua %s: %w; see btlua %s --help", c.name, err, c.name))
+		return exitUsage
+	case !errors.Is(err, kit.ErrFailed):
+		out.Report(err)
+	}
+	return exitFailed
+}
+
+func (c command) printHelp(w io.Writer, flags *pflag.FlagSet) {
+	fmt.Fprintf(w, "%s\n\nUsage: btlua %s %s [flags]\n", c.summary, c.name, c.operands)
+	if flags.HasFlags() {
+		fmt.Fprintf(w, "\nFlags:\n%s", flags.FlagUsagesWrapped(100))
+	}
+	fmt.Fprintf(w, "\nExamples:\n  %s\n", strings.Join(c.examples, "\n  "))
+}
+
+func printOverview(w io.Writer) {
+	fmt.Fprint(w, "btlua runs behavior trees that are written in Lua.\n\nUsage: btlua COMMAND [arguments]\n\nCommands:\n")
+	for _, c := range commands() {
+		fmt.Fprintf(w, "  %-8s%s\n", c.name, c.summary)
+	}
+	fmt.Fprint(w, "\nExamples:\n  btlua new mymod\n  btlua run mymod/main.lua\n  btlua test mymod\n\n"+
+		"btlua COMMAND --help shows a command's flags; btlua --version shows the version.\n")
+}
+
+// version is the module's version as the Go tool stamped it: a tag, or one made from the commit.
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}

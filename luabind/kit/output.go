@@ -1,0 +1,77 @@
+package kit
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/btlua/btlua/luabind/internal/core"
+	"github.com/btlua/btlua/luabind/internal/outline"
+)
+
+// ErrFailed is returned for failures that were already written to the Output, such as a script's
+// errors or a failed test.
+var ErrFailed = errors.New("it failed")
+
+// UsageError is an option that makes no sense.
+type UsageError string
+
+func (e UsageError) Error() string { return string(e) }
+
+// Output is where a tool writes. Stdout and Stderr must be set.
+type Output struct {
+	Stdout, Stderr io.Writer
+	// Colour allows escape codes on Stdout, and Progress a line that is rewritten on Stderr.
+	Colour, Progress bool
+}
+
+// Report writes an error to Stderr, with control characters escaped, and with its traceback if it
+// is a script's.
+func (o Output) Report(err error) {
+	var faults core.Errors
+	var fault *core.Error
+	switch {
+	case errors.As(err, &faults):
+	case errors.As(err, &fault):
+		faults = core.Errors{fault}
+	default:
+		for _, line := range strings.Split(err.Error(), "\n") {
+			fmt.Fprintln(o.Stderr, outline.Printable(line))
+		}
+	}
+	for _, fault := range faults {
+		fmt.Fprintln(o.Stderr, outline.Printable(fault.Error()))
+		for i, frame := range fault.Traceback {
+			if i > 0 || frame.File != fault.File || frame.Line != fault.Line {
+				fmt.Fprintf(o.Stderr, "    called from %s:%d\n", outline.Printable(frame.File), frame.Line)
+			}
+		}
+	}
+}
+
+// modPath is a Lua file that the user named. Its folder is the mod's folder.
+type modPath struct {
+	dir, file string
+	prefix    string // the folder as the user wrote it, for errors
+}
+
+// locate follows a link that the user named; links inside the mod are still refused.
+func locate(path string) modPath {
+	if info, err := os.Lstat(path); err == nil && info.Mode()&os.ModeSymlink != 0 {
+		if target, err := filepath.EvalSymlinks(path); err == nil {
+			path = target
+		}
+	} else if err == nil && info.IsDir() {
+		path = filepath.Join(path, "main.lua")
+	}
+	prefix, file := filepath.Split(path)
+	return modPath{dir: filepath.Dir(path), file: file, prefix: filepath.ToSlash(prefix)}
+}
+
+func (m modPath) load(options core.Options) (*core.Program, error) {
+	options.Prefix = m.prefix
+	return core.Load(os.DirFS(m.dir), m.file, options)
+}
