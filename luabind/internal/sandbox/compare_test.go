@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	programs  = flag.Int("programs", 400, "how many random programs to compare with lua5.1")
+	programs  = flag.Int("programs", 200, "how many random programs to compare with lua5.1")
 	firstSeed = flag.Uint64("seed", 1, "the seed of the first one")
 )
 

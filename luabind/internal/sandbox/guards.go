@@ -153,7 +153,7 @@ func modGuard(L *lua.LState) int {
 
 func allocateGuard(L *lua.LState) int {
 	must(L, From(L).charge(int(L.Get(1).(lua.LNumber))))
-	return 0
+	return L.GetTop() - 1
 }
 
 func spreadGuard(L *lua.LState) int {

@@ -84,6 +84,7 @@ func largeTree(nodes int) string {
 func TestLargeFilesLoad(t *testing.T) {
 	h := newHarness(t, Limits{})
 	h.expect(`local t = ... return #t, t[3000].name, t[3000][1]({})`, "3000 node 2999 true", h.load(largeTree(3000)))
+	h.expect(`local t = ... return #t.rows, t.rows[34000].x`, "34000 33999", h.load("return {rows = {"+repeatf(34_000, "{x = %d},")+"}}"))
 	h.expect(repeatf(1000, "g%d = %[1]d.5 ")+"return 0"+repeatf(900, " + g%d"), "405000")
 	h.expect("local t = setmetatable({}, {__index = function() return type end}) "+repeatf(600, "t:m%d() ")+"return t:last()", "table")
 }
@@ -126,6 +127,7 @@ func TestBadSourceIsRefusedWithItsLineAndCause(t *testing.T) {
 		"x =" + strings.Repeat(" not", 100_000):   "1: the code is nested or chained too deeply",
 		"x = x" + strings.Repeat(" + x", 20_000):  "1: the code is nested or chained too deeply",
 		"\nf(function() " + repeatf(201, "local a%d ") + "end)": "2: the function or file that starts here needs more than 200 local variables",
+		"local x\n" + strings.Repeat("if x then end ", 33_000):  "2: one function or file has over 32000 conditions and loops",
 		"\nrepeat " + strings.Repeat("f() ", 9000) + "until x":  "2: the loop is too long",
 	} {
 		if _, err := Compile("t.lua", []byte(source), Limits{}); err == nil || !strings.HasPrefix(err.Error(), "t.lua:"+want) {

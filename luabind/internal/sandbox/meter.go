@@ -9,7 +9,7 @@ const (
 	// quietInstructions may run in an update before the clock is first read.
 	quietInstructions = 128
 	// clockInterval is the most instructions between two readings. After a slow interval it starts again from 1.
-	clockInterval = 64
+	clockInterval = 32
 	slowInterval  = 200 * time.Microsecond
 	// One interval counts for at most this fraction of the backstop, so a stalled process does not trip it.
 	stallShare = 8

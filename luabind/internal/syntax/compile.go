@@ -17,7 +17,7 @@ type Guards struct {
 	Upvalue   lua.LValue // (name) runs before its caller writes that upvalue
 	Concat    lua.LValue // (a, b, ...) is a .. b .. ...
 	Mod       lua.LValue // (a, b) is a % b
-	Allocate  lua.LValue // (bytes) runs before a table or closure is made, and returns nothing
+	Allocate  lua.LValue // (bytes[, value]) pays for a table or closure, and returns the value if it is given
 	Spread    lua.LValue // (...) returns its arguments
 	Arg       lua.LValue // (...) makes the implicit table `arg`
 	Build     lua.LValue // (layout, values...) makes a table; see Positional

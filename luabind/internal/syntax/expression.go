@@ -123,12 +123,14 @@ func (r *repairer) expr(e ast.Expr) ast.Expr {
 		return r.table(e)
 	case *ast.FunctionExpr:
 		fn, bytes := r.closure(e)
-		return r.charged(bytes, fn)
+		return r.charged(bytes, fn, 1)
 	case *ast.FuncCallExpr:
 		return r.call(e)
 	case *ast.LogicalOpExpr:
+		r.branch(line)
 		return at(line, &ast.LogicalOpExpr{Operator: e.Operator, Lhs: r.condition(e.Lhs), Rhs: r.single(e.Rhs)})
 	case *ast.RelationalOpExpr:
+		r.branch(line)
 		r.note(e)
 		return at(line, &ast.RelationalOpExpr{Operator: e.Operator, Lhs: r.single(e.Lhs), Rhs: r.single(e.Rhs)})
 	case *ast.StringConcatOpExpr:
@@ -189,7 +191,7 @@ func (r *repairer) unfolded(e ast.Expr) ast.Expr {
 	if r.depth%foldBreak != 0 {
 		return e
 	}
-	return at(e.Line(), &ast.LogicalOpExpr{Operator: "or", Lhs: r.opaque(lua.LNil, e.Line()), Rhs: e})
+	return r.or(r.opaque(lua.LNil, e.Line()), e)
 }
 
 func (r *repairer) concat(e *ast.StringConcatOpExpr) ast.Expr {

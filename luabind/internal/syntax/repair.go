@@ -15,7 +15,9 @@ const (
 	// The compiler holds about 17 KB for each function until the file is done.
 	maxFunctions = 20000
 	// A jump spans at most 131,071 instructions, and the compiler does not check backward ones.
-	maxLoopNodes = 16000
+	maxLoopNodes = 15000
+	// The compiler keeps a jump's label in the same few bits, unchecked, and takes up to four labels for a branch.
+	maxBranches = 32000
 	// The compiler searches the locals in scope, those of outer functions included, for every name.
 	maxLocalsInScope = 1000
 )
@@ -43,6 +45,7 @@ type function struct {
 	constants   map[lua.LValue]bool
 	upvalues    map[int]bool
 	methodNames int
+	branches    int
 	usesArg     bool
 	usesVarargs bool
 }
@@ -138,11 +141,27 @@ func (r *repairer) guardStmt(fn lua.LValue, line int, args ...ast.Expr) ast.Stmt
 	return at(line, &ast.FuncCallStmt{Expr: r.guard(fn, line, args...)})
 }
 
-// charged is `Allocate(bytes) or e`, which unlike a call around e holds no register while e runs.
-func (r *repairer) charged(bytes int, e ast.Expr) ast.Expr {
+// branch counts a loop, an if, a comparison or a logical operator.
+func (r *repairer) branch(line int) {
+	if r.function.branches++; r.function.branches > maxBranches {
+		refuse(line, "one function or file has over %d conditions and loops; split it", maxBranches)
+	}
+}
+
+// charged pays for the table or closure e, which has so many nodes. `Allocate(bytes) or e` holds
+// no register while e runs, but it jumps over e, so large code gets `Allocate(bytes, e)`.
+func (r *repairer) charged(bytes int, e ast.Expr, nodes int) ast.Expr {
 	line := e.Line()
-	charge := r.guard(r.guards.Allocate, line, r.opaque(lua.LNumber(bytes), line))
-	return at(line, &ast.LogicalOpExpr{Operator: "or", Lhs: charge, Rhs: e})
+	price := r.opaque(lua.LNumber(bytes), line)
+	if nodes > maxLoopNodes || r.function.branches > maxBranches/4 {
+		return r.guard(r.guards.Allocate, line, price, e)
+	}
+	return r.or(r.guard(r.guards.Allocate, line, price), e)
+}
+
+func (r *repairer) or(left, right ast.Expr) ast.Expr {
+	r.branch(right.Line())
+	return at(right.Line(), &ast.LogicalOpExpr{Operator: "or", Lhs: left, Rhs: right})
 }
 
 func at[N ast.PositionHolder](line int, node N) N {

@@ -37,6 +37,7 @@ func (r *repairer) statement(s ast.Stmt) []ast.Stmt {
 	case *ast.DoBlockStmt:
 		repaired = &ast.DoBlockStmt{Stmts: r.block(s.Stmts)}
 	case *ast.IfStmt:
+		r.branch(line)
 		repaired = &ast.IfStmt{Condition: r.condition(s.Condition), Then: r.block(s.Then), Else: r.block(s.Else)}
 	case *ast.WhileStmt:
 		loop := &ast.WhileStmt{}
@@ -84,6 +85,7 @@ func (r *repairer) definition(s *ast.FuncDefStmt) ast.Stmt {
 
 // loop runs repair in the scope of a new loop.
 func (r *repairer) loop(line int, repair func()) {
+	r.branch(line)
 	outer, nodes := r.function.loopLocal, r.nodes
 	r.function.loopLocal = len(r.locals)
 	repair()

@@ -40,12 +40,12 @@ func (r *repairer) table(e *ast.TableExpr) ast.Expr {
 	if positional > batchValues {
 		return r.builtTable(e)
 	}
-	table := at(e.Line(), &ast.TableExpr{Fields: make([]*ast.Field, len(e.Fields))})
+	table, nodes := at(e.Line(), &ast.TableExpr{Fields: make([]*ast.Field, len(e.Fields))}), r.nodes
 	for i := range e.Fields {
 		key, value := r.field(e, i)
 		table.Fields[i] = &ast.Field{Key: key, Value: value}
 	}
-	return r.charged(TableBytes+positional*SlotBytes+min(keyed, 1)*HashBytes+keyed*KeyBytes, table)
+	return r.charged(TableBytes+positional*SlotBytes+min(keyed, 1)*HashBytes+keyed*KeyBytes, table, r.nodes-nodes)
 }
 
 func (r *repairer) field(e *ast.TableExpr, i int) (key, value ast.Expr) {
