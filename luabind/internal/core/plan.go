@@ -41,7 +41,7 @@ func (p *planner) plan() Errors {
 	for _, name := range slices.Concat(m.inputs, p.program.options.Inputs) {
 		m.slotFor(name).input = true
 	}
-	root := p.place(m.root, nil, false)
+	root := p.place(m.root, nil, 0, false)
 	for _, s := range m.sites {
 		for _, port := range s.ports {
 			port.key.slot = m.resolve(port.key.name) // now that it is known which are watched
@@ -61,15 +61,15 @@ func (m *mod) slotFor(name string) *slot {
 }
 
 // place makes the sites of a subtree, in the order of mod.nodes.
-func (p *planner) place(n *tree.Node, parent *Site, inFact bool) *Site {
+func (p *planner) place(n *tree.Node, parent *Site, place int, inFact bool) *Site {
 	if n.Kind == "tree" {
-		s := p.place(n.Children[0], parent, inFact)
+		s := p.place(n.Children[0], parent, place, inFact)
 		if s.Name == "" {
 			s.Name = n.Name
 		}
 		return s
 	}
-	s := &Site{Index: len(p.mod.sites), Source: n, Kind: n.Kind, Name: n.Name, Parent: parent}
+	s := &Site{Index: len(p.mod.sites), Source: n, Kind: n.Kind, Name: n.Name, Parent: parent, place: place}
 	p.mod.sites = append(p.mod.sites, s)
 	if n.Kind == tree.Bare {
 		if s.Kind = "action"; inFact {
@@ -80,8 +80,7 @@ func (p *planner) place(n *tree.Node, parent *Site, inFact bool) *Site {
 	p.findUses(s)
 	p.declare(s)
 	for k, child := range n.Children {
-		site := p.place(child, s, inFact || k == 0 && (n.Kind == "when" || n.Kind == "conditional"))
-		site.place = k + 1
+		site := p.place(child, s, k+1, inFact || k == 0 && (n.Kind == "when" || n.Kind == "conditional"))
 		s.Children = append(s.Children, site)
 	}
 	return s
@@ -138,7 +137,8 @@ func (p *planner) surveyFunctions(s *Site) {
 			Events: joined(all.Events, r.Events), Services: joined(all.Services, r.Services), Members: joined(all.Members, r.Members),
 			Randoms: joined(all.Randoms, r.Randoms), FrozenWrites: joined(all.FrozenWrites, r.FrozenWrites),
 			UndefinedGlobals: joined(all.UndefinedGlobals, r.UndefinedGlobals),
-			LooksLikeTest:    all.LooksLikeTest || f == &s.tick && r.LooksLikeTest,
+			MemberWrites:     joined(all.MemberWrites, r.MemberWrites), Context: joined(all.Context, r.Context), Missing: joined(all.Missing, r.Missing),
+			LooksLikeTest: all.LooksLikeTest || f == &s.tick && r.LooksLikeTest,
 		}
 	}
 }

@@ -80,7 +80,7 @@ func (s *Site) Path() string {
 		switch {
 		case s.Name != "":
 			steps = append(steps, s.Name)
-		case s.Parent != nil && len(s.Parent.Children) > 1:
+		case s.Parent != nil && len(s.Parent.Source.Children) > 1:
 			steps = append(steps, fmt.Sprintf("%s[%d]", s.Kind, s.place))
 		default:
 			steps = append(steps, s.Kind)

@@ -29,6 +29,9 @@ type activation struct {
 func (a *activation) file() string { return a.loaded.Proto.SourceName }
 
 func (w *walk) callExpr(e *ast.FuncCallExpr) values {
+	if field, ok := e.Func.(*ast.AttrGetExpr); ok {
+		return w.call(w.attribute(field, true), w.list(e.Args), e.Line())
+	}
 	if e.Func != nil {
 		return w.call(w.expr(e.Func), w.list(e.Args), e.Line())
 	}
@@ -48,6 +51,7 @@ func (w *walk) callExpr(e *ast.FuncCallExpr) values {
 // wait surveys a method of c.
 func (w *walk) wait(method string, args values, line int) values {
 	w.acts = true
+	w.finding(&w.report.Context, method, line)
 	switch method {
 	case "wait_for":
 		w.strings(&w.report.Events, args.at(0), line)

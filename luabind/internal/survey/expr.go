@@ -48,7 +48,7 @@ func (w *walk) expr(e ast.Expr) set {
 	case *ast.IdentExpr:
 		return w.variable(e)
 	case *ast.AttrGetExpr:
-		return w.index(w.expr(e.Object), w.expr(e.Key), e.Line())
+		return w.attribute(e, false)
 	case *ast.FuncCallExpr:
 		return w.callExpr(e).at(0)
 	case *ast.FunctionExpr:
@@ -98,7 +98,7 @@ func (w *walk) variable(name *ast.IdentExpr) set {
 	if v := w.env.Globals().RawGetString(name.Value); v != lua.LNil {
 		return constant(v)
 	}
-	if w.frozen {
+	if w.frozen && !w.env.IsDefined(name.Value) {
 		w.finding(&w.report.UndefinedGlobals, name.Value, name.Line())
 	}
 	return only(anything)

@@ -30,7 +30,7 @@ func (w *walk) indexThing(t thing, key set, line int) set {
 	case memory:
 		w.useMemory(key)
 	case context:
-		return w.contextField(key.constant())
+		return w.contextField(key.constant(), line)
 	case known:
 		var result set
 		for _, k := range key {
@@ -51,7 +51,7 @@ func (w *walk) useMemory(key set) {
 	}
 }
 
-func (w *walk) contextField(key lua.LValue) set {
+func (w *walk) contextField(key lua.LValue, line int) set {
 	switch key {
 	case lua.LString("mem"):
 		return only(memory)
@@ -62,6 +62,9 @@ func (w *walk) contextField(key lua.LValue) set {
 	case lua.LString("id"), lua.LString("dt"), lua.LString("now"):
 	default:
 		w.report.MemEscapes = true
+		if name, ok := key.(lua.LString); ok {
+			w.finding(&w.report.Context, string(name), line)
+		}
 	}
 	return only(anything)
 }
@@ -131,6 +134,9 @@ func (w *walk) store(object, key set, line int) {
 			}
 		case agent:
 			w.strings(&w.report.Members, key, line)
+			if name, ok := key.constant().(lua.LString); ok {
+				w.finding(&w.report.MemberWrites, string(name), line)
+			}
 		case memory:
 			w.useMemory(key)
 		case context:

@@ -39,6 +39,11 @@ type Report struct {
 	Events, Services, Members []Use
 	// Randoms, FrozenWrites and UndefinedGlobals hold only what is certain, once for each line.
 	Randoms, FrozenWrites, UndefinedGlobals []Use
+	// MemberWrites are the members that it assigns, and Context the fields and methods of c that
+	// it uses besides mem, agent, args, id, dt and now. Both have each line.
+	MemberWrites, Context []Use
+	// Missing are the fields whose use is certain to fail.
+	Missing []Missing
 	// LooksLikeTest is set if the leaf changes nothing, and returns a comparison, a `not`, or a
 	// bare field of the blackboard or the host.
 	LooksLikeTest bool

@@ -53,6 +53,11 @@ func summary(r survey.Report) string {
 	add("randoms", r.Randoms, false)
 	add("frozen", r.FrozenWrites, false)
 	add("undefined", r.UndefinedGlobals, false)
+	add("assigns", r.MemberWrites, false)
+	add("context", r.Context, false)
+	for _, field := range r.Missing {
+		add("missing", []survey.Use{field.Use}, false)
+	}
 	add("test", nil, r.LooksLikeTest)
 	return strings.Join(parts, " ")
 }
@@ -78,7 +83,10 @@ func TestASurveyReportsWhatTheSourceShows(t *testing.T) {
 		{"", "bb[bb.key] = 1", "reads=key writes=*"},
 		{"", "for k in pairs(bb) do print(k) end", "reads=*"},
 		{"", "bb.f(bb)", "reads=f,* writes=*"},
-		{"", "c:wait(1); c:wait_for('noise'); c:request('move', c.agent.home); c.agent:wave()", "events=noise services=move members=home,wave"},
+		{"", "c:wait(1); c:wait_for('noise'); c:request('move', c.agent.home); c.agent:wave()", "events=noise services=move members=home,wave context=wait,wait_for,request"},
+		{"", "c.agent.hp = c.nwo", "mem=* members=hp assigns=hp context=nwo"},
+		{"local T = {}", "T.f(); if T.g then T.g() end; local x = T.h", "missing=f"},
+		{"unset = nil", "bb.x = unset", "writes=x"},
 		{"local random = math.random", "return random() < 0.5", "randoms=math.random"},
 		{"local n, T = 0, {}", "n = n + 1; T.x = 1; table.insert(T, 1); g = 2", "frozen=n,x,table.insert,g"},
 		{"", "local t = {} t.x = missing", "undefined=missing"},

@@ -1,0 +1,96 @@
+package kit
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/btlua/btlua/luabind/internal/check"
+	"github.com/btlua/btlua/luabind/internal/game"
+)
+
+// CheckOptions configure Check.
+type CheckOptions struct {
+	// Game is the file that Describe wrote. The default is btlua-game.json in the mod's folder.
+	Game string
+	// World is the stand-in world, whose modules serve if there is no description of the game.
+	// The default is NAME.world.lua beside NAME.lua.
+	World string
+	// JSON writes the whole report to Stdout as one JSON object.
+	JSON bool
+}
+
+// Check reports all problems of the tree in a Lua file, and its contract. It returns ErrFailed if
+// there are problems.
+func Check(path string, options CheckOptions, out Output) error {
+	mod, err := checkable(path, options.Game, options.World)
+	if err != nil {
+		return err
+	}
+	report, err := check.Check(mod)
+	if err != nil {
+		return err
+	}
+	if options.JSON {
+		err = writeReport(out.Stdout, report)
+	} else {
+		report.Write(out.Stdout, out.Stderr)
+	}
+	if err == nil && len(report.Problems) > 0 {
+		return ErrFailed
+	}
+	return err
+}
+
+// checkable finds what a mod needs in order to load without its game.
+func checkable(path, description, world string) (check.Mod, error) {
+	at := locate(path)
+	mod := check.Mod{FS: os.DirFS(at.dir), File: at.file}
+	if beside := filepath.Join(at.dir, game.DescriptionFile); description == "" {
+		if info, err := os.Stat(beside); err == nil && info.Mode().IsRegular() {
+			description = beside
+		}
+	}
+	if description != "" {
+		data, err := readAtMost(description, game.MaxBytes)
+		if err != nil {
+			return mod, err
+		}
+		if mod.Game, err = game.Parse(description, data); err != nil {
+			return mod, err
+		}
+		mod.Options = mod.Game.Options()
+	}
+	mod.Options.Prefix = at.prefix
+	return mod, nil
+}
+
+// readAtMost reads one byte past limit, so that the caller can tell a file that is too large.
+func readAtMost(path string, limit int64) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, aboutFile(err)
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, limit+1))
+	return data, aboutFile(err)
+}
+
+// aboutFile words an error of the operating system as "file: cause".
+func aboutFile(err error) error {
+	var failure *fs.PathError
+	if !errors.As(err, &failure) {
+		return err
+	}
+	return fmt.Errorf("%s: %w", failure.Path, failure.Err)
+}
+
+func writeReport(w io.Writer, report any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(report)
+}
