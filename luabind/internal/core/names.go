@@ -1,6 +1,8 @@
 package core
 
 import (
+	"sync"
+
 	lua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/ast"
 
@@ -27,6 +29,17 @@ func (f *functionNames) of(env *sandbox.Env, fn *lua.LFunction) string {
 		f.files[file] = namesIn(f.folder.Compiled(file))
 	}
 	return f.files[file][body.Stmts[0]]
+}
+
+// sharedFunctionNames is safe on every worker at once, as any leaf may call bt.patch.
+func sharedFunctionNames(folder *source.Folder, env *sandbox.Env) func(*lua.LFunction) string {
+	var mu sync.Mutex
+	names := functionNames{folder: folder}
+	return func(fn *lua.LFunction) string {
+		mu.Lock()
+		defer mu.Unlock()
+		return names.of(env, fn)
+	}
 }
 
 func namesIn(chunk *sandbox.Chunk) map[ast.Stmt]string {

@@ -30,6 +30,7 @@ func NewScript(folder *source.Folder, binding *host.Binding, limits sandbox.Limi
 	s := &Script{Env: sandbox.NewEnv(), Folder: folder, BT: tree.NewModule(), caller: host.NewCaller(binding), print: print}
 	s.VM = sandbox.NewVM(limits.WithDefaults(), scriptHooks{s})
 	s.Loader = source.NewLoader(folder, s.Env)
+	s.BT.FunctionName = sharedFunctionNames(folder, s.Env)
 	for _, name := range binding.ModuleNames() {
 		s.Loader.Provide(name, func() lua.LValue {
 			module, _ := binding.Module(name)

@@ -48,6 +48,8 @@ type Module struct {
 	// Collect makes constructors note their problems and go on, in place of raising the first.
 	Collect  bool
 	Problems []*Problem
+	// FunctionName gives the name that a leaf takes from its function, so that patches find it.
+	FunctionName func(*lua.LFunction) string
 }
 
 // NewModule makes the module. Reading a field that it does not have is an error.
@@ -55,7 +57,7 @@ func NewModule() *Module {
 	m := &Module{Table: sandbox.NewTable(0, 40), NewVec: GoFunction(value.NewVec)}
 	for _, c := range Constructors() {
 		m.Table.RawSetString(c.Name, GoFunction(func(L *lua.LState) int {
-			node := &Node{Kind: c.Name}
+			node := &Node{Kind: c.Name, functionName: m.FunctionName}
 			node.File, node.Line = Caller(L)
 			call{&c, m, L, node}.construct()
 			node.measure()
@@ -133,5 +135,5 @@ func charge(L *lua.LState, items int) {
 
 // Modules returns the modules that this package offers to require, by name.
 func (m *Module) Modules() map[string]func() lua.LValue {
-	return map[string]func() lua.LValue{"bt": func() lua.LValue { return m.Table }}
+	return map[string]func() lua.LValue{"bt": func() lua.LValue { return m.Table }, "bt.patch": m.patchModule}
 }

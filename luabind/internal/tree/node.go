@@ -27,7 +27,8 @@ type Node struct {
 	Options    []Option     // as written, without name
 	Children   []*Node      // a gate's fact comes first
 
-	size, depth int
+	size, depth  int
+	functionName func(*lua.LFunction) string // its Module's
 }
 
 // Option is a named value of a node.
