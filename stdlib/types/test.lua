@@ -1,0 +1,75 @@
+---@meta bt.test
+
+---Tests for trees. It exists in the files that `btlua test` runs.
+---@class bt.test
+---@field mover bt.Service A stand-in for the service "move".
+local t = {}
+
+---Declares a test.
+---@param name string
+---@param body fun()
+function t.case(name, body) end
+
+---Fails the test unless the two are equal. Tables are compared by what they hold.
+---@param got any
+---@param want any
+---@param note? string
+function t.equal(got, want, note) end
+
+---Fails the test unless a list has the item, or a string has the text.
+---@param whole any[]|string|nil
+---@param item any
+---@param note? string
+function t.contains(whole, item, note) end
+
+---Fails the test unless the function raises an error that contains the text.
+---@param body fun()
+---@param text? string
+function t.raises(body, text) end
+
+---@class bt.test.Script: bt.Named
+---@field [integer] bt.Status|boolean
+
+---Makes a leaf whose nth call gives the nth result. The last one repeats. With booleans, it is a condition.
+---@param script bt.test.Script
+---@return bt.Node
+function t.stub(script) end
+
+---@class bt.test.Options
+---@field seed? integer
+---@field blackboard? table<string, any>
+---@field host? any What the leaves see as c.agent.
+---@field services? table<string, bt.Service>
+---@field modules? table<string, table> What the game offers to require.
+---@field stubs? table<string, bt.Child> What replaces each named node.
+
+---Makes an agent of a tree, or of a file that is loaded as the game would load it.
+---@param tree bt.Child|string
+---@param options? bt.test.Options
+---@return bt.test.Agent
+function t.agent(tree, options) end
+
+---@class bt.test.Agent: bt.WorldAgent
+local Agent = {}
+
+---Runs one update.
+---@param dt? number Seconds.
+---@return bt.Status status
+---@return string? error The message, if a leaf failed with one.
+function Agent:tick(dt) end
+
+---Returns the names of the running nodes, outermost first.
+---@return string[]
+function Agent:running() end
+
+---Returns what the named nodes did in the last update, as "start walk" or "halt walk self".
+---@return string[]
+function Agent:trace() end
+
+---@return string saved
+function Agent:save() end
+
+---@param saved string From any agent of the same tree.
+function Agent:restore(saved) end
+
+return t
