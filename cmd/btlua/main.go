@@ -39,7 +39,7 @@ type command struct {
 type action func(ctx context.Context, operands []string, out kit.Output) error
 
 func commands() []command {
-	return []command{checkCommand(), graphCommand(), importCommand()}
+	return []command{testCommand(), checkCommand(), graphCommand(), importCommand()}
 }
 
 func main() {

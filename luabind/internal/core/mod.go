@@ -26,13 +26,15 @@ type mod struct {
 	frozen         bool
 	fingerprint    uint64
 
-	outline
+	flatTree
 	sites []*Site // by layout index
 
 	slots     map[string]*slot
 	board     []*slot // by index; the slots of c.mem follow
 	slotCount int
 	runCount  int // tasks and requests that can be running at once
+
+	loadWork, loadBytes int // what running its files cost
 
 	frozenTables *frozenIndex
 	storage      storagePool
@@ -46,17 +48,17 @@ type slot struct {
 	watched bool // a fact reads it, so a change wakes the agent
 }
 
-// outline is what running a mod's files gave.
-type outline struct {
+// flatTree is what running a mod's files gave.
+type flatTree struct {
 	root     *tree.Node
 	nodes    []*tree.Node // in layout order, without the bt.tree wrappers
 	defaults []tree.Option
 	inputs   []string
 }
 
-// newOutline flattens root. Of two defaults for one key, the outer or earlier tree's wins.
-func newOutline(root *tree.Node) outline {
-	o := outline{root: root}
+// flatten lists the nodes below root. Of two defaults for one key, the outer or earlier tree's wins.
+func flatten(root *tree.Node) flatTree {
+	o := flatTree{root: root}
 	seen, declared := map[*tree.Node]bool{}, map[string]bool{}
 	var walk func(n *tree.Node)
 	walk = func(n *tree.Node) {
@@ -102,6 +104,7 @@ func (p *Program) loadMod(fsys fs.FS, file string) (*mod, *tape, Errors) {
 		script.Env.Freeze(append(script.Loader.Seal(), sandbox.Root{Name: "tree", Value: root}, sandbox.Root{Name: "module bt", Value: script.BT.Table})...)
 	}
 	m, problems := p.buildMod(script, root, frozen)
+	m.loadWork, m.loadBytes = script.VM.Spent(), script.VM.Allocated()
 	problems = append(constructorErrors(script.BT.Problems, m), problems...)
 	slices.SortStableFunc(problems, func(a, b *Error) int { return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line) })
 	return m, crossings, problems
@@ -142,7 +145,7 @@ func constructorErrors(problems []*tree.Problem, m *mod) Errors {
 
 // buildMod plans, builds and compiles a tree whose functions belong to script.
 func (p *Program) buildMod(script *Script, root *tree.Node, frozen bool) (*mod, Errors) {
-	m := &mod{env: script.Env, folder: script.Folder, frozen: frozen, outline: newOutline(root), slots: map[string]*slot{}}
+	m := &mod{env: script.Env, folder: script.Folder, frozen: frozen, flatTree: flatten(root), slots: map[string]*slot{}}
 	problems := newPlanner(p, m).plan()
 	b := newBuilder(p, m, script.BT.NewVec)
 	layout, err := engine.Compile(b.build(m.sites[0]))
