@@ -32,7 +32,8 @@ type Behavior[B, T any] interface {
 	Tick(c Context[B], bb B) Status
 }
 
-// Leaf makes a leaf of a pointer-free struct. The kind names its type in stored layouts.
+// Leaf makes a leaf of a pointer-free struct, as in Leaf[*Guard]("walk", Walk{Steps: 10}). The kind
+// names its type in stored layouts.
 func Leaf[B, T any, P Behavior[B, T]](kind string, authored T) Node[B] {
 	return fromStruct[B, T, P](opLeaf, kind, authored, nil)
 }

@@ -62,6 +62,9 @@ func (e *Error) Unwrap() error { return e.Cause }
 
 // public replaces the runtime's errors by *Error.
 func public(err error) error {
+	if err == nil {
+		return nil
+	}
 	var list core.Errors
 	if errors.As(err, &list) {
 		return joined(list)

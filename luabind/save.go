@@ -64,8 +64,5 @@ func (a *Agent) Snapshot(s *Snapshot) error { return a.core().Snapshot((*core.Sn
 
 // Rollback is Restore from a snapshot of any agent of this program, which stays usable.
 func (a *Agent) Rollback(s *Snapshot, options RestoreOptions) error {
-	if err := a.core().Rollback((*core.Snapshot)(s), options.KeepRequests); err != nil {
-		return public(err)
-	}
-	return nil
+	return public(a.core().Rollback((*core.Snapshot)(s), options.KeepRequests))
 }

@@ -106,7 +106,7 @@ func (p *Program) join(a *Agent) {
 // applyDefaults copies the tree's defaults into slots.
 func (a *Agent) applyDefaults(slots *value.Slots) {
 	m, copier := a.program.mod, literalCopier()
-	for _, field := range a.outline().defaults {
+	for _, field := range a.flattened().defaults {
 		if s, ok := m.slots[field.Name]; ok {
 			v, _ := copier.copy(value.FromLua(field.Value))
 			slots.Set(s.index, v)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/btlua/btlua/luabind/internal/outline"
 	"github.com/btlua/btlua/luabind/internal/sandbox"
 	"github.com/btlua/btlua/luabind/internal/source"
 	"github.com/btlua/btlua/luabind/internal/tree"
@@ -46,9 +47,10 @@ type Error struct {
 	Repeats   int // how often in a row this node gave this agent the same error before
 }
 
+// Error is one line: text with control characters is quoted, so a mod cannot forge lines in a log.
 func (e *Error) Error() string {
 	var b strings.Builder
-	if b.WriteString(e.File); e.Line > 0 {
+	if b.WriteString(outline.Printable(e.File)); e.Line > 0 {
 		fmt.Fprintf(&b, ":%d", e.Line)
 	}
 	if e.File != "" {
@@ -57,12 +59,12 @@ func (e *Error) Error() string {
 	if e.Code != "" {
 		b.WriteString(e.Code + " ")
 	}
-	b.WriteString(e.Message)
+	b.WriteString(outline.Printable(e.Message))
 	switch {
 	case e.Agent != nil && e.Path != "":
-		fmt.Fprintf(&b, " (at %s, agent %d)", e.Path, e.Agent.ID())
+		fmt.Fprintf(&b, " (at %s, agent %d)", outline.Printable(e.Path), e.Agent.ID())
 	case e.Path != "":
-		fmt.Fprintf(&b, " (at %s)", e.Path)
+		fmt.Fprintf(&b, " (at %s)", outline.Printable(e.Path))
 	}
 	return b.String()
 }
@@ -84,6 +86,9 @@ func (list Errors) Unwrap() []error {
 
 // with adds the faults in err, up to maxErrors in all.
 func (list Errors) with(err error) Errors {
+	if err == nil {
+		return list
+	}
 	var more Errors
 	errors.As(err, &more)
 	return append(list, more[:min(len(more), max(0, maxErrors-len(list)))]...)

@@ -73,7 +73,7 @@ func (w *Worker) fail(s *Site, err *sandbox.Error, quiet bool) {
 	}
 	if count := len(w.errors); count < maxUpdateErrors || w.errors[count-maxUpdateErrors].Agent != w.agent {
 		w.errors = append(w.errors, e)
-		w.tape.note(e.Message)
+		w.tape.note(fmt.Sprint("error at line ", e.Line)) // not its wording, which a later release may improve
 		w.emit(Event{Kind: Failed, Event: engine.Event{Node: s.Index}, Err: e})
 	}
 }

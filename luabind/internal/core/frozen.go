@@ -66,11 +66,8 @@ func (p *Program) FrozenName(t *lua.LTable) (id int, label string, ok bool) {
 // FrozenTable finds the table that FrozenName named in the tree with the given fingerprint, or nil.
 func (p *Program) FrozenTable(fingerprint uint64, id int, label string) *lua.LTable {
 	index := p.mod.frozenTables.ready()
-	if fingerprint != p.mod.fingerprint {
-		return index.labelled(label)
+	if fingerprint == p.mod.fingerprint && id < len(index.tables) && index.label(id) == label {
+		return index.tables[id].Table
 	}
-	if id < 0 || id >= len(index.tables) {
-		return nil
-	}
-	return index.tables[id].Table
+	return index.labelled(label) // also where a later release has numbered the same tables anew
 }

@@ -12,7 +12,7 @@ import (
 
 // island is an isolated agent's own run of the mod's files. Nothing in it is frozen or shared.
 type island struct {
-	outline
+	flatTree
 	env     *sandbox.Env
 	modules []sandbox.Root
 	spoiled bool // it kept too much memory, and is replaced before the next update
@@ -26,7 +26,7 @@ func (p *Program) newIsland(m *mod) (*island, *tape, error) {
 	if failure != nil {
 		return nil, nil, Errors{failure}
 	}
-	i := &island{outline: newOutline(root), env: script.Env, modules: script.Loader.Seal()}
+	i := &island{flatTree: flatten(root), env: script.Env, modules: script.Loader.Seal()}
 	if !slices.EqualFunc(i.nodes, m.nodes, sameShape) {
 		return nil, nil, Errors{{Code: codeRaised, File: root.File, Line: root.Line,
 			Message: "the file gave another tree than when it was loaded; do not let the tree's shape depend on the game"}}
@@ -63,15 +63,15 @@ func (i *island) addTo(sizer *sandbox.Sizer) {
 	}
 }
 
-// outline returns the nodes and defaults whose functions and tables this agent uses.
-func (a *Agent) outline() *outline {
+// flattened returns the nodes and defaults whose functions and tables this agent uses.
+func (a *Agent) flattened() *flatTree {
 	if a.more != nil && a.more.island != nil {
-		return &a.more.island.outline
+		return &a.more.island.flatTree
 	}
-	return &a.program.mod.outline
+	return &a.program.mod.flatTree
 }
 
-func (a *Agent) nodeOf(s *Site) *tree.Node { return a.outline().nodes[s.Index] }
+func (a *Agent) nodeOf(s *Site) *tree.Node { return a.flattened().nodes[s.Index] }
 
 func (a *Agent) functionOf(s *Site, f *function) *lua.LFunction {
 	if a.more != nil && a.more.island != nil {

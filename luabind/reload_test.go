@@ -1,0 +1,50 @@
+package luabind_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/btlua/btlua/engine"
+	"github.com/btlua/btlua/luabind"
+)
+
+func TestAReloadHaltsWithTheOldCodeAndGoesOnWithTheNew(t *testing.T) {
+	for _, isolate := range []bool{false, true} {
+		files := modFiles("main.lua", `local ROUTE = { "old" }
+			return bt.sequence { bt.limit { name = "once", times = 1, bt.succeed {} }, bt.limit { times = 1, bt.succeed {} },
+			  bt.action { function(bb) bb.route, bb.plan, bb.n = ROUTE, { print }, 4; return bt.RUNNING end,
+			    stop = function(bb, _, why) bb.why = "old " .. why; error("late") end } }`)
+		var lines []string
+		p := modFrom(t, files, luabind.Options{Isolate: isolate, Print: func(_ *luabind.Agent, line string) { lines = append(lines, line) }})
+		a, hp, n := modAgent(t, p), p.Key("hp"), p.Key("n")
+		a.SetNumber(hp, 9)
+		must(a.Tick(time.Second))(t)
+		var before luabind.Snapshot
+		_ = modAgent(t, p).Snapshot(&before)
+
+		files["main.lua"].Data = []byte("return {")
+		_, err := p.Reload()
+		if wantText(t, err, "main.lua:1: BT202"); must(a.Tick(time.Second))(t) != engine.Running {
+			t.Error("a broken edit stopped the old tree")
+		}
+
+		files["main.lua"].Data = []byte(requireBT + `local ROUTE = { "new" }
+			return bt.tree { blackboard = { added = 1, n = 0 }, bt.selector { bt.limit { name = "once", times = 1, bt.succeed {} },
+			  bt.on { "bell", function(bb, c) print(ROUTE[1], bb.route[1], bb.why, bb.hp, bb.added, bb.plan, c.now); bb.n = bb.n + 1 end } } }`)
+		_ = a.Send("bell", nil)
+		report := must(p.Reload())(t)
+		wantText(t, report.StopErrors, "late")
+		if want := []string{"bb.plan, which holds a function", "unnamed limit"}; !slices.Equal(report.Dropped, want) {
+			t.Errorf("dropped %q", report.Dropped)
+		}
+		a.SetNumber(hp, 8)
+		must(a.Tick(time.Second))(t)
+		route := map[bool]string{false: "new", true: "old"}[isolate] // only a frozen table has a successor
+		if got, _ := a.Number(n); got != 5 || strings.Join(lines, "|") != "new\t"+route+"\told reload\t8\t1\tnil\t3" {
+			t.Errorf("n is %v, and it printed %q", got, lines)
+		}
+		wantText(t, a.Rollback(&before, luabind.RestoreOptions{}), "another")
+	}
+}
