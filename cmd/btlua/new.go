@@ -1,0 +1,22 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/pflag"
+
+	"github.com/btlua/btlua/luabind/kit"
+)
+
+func newCommand() command {
+	return command{
+		name: "new", operands: "DIR",
+		summary:  "Start a mod, with its world, a test and editor settings.",
+		examples: []string{"btlua new mymod", "btlua new ."},
+		define: func(*pflag.FlagSet) action {
+			return func(_ context.Context, operands []string, out kit.Output) error {
+				return kit.New(operands[0], kit.NewOptions{}, out)
+			}
+		},
+	}
+}

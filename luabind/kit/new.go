@@ -1,0 +1,68 @@
+package kit
+
+import (
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/btlua/btlua/luabind/internal/outline"
+	"github.com/btlua/btlua/stdlib"
+)
+
+//go:embed all:template
+var newMod embed.FS
+
+// editorFolder holds the definitions and the standard library's sources. The template's
+// .luarc.json names it.
+const editorFolder = ".btlua"
+
+// NewOptions configure New. There are none yet.
+type NewOptions struct{}
+
+// New starts a mod in dir, which is made if need be: main.lua, its world, a test, and what the Lua
+// language server needs. If any of these is in the way, it writes nothing.
+func New(dir string, _ NewOptions, out Output) error {
+	if dir == "" {
+		return UsageError("name the mod's folder")
+	}
+	template, err := fs.Sub(newMod, "template")
+	if err != nil {
+		return err
+	}
+	names, err := fs.Glob(template, "*")
+	if err != nil {
+		return err
+	}
+	names = append(names, editorFolder)
+	if err := refuseExisting(dir, names); err != nil {
+		return err
+	}
+	if err := os.CopyFS(dir, template); err != nil {
+		return aboutFile(err)
+	}
+	if err := os.CopyFS(filepath.Join(dir, editorFolder), stdlib.FS()); err != nil {
+		return aboutFile(err)
+	}
+	inMod := func(name string) string { return outline.Printable(filepath.Join(dir, name)) }
+	for _, name := range names {
+		fmt.Fprintln(out.Stdout, "wrote", inMod(name))
+	}
+	fmt.Fprintf(out.Stdout, "\nOpen %s in your editor. In that folder, try:\n  btlua run main.lua\n  btlua check main.lua\n  btlua test .\n", inMod(""))
+	return nil
+}
+
+func refuseExisting(dir string, names []string) error {
+	var problems []error
+	for _, name := range names {
+		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
+			problems = append(problems, fmt.Errorf("%s already exists", filepath.Join(dir, name)))
+		}
+	}
+	if problems == nil {
+		return nil
+	}
+	return errors.Join(append(problems, errors.New("nothing was written; choose another folder"))...)
+}

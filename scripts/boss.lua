@@ -1,0 +1,36 @@
+-- A boss whose attacks change with its health. Cooldowns pace them.
+local bt = require "bt"
+
+-- A subtree with parameters is a plain function.
+local function attack(name, windup, damage)
+  return bt.sequence { name = name,
+    bt.wait { windup },
+    function(_, c) c.agent:strike(name, damage) end,
+  }
+end
+
+local swipe = attack("swipe", 1, 5)
+
+-- Cooldowns with one key share a timer, so a heavy attack never follows another at once.
+local function heavy(node) return bt.cooldown { seconds = 3, key = "heavy", node } end
+
+local function roar(_, c) c.agent:say("Enough!") end
+
+return bt.priority { name = "boss",
+  bt.when { bt.member { "hp", "<=", 0, name = "slain" }, bt.idle { name = "dead" } },
+  bt.when { bt.member { "hp", "<", 50, name = "wounded" },
+    bt.loop { name = "enraged",
+      bt.selector {
+        bt.limit { times = 1, roar },
+        bt.random_selector { weights = { 3, 1 },
+          heavy(attack("firestorm", 1.5, 40)),
+          heavy(attack("slam", 1, 20)),
+        },
+        swipe,
+      },
+    },
+  },
+  bt.loop { name = "calm",
+    bt.selector { heavy(attack("slam", 1.5, 20)), swipe },
+  },
+}
