@@ -10,10 +10,10 @@ import (
 	"github.com/btlua/btlua/luabind/internal/tree"
 )
 
-// The files that hold a description and its definitions, in a mod's folder.
+// Where a mod's folder has the description, and the definitions.
 const (
-	DescriptionFile = "btlua-game.json"
-	DefinitionsFile = "btlua-game.d.lua"
+	DescriptionFile   = "btlua-game.json"
+	DefinitionsFolder = "btlua-game"
 )
 
 const version = 1
