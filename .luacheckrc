@@ -1,8 +1,12 @@
 std = "lua51"
 max_line_length = 120
 
--- These break Lua's rules on purpose, to test the sandbox and the leaf compiler.
+-- These break Lua's rules on purpose, to test the sandbox.
 exclude_files = { "luabind/internal/sandbox/testdata/cases" }
 
 -- Definitions for editors declare functions without bodies.
 files["stdlib/types"] = { unused_args = false, ignore = { "241" } }
+
+-- Tests keep each case on one line. The leaf compiler's prelude is the first half of a file.
+files["**/*_test.lua"] = { max_line_length = 140 }
+files["luabind/internal/leaf/testdata/prelude.lua"] = { max_line_length = 140, unused = false }

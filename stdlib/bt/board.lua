@@ -1,5 +1,6 @@
 -- Nodes that keep the blackboard's books.
 local bt = require "bt"
+local library = require "bt.internal.library"
 local options = require "bt.internal.options"
 
 ---@class bt.board
@@ -28,7 +29,7 @@ function board.add(given)
   local o = options.read("board.add", "add", given, { KEY, { "amount", options.number, default = 1 } },
     { { "min", options.number, default = -math.huge }, { "max", options.number, default = math.huge } })
   local key, amount, min, max = o.key, o.amount, o.min, o.max
-  if min > max then error("board.add: min is above max; swap them", 2) end
+  if min > max then library.refuse("BT207", "board.add: min is above max; swap them") end
   local function add(bb) bb[key] = math.max(min, math.min(max, (number_at(bb, key) or 0) + amount)) end
   return bt.action { add, name = o.name }
 end
@@ -94,4 +95,4 @@ function board.recent(given)
   return bt.condition { is_recent, name = o.name }
 end
 
-return board
+return library.export("bt.board", board)

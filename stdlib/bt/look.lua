@@ -1,5 +1,6 @@
 -- Nodes that turn the agent. They write a direction to the blackboard, for the game to show.
 local bt = require "bt"
+local library = require "bt.internal.library"
 local options = require "bt.internal.options"
 local place = require "bt.internal.place"
 local steer = require "bt.steer"
@@ -77,4 +78,4 @@ function look.search(given)
   })
 end
 
-return look
+return library.export("bt.look", look)

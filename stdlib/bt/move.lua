@@ -1,5 +1,6 @@
 -- Nodes that move the agent through the game's service "move".
 local bt = require "bt"
+local library = require "bt.internal.library"
 local options = require "bt.internal.options"
 local place = require "bt.internal.place"
 local steer = require "bt.steer"
@@ -152,6 +153,10 @@ function move.patrol(given)
   local o = options.read("move.patrol", "patrol", given, { { "route", options.route, required = true } },
     { { "pause", options.amount, default = 0 }, { "index", options.key }, SPEED, WITHIN })
   local route, index = o.route, o.index or o.name .. "_index"
+  if type(route) == "table" then -- a node is immutable, so it keeps a list of its own
+    route = {}
+    for i, point in ipairs(o.route) do route[i] = point end
+  end
   local function points(bb)
     if type(route) == "string" then return bb[route] end
     return route
@@ -172,4 +177,4 @@ function move.patrol(given)
   }
 end
 
-return move
+return library.export("bt.move", move)

@@ -28,7 +28,7 @@ end)
 
 t.case("a place that is no vector is an error that names it", function()
   t.contains(select(2, agent(move.to { "goal" }, { goal = "gate" }):tick(0.1)), "bb.goal must be a bt.vec")
-  t.contains(select(2, agent(move.to { function() end }):tick(0.1)), "must return a bt.vec")
+  t.contains(select(2, agent(move.to { function(bb) return bb.unset end }):tick(0.1)), "must return a bt.vec")
   t.contains(select(2, t.agent(move.near { A, within = 1 }):tick(0.1)), "bb.position must be a bt.vec")
 end)
 
@@ -62,7 +62,7 @@ t.case("move.flee runs until it is safe, and turns when the threat moves", funct
   t.equal(prey.bb.position.x > 1, true)
   prey.bb.threat = vec(4, 0, 0)
   t.equal(run(prey, 5), bt.SUCCESS)
-  t.equal(prey.bb.position.x <= -2, true)
+  near(prey.bb.position, vec(-2, 0, 0), 0.3)
 end)
 
 t.case("move.flee gets off a threat that it stands on", function()

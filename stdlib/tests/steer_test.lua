@@ -37,7 +37,8 @@ t.case("turn keeps the height, and is exact at right angles", function()
   t.equal(steer.turn(vec(1, 0, 7), 90), vec(0, 1, 7))
   t.equal(steer.turn(vec(1, 7, 0), -90, "xz"), vec(0, 7, -1))
   near(steer.turn(EAST, 60), vec(0.5, math.sqrt(0.75), 0))
-  t.raises(function() steer.turn(EAST, 1, "yz" --[[@as any]]) end, "the plane must be")
+  ---@diagnostic disable-next-line: param-type-mismatch
+  t.raises(function() steer.turn(EAST, 1, "yz") end, "the plane must be")
 end)
 
 t.case("in_view needs both the range and the angle", function()

@@ -7,7 +7,7 @@ local t = {}
 
 ---Declares a test.
 ---@param name string
----@param body fun()
+---@param body function
 function t.case(name, body) end
 
 ---Fails the test unless the two are equal. Tables are compared by what they hold.
@@ -23,7 +23,7 @@ function t.equal(got, want, note) end
 function t.contains(whole, item, note) end
 
 ---Fails the test unless the function raises an error that contains the text.
----@param body fun()
+---@param body function
 ---@param text? string
 function t.raises(body, text) end
 

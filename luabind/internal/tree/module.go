@@ -135,5 +135,5 @@ func charge(L *lua.LState, items int) {
 
 // Modules returns the modules that this package offers to require, by name.
 func (m *Module) Modules() map[string]func() lua.LValue {
-	return map[string]func() lua.LValue{"bt": func() lua.LValue { return m.Table }, "bt.patch": m.patchModule}
+	return map[string]func() lua.LValue{"bt": func() lua.LValue { return m.Table }, "bt.patch": m.patchModule, "bt.internal.library": libraryModule}
 }

@@ -1,4 +1,6 @@
 -- Checks the table that a node of the standard library is given.
+local library = require "bt.internal.library"
+
 local options = {}
 
 ---@class (private) bt.internal.Type
@@ -52,51 +54,16 @@ local function describe(value)
   return tostring(value)
 end
 
--- Two names are alike if little is left of each between their common start and their common end.
-local function alike(a, b)
-  local shorter, head, tail = math.min(#a, #b), 0, 0
-  while head < shorter and a:byte(head + 1) == b:byte(head + 1) do head = head + 1 end
-  while head + tail < shorter and a:byte(#a - tail) == b:byte(#b - tail) do tail = tail + 1 end
-  return head + tail > 0 and math.max(#a, #b) - head - tail <= 2
-end
-
-local function hint(key, positional, names)
+local function advice(key, positional, names)
   for _, param in ipairs(positional) do
-    if param[1] == key then return "give the " .. key .. " without a name" end
+    if param[1] == key then return "; give the " .. key .. " without a name" end
   end
-  for _, name in ipairs(names) do
-    if type(key) == "string" and alike(key:lower(), name) then return 'did you mean "' .. name .. '"?' end
-  end
-  return "it takes " .. table.concat(names, ", ")
+  local hint = library.hint(key, names)
+  return hint ~= "" and hint or "; its options are " .. table.concat(names, ", ")
 end
 
----@return table? read, string? problem
-local function read(given, positional, named)
-  if type(given) ~= "table" then return nil, "it takes one table; write it with braces" end
-  local values, params, names = {}, {}, {}
-  for i, param in ipairs(positional) do params[i] = param end
-  for i, param in ipairs(named) do params[param[1]], names[i] = param, param[1] end
-  for key in pairs(given) do
-    if not params[key] and type(key) == "number" then
-      return nil, "item " .. key .. " is one too many; its options are " .. table.concat(names, ", ")
-    elseif not params[key] then
-      return nil, "there is no option " .. describe(key) .. "; " .. hint(key, positional, names)
-    end
-  end
-  for key, param in pairs(params) do
-    local name, wanted, value = param[1], param[2].wanted, given[key]
-    if value == nil and param.required then
-      return nil, "its " .. name .. " is missing or nil; it must be " .. wanted
-    elseif value ~= nil and not param[2].accepts(value) then
-      return nil, "its " .. name .. " must be " .. wanted .. ", but is " .. describe(value)
-    end
-    values[name] = value or param.default
-  end
-  return values
-end
-
----Returns the values of `given` by name, with their defaults, or raises at the line that called
----the caller. Every node takes `name`, which defaults to `default_name`.
+---Returns the values of `given` by name, with their defaults, or raises at the modder's line.
+---Every node takes `name`, which defaults to `default_name`.
 ---@param title string The function, as the modder wrote it.
 ---@param default_name string
 ---@param given any
@@ -104,9 +71,27 @@ end
 ---@param named bt.internal.Param[]
 ---@return table<string, any>
 function options.read(title, default_name, given, positional, named)
+  local function refuse(code, problem) library.refuse(code, title .. ": " .. problem) end
+  if type(given) ~= "table" then refuse("BT207", "it takes one table; write " .. title .. " { ... } with braces") end
   named[#named + 1] = { "name", options.name, default = default_name }
-  local values, problem = read(given, positional, named)
-  if not values then error(title .. ": " .. problem, 3) end
+  local values, params, names = {}, {}, {}
+  for i, param in ipairs(positional) do params[i] = param end
+  for i, param in ipairs(named) do params[param[1]], names[i] = param, param[1] end
+  for key in pairs(given) do
+    if not params[key] then
+      local problem = type(key) == "number" and "it takes no item " or "there is no option "
+      refuse("BT205", problem .. describe(key) .. advice(key, positional, names))
+    end
+  end
+  for key, param in pairs(params) do
+    local name, wanted, value = param[1], param[2].wanted, given[key]
+    if value == nil and param.required then
+      refuse("BT206", "its " .. name .. " is missing or nil; it must be " .. wanted)
+    elseif value ~= nil and not param[2].accepts(value) then
+      refuse("BT207", "its " .. name .. " must be " .. wanted .. ", but is " .. describe(value))
+    end
+    values[name] = value or param.default
+  end
   return values
 end
 
