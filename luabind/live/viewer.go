@@ -1,47 +1,82 @@
-// Package live shows a running tree in a browser.
 package live
 
 import (
-	"errors"
+	"cmp"
 	"net/http"
+	"slices"
 
 	"github.com/btlua/btlua/luabind"
+	"github.com/btlua/btlua/luabind/internal/core"
 )
 
 // Options configure a Viewer. The zero value is safe.
 type Options struct {
-	// Token is the secret that every request must carry. If it is empty, a random one is made.
+	// Token is the secret in the page's address. If it is empty, a random one is made.
 	Token string
-	// Hosts are the names, besides localhost and IP addresses, under which the page may be opened.
+	// Hosts are further names under which the page may be opened, without a port. Localhost and
+	// the address that a request arrives at are always allowed.
 	Hosts []string
 	// ReadOnly refuses blackboard edits and events, as for a recording.
 	ReadOnly bool
+	// Wait keeps Next false while no browser is connected, so that no update is missed.
+	Wait bool
 }
 
-// Viewer is the debugger of one program.
-type Viewer struct{ given bool }
-
-// New makes a viewer of program.
-func New(*luabind.Program, Options) *Viewer { return &Viewer{} }
-
-// ServeHTTP serves the page under any prefix.
-func (v *Viewer) ServeHTTP(w http.ResponseWriter, _ *http.Request) {
-	http.Error(w, "the page is not written yet", http.StatusNotImplemented)
+// Viewer is the debugger of one program, which can have only one. ServeHTTP and Path are safe from
+// any goroutine; the other methods belong to the program's, between updates.
+type Viewer struct {
+	door    door
+	feed    *feed
+	jobs    chan job
+	session *session
+	servers []*http.Server
+	wait    bool
 }
 
-// Serve listens on addr, or on a free loopback port, and returns the page's address.
-func (v *Viewer) Serve(string) (url string, err error) {
-	return "", errors.New("the live view's page is not written yet")
+// New makes a viewer of program. It does nothing until a browser connects.
+func New(program *luabind.Program, options Options) *Viewer {
+	f := newFeed()
+	return &Viewer{
+		door:    door{token: cmp.Or(options.Token, randomToken()), hosts: slices.Clone(options.Hosts), readOnly: options.ReadOnly},
+		feed:    f,
+		jobs:    make(chan job, maxJobs),
+		session: newSession((*core.Program)(program), f, options.ReadOnly),
+		wait:    options.Wait,
+	}
 }
 
-// Next is true once for each update to run in this frame.
+// Next applies what the browsers have asked for, and is true once for each update to run in this
+// frame: once normally, never when paused, more or less often by the speed. Call it in every frame
+// until it is false. It never blocks.
 func (v *Viewer) Next() bool {
-	v.given = !v.given
-	return v.given
+	s := v.session
+	if v.feed.readers.Load() > 0 && !v.feed.isClosed() {
+		s.attach()
+		v.runJobs()
+		s.publish()
+	} else if s.detach(); v.wait {
+		return false
+	}
+	return s.pace.next()
 }
 
-// Report shows an error that the program does not announce, such as a failed reload. Nil is ignored.
-func (v *Viewer) Report(error) {}
+// Report shows an error that did not come from an update, such as that of a failed Program.Reload.
+// It stays until the next Report, which may be of nil, or the next reload that works.
+func (v *Viewer) Report(err error) {
+	v.session.syncTree()
+	v.session.problems.report(err)
+}
 
-// Close ends the connections.
-func (v *Viewer) Close() error { return nil }
+// Close disconnects the browsers and stops what Serve started. The program runs on at its normal
+// speed. A handler that the game mounted refuses further requests.
+func (v *Viewer) Close() error {
+	v.feed.close()
+	v.session.detach()
+	v.wait = false
+	var err error
+	for _, server := range v.servers {
+		err = cmp.Or(err, server.Close())
+	}
+	v.servers = nil
+	return err
+}

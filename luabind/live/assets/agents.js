@@ -1,0 +1,56 @@
+// The agent picker: an ID to type, and a list that the game hands out a page at a time.
+
+import { get } from "./connection.js";
+import { byId, element, setText } from "./dom.js";
+import { pillFor } from "./explain.js";
+import { pillElement } from "./phrase.js";
+import { lineage } from "./tree.js";
+
+/** @param {import("./app.js").App} app */
+export function agentPicker(app) {
+  const field = byId("agent");
+  let next = 0;
+
+  /** @param {{ id: number, status: string, active?: number }} agent */
+  function row({ id, status, active }) {
+    const names = lineage(app.nodes[active ?? -1]).filter((node, i) => !i || (node.name && node.up));
+    const onclick = () => {
+      byId("agents").hidePopover();
+      app.steer({ do: "pick", agent: id });
+    };
+    return element("button", { onclick }, element("b", {}, String(id)), pillElement(pillFor(status === "none" ? "idle" : status)),
+      element("span", {}, names.reverse().map((node) => node.title).join(" › ")));
+  }
+
+  /** @param {number} from */
+  async function load(from) {
+    const filter = byId("only").checked && app.selected ? { running: app.selected.id } : {};
+    try {
+      let page = await get("agents", { from, ...filter });
+      while (!page.agents.length && page.next) page = await get("agents", { from: page.next, ...filter });
+      next = page.next ?? 0;
+      byId("agent-list").replaceChildren(...(page.agents.length ? page.agents.map(row) : ["There are none."]));
+      byId("more-agents").hidden = !next;
+    } catch (error) {
+      app.warn(/** @type {Error} */ (error).message);
+    }
+  }
+
+  byId("agents").ontoggle = (/** @type {ToggleEvent} */ event) => event.newState === "open" && load(0);
+  byId("only").onchange = byId("refresh-agents").onclick = () => load(0);
+  byId("more-agents").onclick = () => load(next);
+  field.onblur = () => app.redraw();
+  field.onkeydown = (/** @type {KeyboardEvent} */ event) => {
+    if (event.key !== "Enter") return;
+    if (/^\s*\d{1,9}\s*$/.test(field.value)) app.steer({ do: "pick", agent: Number(field.value) });
+    else app.warn("an agent's ID is a whole number");
+    field.blur();
+  };
+
+  return () => {
+    if (document.activeElement !== field) field.value = app.moment?.frame?.agent ?? "";
+    setText(byId("browse"), `of ${app.state.agents.toLocaleString("en")} ▾`);
+    byId("only").toggleAttribute("disabled", !app.selected);
+    setText(byId("only-text"), app.selected ? `Only those running ${app.selected.title}` : "Select a node to list only those running it");
+  };
+}

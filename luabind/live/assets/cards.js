@@ -1,0 +1,105 @@
+// The nodes as elements. Only those in view have one, so a tree's size costs next to nothing.
+
+import { element, setText } from "./dom.js";
+import { readingOf, spell, statusOf, whyNot } from "./explain.js";
+import { CARD } from "./layout.js";
+
+/** @typedef {import("./app.js").App} App @typedef {import("./tree.js").TreeNode} TreeNode */
+
+/** Below this scale there are no cards, and paint.js draws blocks. */
+export const CARD_SCALE = 0.4;
+
+/** @type {Record<string, string>} */
+const GLYPHS = {
+  sequence: "→", selector: "?", priority: "!", random_selector: "~", random_sequence: "~", parallel: "⇉",
+  conditional: "◇", when: "◇", on: "↯", wait_for: "↯", invert: "¬", loop: "↻", retry: "↻", force_success: "✓", succeed: "✓",
+  force_failure: "✗", fail: "✗", limit: "#", time_limit: "◔", cooldown: "◔", wait: "◔", request: "↗", set: "=", chance: "%",
+};
+
+export class Cards {
+  /** @type {Map<TreeNode, HTMLElement>} */
+  #cards = new Map();
+
+  /** @param {HTMLElement} container @param {App} app @param {import("./stage.js").Stage} stage */
+  constructor(container, app, stage) {
+    this.container = container;
+    this.app = app;
+    this.stage = stage;
+  }
+
+  /** @param {import("./layout.js").Layout} layout @param {import("./moment.js").Moment} moment */
+  render(layout, moment) {
+    const { x, y, scale, view } = this.stage.camera;
+    this.container.style.transform = `translate(${Math.round(x)}px, ${Math.round(y)}px) scale(${scale})`;
+    const unused = new Map(this.#cards);
+    for (const box of scale < CARD_SCALE ? [] : layout.boxes.values()) {
+      const across = box.x + 2 * CARD.width > view.x && box.x < view.x + view.width;
+      if (!across || box.y + 2 * CARD.height < view.y || box.y > view.y + view.height) continue;
+      const card = this.#cards.get(box.node) ?? this.#make(box.node);
+      unused.delete(box.node);
+      card.style.translate = `${box.x}px ${box.y}px`;
+      this.#update(card, box.node, moment);
+    }
+    for (const [node, card] of unused) {
+      card.remove();
+      this.#cards.delete(node);
+    }
+  }
+
+  /** @param {TreeNode} node */
+  #make(node) {
+    const fold = (/** @type {Event} */ event) => {
+      event.stopPropagation();
+      this.stage.toggle(node);
+    };
+    const card = element("div.card", { role: "treeitem", ariaLevel: node.depth + 1, onclick: () => this.app.select(node), ondblclick: fold },
+      element("span.glyph", {}, GLYPHS[node.kind] ?? (node.fact ? "◆" : "▸")),
+      element("span.title", {}, node.title),
+      element("span.pill"),
+      element("span.note"),
+      element("span.eye", { hidden: !node.observer }),
+      element("span.break", { title: "breakpoint" }),
+      element("button.fold", { hidden: !node.children.length, tabIndex: -1, onclick: fold, ondblclick: (/** @type {Event} */ e) => e.stopPropagation() }));
+    card.dataset.node = node.id;
+    this.container.append(card);
+    this.#cards.set(node, card);
+    return card;
+  }
+
+  /** @param {HTMLElement} card @param {TreeNode} node @param {import("./moment.js").Moment} moment */
+  #update(card, node, moment) {
+    const [, , pill, note, eye, breakpoint, fold] = /** @type {HTMLElement[]} */ ([...card.children]);
+    const status = statusOf(moment, node);
+    const why = whyNot(moment, node);
+    const mark = moment.marks.get(node.id);
+    const folded = this.stage.folded.has(node.id);
+    const lit = status.word === "running";
+    setText(pill, status.word, status.tone);
+    setText(note, why ? spell(why.phrase) : node.detail, why?.tone ?? "plain");
+    setText(fold, folded ? `+${node.end - node.id - 1}` : "−");
+    if (node.observer) {
+      const reading = readingOf(moment, node);
+      setText(eye, `${moment.isWatched(node) ? "◉ watching" : "○ observer"}${reading === undefined ? "" : `: ${reading}`}`, reading ? "success" : "plain");
+    }
+    const classes = {
+      card: true,
+      fact: node.fact,
+      lit,
+      tip: lit && (folded || !node.children.length),
+      cut: status.word === "interrupted" && mark?.abort === moment.lastAbort && why?.tone === "interrupted",
+      cause: moment.lastAbort?.cause === node && moment.lastAbort.frame === moment.frame,
+      old: !lit && !node.fact && (!mark || moment.isOld(mark)) && !why,
+      match: this.app.matches.has(node),
+    };
+    const attributes = {
+      className: Object.entries(classes).flatMap(([name, on]) => (on ? [name] : [])).join(" "),
+      ariaSelected: String(this.app.selected === node),
+      ariaExpanded: node.children.length ? String(!folded) : null,
+      title: [node.title, node.detail, why && spell(why.phrase)].filter(Boolean).join("\n"),
+    };
+    for (const [name, value] of Object.entries(attributes)) {
+      if (Reflect.get(card, name) !== value) Reflect.set(card, name, value);
+    }
+    breakpoint.toggleAttribute("hidden", !this.app.breakpointsOf(node).length);
+  }
+}

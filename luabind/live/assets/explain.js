@@ -1,0 +1,117 @@
+// Puts a moment into words: each node's status, and why it is so.
+
+import { hasFailed } from "./moment.js";
+import { factOf, namesake } from "./tree.js";
+
+/**
+ * @typedef {import("./moment.js").Moment} Moment
+ * @typedef {import("./tree.js").TreeNode} TreeNode
+ * @typedef {(string | TreeNode)[]} Phrase words, and nodes that a panel can make into links
+ * @typedef {{ word: string, tone: string }} Pill
+ */
+
+/** @type {Record<string, string>} */
+const TONES = { error: "failure", refused: "plain" };
+/** @type {Record<string, string>} */
+const CLOSED_GATES = { on: " got no event", cooldown: " is cooling down", limit: " is used up" };
+
+/** @param {Phrase} phrase */
+export const spell = (phrase) => phrase.map((part) => (typeof part === "string" ? part : part.title)).join("");
+
+/** @param {string} result @returns {Pill} */
+export const pillFor = (result) => ({ word: result, tone: TONES[result] ?? result });
+
+/**
+ * An observer's or a gate's fact's reading, where the moment shows it.
+ * @param {Moment} moment @param {TreeNode} node @returns {boolean | undefined}
+ */
+export function readingOf(moment, node) {
+  const observer = node.up && factOf(node.up) === node ? node.up : node;
+  if (moment.isWatched(observer)) return moment.readings.has(observer.id);
+  const mark = moment.marks.get((factOf(node) ?? node).id);
+  if (!mark) return moment.running.has(observer.id) || undefined;
+  return mark.node.fact ? mark.result === "success" : mark.result !== "refused";
+}
+
+/** @param {Moment} moment @param {TreeNode} node @returns {Pill} */
+export function statusOf(moment, node) {
+  if (moment.running.has(node.id)) return pillFor("running");
+  const result = moment.marks.get(node.id)?.result;
+  if (node.fact && result !== "error") {
+    const reading = readingOf(moment, node);
+    if (reading !== undefined) return { word: String(reading), tone: reading ? "success" : "plain" };
+  }
+  if (result && result !== "running") return pillFor(result);
+  return node.observer && readingOf(moment, node) === false ? pillFor("refused") : { word: "idle", tone: "plain" };
+}
+
+/** What caused an interruption. @param {{ reason: string, cause?: TreeNode }} abort @returns {Phrase} */
+export function causeOf({ reason, cause }) {
+  if (reason === "reload") return ["the tree was reloaded"];
+  if (!cause) return ["the game halted the agent"];
+  switch (reason) {
+    case "lower_priority":
+      if (cause.fact) return [cause, " became true"];
+      return [cause, cause.kind === "on" ? " got its event" : " could run"];
+    case "self":
+      return [cause, cause.fact ? " became false" : " did not succeed"];
+    case "time_limit":
+      return [cause, " ran out"];
+    case "restart":
+      return [cause, " got its event again"];
+    case "parallel":
+      return [cause, " decided the parallel"];
+  }
+  return [cause, " halted it"];
+}
+
+/** @param {import("./moment.js").Abort} abort @returns {Phrase} */
+export function tellAbort(abort) {
+  return [namesake(abort.branch), ` was interrupted (${abort.reason.replace("_", " ")}): `, ...causeOf(abort)];
+}
+
+/** @param {TreeNode} node an observer or gate that does not let its branch start @returns {Phrase} */
+const refusalBy = (node) => [factOf(node) ?? node, CLOSED_GATES[node.kind] ?? " is false"];
+
+/** @param {import("./moment.js").Mark} mark @returns {Phrase} */
+function blameFor(mark) {
+  while (mark.blame && (!mark.node.fact || mark.node.kind === "sequence")) mark = mark.blame;
+  if (mark.error) return [mark.node, ` raised: ${mark.error.text}`];
+  if (mark.result === "refused" || mark.node.fact) return refusalBy(mark.node);
+  return [mark.node, mark.result === "blocked" ? " is blocked" : " failed"];
+}
+
+/** The watched observers that the cursor would meet first in a branch. @param {Moment} moment @param {TreeNode} node @returns {TreeNode[]} */
+function entrance(moment, node) {
+  const own = moment.isWatched(node) ? [node] : [];
+  const below = node.fact ? [] : node.children.filter((child) => child !== factOf(node));
+  if (node.kind !== "sequence") return below.length === 1 ? [...own, ...entrance(moment, below[0])] : own;
+  const firstAction = below.findIndex((child) => !child.fact);
+  return [...own, ...below.slice(0, firstAction + 1).flatMap((child) => entrance(moment, child))];
+}
+
+/**
+ * Why a node is not running, if more can be said than that the cursor is elsewhere.
+ * @param {Moment} moment @param {TreeNode} node
+ * @returns {{ phrase: Phrase, tone: string } | undefined}
+ */
+export function whyNot(moment, node) {
+  if (moment.running.has(node.id)) return undefined;
+  const mark = moment.marks.get(node.id);
+  const current = mark && !moment.isOld(mark) ? mark : undefined;
+  if (current?.error) return { phrase: [current.error.text ?? ""], tone: "failure" };
+  if (node.fact) return undefined;
+  if (current?.abort && (current.abort === moment.lastAbort || !moment.isWatched(node))) {
+    return { phrase: causeOf(current.abort), tone: "interrupted" };
+  }
+  const observers = entrance(moment, node);
+  const closed = observers.find((observer) => !moment.readings.has(observer.id));
+  if (closed) return { phrase: refusalBy(closed), tone: "plain" };
+  const failure = current && hasFailed(current) && (current.blame || current.result === "refused") ? blameFor(current) : [];
+  const spent = observers.findLast((observer) => observer.kind !== "on");
+  if (spent) {
+    const already = [factOf(spent) ?? spent, " was already true, so it cannot fire"];
+    return { phrase: failure.length ? [...failure, "; ", ...already] : already, tone: "blocked" };
+  }
+  return failure.length ? { phrase: failure, tone: current?.blame?.error ? "failure" : "plain" } : undefined;
+}

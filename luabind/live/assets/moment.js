@@ -1,0 +1,151 @@
+// What is known about an agent after one frame: the frame itself, and what earlier ones left behind.
+
+import { contains, factOf } from "./tree.js";
+
+/**
+ * @typedef {import("./tree.js").Tree} Tree
+ * @typedef {import("./tree.js").TreeNode} TreeNode
+ * @typedef {import("./messages.js").Frame} Frame
+ * @typedef {import("./messages.js").Step} Step
+ *
+ * @typedef {object} Abort an interruption
+ * @property {TreeNode} leaf the first that was running
+ * @property {TreeNode} branch the outermost that was halted
+ * @property {TreeNode} [cause]
+ * @property {string} reason
+ * @property {Frame} frame
+ *
+ * @typedef {object} Mark the last thing that happened to a node
+ * @property {string} result running, success, failure, blocked, refused, interrupted or error
+ * @property {TreeNode} node
+ * @property {Frame} frame
+ * @property {number} order among all marks
+ * @property {number} began the order of its run's start
+ * @property {Mark} [blame] the mark below it that made it fail
+ * @property {Abort} [abort]
+ * @property {Step} [error]
+ */
+
+const FAILED = new Set(["failure", "blocked", "refused", "error"]);
+
+/** @param {Mark | undefined} mark */
+export const hasFailed = (mark) => FAILED.has(mark?.result ?? "");
+
+export class Moment {
+  /** @type {Map<number, Mark>} */
+  marks = new Map();
+  /** @type {Frame | undefined} */
+  frame;
+  /** The last time that a leaf ended or was interrupted. @type {Mark | undefined} */
+  lastResult;
+  /** @type {Abort | undefined} */
+  lastAbort;
+  running = new Set();
+  readings = new Set();
+  order = 0;
+
+  /** @param {Tree} tree */
+  constructor(tree) {
+    this.tree = tree;
+  }
+
+  /** @returns {Moment} */
+  copy() {
+    return Object.assign(new Moment(this.tree), this, { marks: new Map(this.marks) });
+  }
+
+  /** Moves on to the next frame. @param {Frame} frame */
+  advance(frame) {
+    if (this.frame?.seq !== frame.seq - 1 || this.frame.cut) this.#forget();
+    this.frame = frame;
+    /** @type {Map<number, Step>} */
+    const errors = new Map();
+    for (const step of frame.steps) this.#apply(step, frame, errors);
+    for (const [id, error] of errors) this.#mark(this.tree.nodes[id], frame, { result: "error", error });
+    this.running = new Set(frame.running);
+    this.readings = new Set(frame.readings);
+  }
+
+  #forget() {
+    this.marks.clear();
+    this.lastResult = this.lastAbort = undefined;
+  }
+
+  /** @param {Step} step @param {Frame} frame @param {Map<number, Step>} errors those that no result has claimed */
+  #apply(step, frame, errors) {
+    const node = this.tree.nodes[step.node ?? -1];
+    switch (step.type) {
+      case "picked":
+      case "restored":
+        return this.#forget();
+      case "error":
+        return void errors.set(node.id, step);
+      case "started":
+        return void this.#mark(node, frame, { result: "running", began: this.order + 1 });
+      case "refused":
+        return void this.#mark(node, frame, { result: "refused", blame: this.marks.get(factOf(node)?.id ?? -1) });
+      case "observed":
+        return void (node.fact || factOf(node) ? this.#mark(factOf(node) ?? node, frame, { result: step.status }) : 0);
+      case "aborted":
+        this.lastAbort = { leaf: node, branch: node, cause: this.tree.nodes[step.cause ?? -1], reason: step.reason ?? "", frame };
+        return;
+      case "halted":
+        return this.#halt(node, frame);
+      case "read":
+      case "finished": {
+        const error = errors.get(node.id);
+        errors.delete(node.id);
+        const blame = step.status === "success" ? undefined : this.#failedChild(node);
+        const mark = this.#mark(node, frame, { result: error ? "error" : step.status, error, blame });
+        if (!node.fact && !node.children.length && this.lastAbort?.frame !== frame) this.lastResult = mark;
+      }
+    }
+  }
+
+  /** @param {TreeNode} node @param {Frame} frame */
+  #halt(node, frame) {
+    const abort = this.lastAbort;
+    const mark = this.#mark(node, frame, { result: "interrupted", abort });
+    if (abort && contains(node, abort.leaf)) abort.branch = node;
+    if (node === abort?.leaf) this.lastResult = mark;
+  }
+
+  /** @param {TreeNode} node @param {Frame} frame @param {Partial<Mark>} what */
+  #mark(node, frame, what) {
+    const began = this.marks.get(node.id)?.began ?? 0;
+    const mark = /** @type {Mark} */ ({ node, frame, order: ++this.order, began, ...what });
+    this.marks.set(node.id, mark);
+    return mark;
+  }
+
+  /** The failure below a node that came just before its own. @param {TreeNode} node */
+  #failedChild(node) {
+    const mark = node.children.map((child) => this.marks.get(child.id)).find((m) => m?.order === this.order);
+    return hasFailed(mark) ? mark : undefined;
+  }
+
+  /** The running nodes that have no running child. */
+  tips() {
+    const ids = this.frame?.running ?? [];
+    return ids.filter((id, i) => this.tree.nodes[ids[i + 1]]?.parent !== id).map((id) => this.tree.nodes[id]);
+  }
+
+  /** Whether a running priority is reading this observer, because a lower branch runs. @param {TreeNode} node */
+  isWatched(node) {
+    if (!node.observer) return false;
+    for (let branch = node; branch.up; branch = branch.up) {
+      if (!branch.up.priority || !this.running.has(branch.up.id)) continue;
+      const above = branch.up.id;
+      if (this.frame?.running.some((id) => id > branch.id && this.tree.nodes[id].parent === above)) return true;
+    }
+    return false;
+  }
+
+  /** Whether a mark is from before the latest start of a node above it. @param {Mark} mark */
+  isOld(mark) {
+    for (let above = mark.node.up; above; above = above.up) {
+      if ((this.marks.get(above.id)?.began ?? 0) > mark.order) return true;
+    }
+    return false;
+  }
+}
