@@ -39,7 +39,7 @@ type command struct {
 type action func(ctx context.Context, operands []string, out kit.Output) error
 
 func commands() []command {
-	return []command{testCommand(), checkCommand(), graphCommand(), importCommand()}
+	return []command{runCommand(), testCommand(), checkCommand(), graphCommand(), importCommand(), newCommand()}
 }
 
 func main() {

@@ -34,3 +34,6 @@ func (p *Program) WithRoot(root *tree.Node) (*Program, error) {
 	}
 	return other, err
 }
+
+// Files returns the mod's source as it was loaded, by its path below the mod's folder.
+func (p *Program) Files() map[string][]byte { return p.mod.folder.Files() }

@@ -18,7 +18,7 @@ func (d *Description) Options() core.Options {
 		module := host.Module{}
 		for _, c := range m.Constants {
 			literal, _ := outline.ParseLiteral(c.Value) // Parse has checked it
-			module[c.Name] = valueOf(literal)
+			module[c.Name] = ValueOf(literal)
 		}
 		for _, f := range m.Functions {
 			module[f.Name] = standInFunction(f.Results)
@@ -67,8 +67,8 @@ func sample(typeName string) value.Value {
 	return value.FromLua(table)
 }
 
-// valueOf makes an empty table of what a literal cannot spell.
-func valueOf(l outline.Literal) value.Value {
+// ValueOf makes an empty table of what a literal cannot spell.
+func ValueOf(l outline.Literal) value.Value {
 	switch l.Type {
 	case outline.TypeNil:
 		return value.Value{}
@@ -89,10 +89,10 @@ func valueOf(l outline.Literal) value.Value {
 	}
 	table := sandbox.NewTable(len(l.List), len(l.Fields))
 	for i, item := range l.List {
-		sandbox.Set(table, value.Number(float64(i+1)).Lua(), valueOf(item).Lua())
+		sandbox.Set(table, value.Number(float64(i+1)).Lua(), ValueOf(item).Lua())
 	}
 	for _, field := range l.Fields {
-		sandbox.Set(table, valueOf(field.Key).Lua(), valueOf(field.Value).Lua())
+		sandbox.Set(table, ValueOf(field.Key).Lua(), ValueOf(field.Value).Lua())
 	}
 	return value.FromLua(table)
 }

@@ -112,3 +112,6 @@ func (t *trip) advance(a *core.Agent, dt time.Duration) (arrived bool) {
 	a.SetNamed(positionKey, value.Vector(at))
 	return value.Distance(at, t.to) <= t.within
 }
+
+// Used reports whether any agent has asked to move yet.
+func (m *Mover) Used() bool { return m.trips != nil }

@@ -77,7 +77,7 @@ func (p *parser) value() (Literal, error) {
 		return p.text('"')
 	case p.take("'"):
 		return p.text('\'')
-	case p.take("bt.vec("):
+	case p.take("bt.vec("), p.take("vec("):
 		return p.vec()
 	case p.take("opaque("):
 		call, err := p.items(")")

@@ -1,0 +1,103 @@
+package kit
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/btlua/btlua/luabind/internal/core"
+	"github.com/btlua/btlua/luabind/internal/narrate"
+	"github.com/btlua/btlua/luabind/internal/play"
+	"github.com/btlua/btlua/luabind/internal/session"
+)
+
+const maxAgents, maxWorkers = 1_000_000, 256
+
+// Setup says how Run and Bench play the game's part. The zero value runs one agent.
+type Setup struct {
+	// Ticks is the number of updates, and Step the time that each adds. If they are 0 and nil, the
+	// world's apply.
+	Ticks int
+	Step  *time.Duration
+	// Seed is that of the first agent; the others count up from it.
+	Seed uint64
+	// Agents is from 1 to a million, and Workers from 1 to 256. Zero means 1.
+	Agents, Workers int
+	// Isolate and Interpret are as in luabind.Options.
+	Isolate, Interpret bool
+	// Set lists blackboard writes as key=value[@tick], and Send events as event[=payload][@tick].
+	Set, Send []string
+	// World is the stand-in world. The default is NAME.world.lua beside NAME.lua, if that exists.
+	World string
+}
+
+// plan checks the setup for the tree at path.
+func (s Setup) plan(path string) (plan session.Plan, err error) {
+	switch {
+	case s.Ticks < 0:
+		return plan, UsageError("--ticks cannot be negative")
+	case s.Step != nil && *s.Step < 0:
+		return plan, UsageError("--dt cannot be negative")
+	case s.Agents < 0 || s.Agents > maxAgents:
+		return plan, UsageError(fmt.Sprintf("--agents is from 1 to %d", maxAgents))
+	case s.Workers < 0 || s.Workers > maxWorkers:
+		return plan, UsageError(fmt.Sprintf("--workers is from 1 to %d", maxWorkers))
+	}
+	mod := locate(path)
+	plan = session.Plan{
+		Tree: filepath.FromSlash(mod.prefix) + mod.file, World: s.World, Agents: cmp.Or(s.Agents, 1), Seed: s.Seed, Step: s.Step, Ticks: s.Ticks,
+		Options: core.Options{Workers: s.Workers, Isolate: s.Isolate, Interpret: s.Interpret},
+	}
+	if plan.Sets, err = parseInputs("--set", s.Set, session.ParseSet); err == nil {
+		plan.Sends, err = parseInputs("--send", s.Send, session.ParseSend)
+	}
+	return plan, err
+}
+
+func parseInputs(flag string, texts []string, parse func(string) (session.Input, error)) (inputs []session.Input, err error) {
+	inputs = make([]session.Input, len(texts))
+	for i, text := range texts {
+		if inputs[i], err = parse(text); err != nil {
+			return nil, UsageError(fmt.Sprintf("%s %.80q: %v", flag, text, err))
+		}
+	}
+	return inputs, nil
+}
+
+// RunOptions configure Run.
+type RunOptions struct {
+	Setup
+	// JSON writes each event as one line of JSON. Quiet writes only what the scripts print, with
+	// control characters escaped unless RawPrint is set.
+	JSON, Quiet, RawPrint bool
+	// Record is the file for a recording that Replay can run, or "".
+	Record string
+	// Changes, if not nil, says that a file of the mod or its world may have been edited.
+	Changes <-chan struct{}
+	// Live, if not nil, is the address of the live view, as live.Viewer.Serve takes it.
+	Live *string
+}
+
+// Run runs the tree in a Lua file and tells what happens. With Changes or Live it runs in real time.
+// When ctx ends, the agents are halted. It returns ErrFailed after an error of a script.
+func Run(ctx context.Context, path string, options RunOptions, out Output) error {
+	plan, err := options.plan(path)
+	switch {
+	case err != nil:
+		return err
+	case options.JSON && options.Quiet:
+		return UsageError("--json and --quiet are two kinds of output; keep one")
+	case strings.EqualFold(filepath.Ext(options.Record), ".lua"):
+		return UsageError("--record would overwrite a Lua file; name another, such as run.rec")
+	}
+	if !play.Run(ctx, play.Options{
+		Plan: plan, Style: narrate.Style{JSON: options.JSON, Colour: out.Colour}, Quiet: options.Quiet, RawPrint: options.RawPrint,
+		Record: options.Record, Changes: options.Changes, Live: options.Live, Stdout: out.Stdout, Report: out.Report,
+	}) {
+		return ErrFailed
+	}
+	return nil
+}
