@@ -104,7 +104,7 @@ func (w *Worker) updateRange(from, to int, dt time.Duration) {
 // napped returns how far a sleeper's clock is behind.
 func (a *Agent) napped() time.Duration {
 	if p := a.program; a.index >= 0 && p.naps[a.index].due != 0 {
-		return p.clock - p.naps[a.index].since
+		return max(0, p.clock-p.naps[a.index].since)
 	}
 	return 0
 }
@@ -113,6 +113,13 @@ func (a *Agent) napped() time.Duration {
 func (a *Agent) rouse() {
 	if a.index >= 0 && a.program.naps[a.index].due != 0 {
 		a.endNap()
+	}
+}
+
+// stir makes a nap due. Unlike rouse it is right during TickAll, which may have passed the agent by.
+func (a *Agent) stir() {
+	if a.index >= 0 && a.program.naps[a.index].due != 0 {
+		a.program.naps[a.index].due = -1
 	}
 }
 
@@ -146,15 +153,15 @@ func (p *Program) finishBatch() Errors {
 	}
 	p.admitJoining()
 	p.flushing = true
-	defer func() { p.flushing = false }()
+	made := 0 // if Print or Trace panics, the other calls wait for the next TickAll
+	defer func() { p.flushing, p.effects = false, slices.Delete(p.effects, 0, made) }()
 	slices.SortStableFunc(p.effects, func(a, b effect) int { return cmp.Compare(a.agent.ID(), b.agent.ID()) })
 	for _, e := range p.effects {
+		made++
 		if err := e.run(); err != nil {
 			errs = append(errs, err)
 		}
 	}
-	clear(p.effects)
-	p.effects = p.effects[:0]
 	slices.SortFunc(p.leaving, func(a, b *Agent) int { return cmp.Compare(a.ID(), b.ID()) })
 	for _, a := range p.leaving {
 		errs = append(errs, a.settle()...)

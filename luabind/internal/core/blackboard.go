@@ -99,7 +99,7 @@ func (a *Agent) input(s *slot, v value.Value) {
 		a.writeInput(s.name, v)
 	}
 	if a.store(s, v) {
-		a.rouse()
+		a.stir()
 		a.state.Wake()
 	}
 }

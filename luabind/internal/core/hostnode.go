@@ -79,7 +79,10 @@ type adapter[C anyContext, T any, P Behavior[C, T]] struct{ fields T }
 func (a *adapter[C, T, P]) Tick(c context, w *Worker) (status engine.Status) {
 	nc := NodeContext{c, w}
 	defer nc.guard(&status)
-	return P(&a.fields).Tick(C(nc))
+	if status = P(&a.fields).Tick(C(nc)); status < engine.Success || status > engine.Blocked {
+		panic(fmt.Errorf("its Tick returned %d, which is no status", status))
+	}
+	return status
 }
 
 func (a *adapter[C, T, P]) Halt(c context, w *Worker, why engine.Reason) {
@@ -105,6 +108,11 @@ func indexKinds(kinds []NodeKind) (map[string]*NodeKind, error) {
 			return nil, fmt.Errorf("node kind %q: each kind needs a name of its own", kind.Name)
 		}
 		index[kind.Name] = &kind
+		for _, key := range slices.Concat(kind.Reads, kind.Writes) {
+			if key == "name" || slices.ContainsFunc(kind.Options, func(o NodeOption) bool { return o.Name == key }) {
+				return nil, fmt.Errorf("node kind %q: %q is both a key and an option; rename one", kind.Name, key)
+			}
+		}
 		sample, _ := kind.make(nil, []node{engine.Idle[*Worker]()})
 		var refusal *engine.CompileError
 		if _, err := engine.Compile(sample); errors.As(err, &refusal) {

@@ -49,17 +49,25 @@ func (c NodeContext) Random() float64 {
 
 // TickChild starts or resumes child k.
 func (c NodeContext) TickChild(k int) engine.Status {
+	c.needChild(k)
 	c.worker.tape.add(TapeEntry{Kind: TapeTickChild, Number: k})
 	return c.engine.TickChild(k, c.worker)
 }
 
 // HaltChild halts child k if it is Running.
 func (c NodeContext) HaltChild(k int, why engine.Reason) {
+	c.needChild(k)
 	if why < engine.HaltLowerPriority || why > engine.HaltReload {
 		why = engine.HaltHost
 	}
 	c.worker.tape.add(TapeEntry{Kind: TapeHaltChild, Number: k, Reason: why})
 	c.engine.HaltChild(k, c.worker, why)
+}
+
+func (c NodeContext) needChild(k int) {
+	if k < 0 || k >= c.Children() {
+		panic(fmt.Errorf("it has no child %d; it has %d, counted from 0", k, c.Children()))
+	}
 }
 
 // guard is deferred around a call of the node: a panic becomes the node's error and a Failure.

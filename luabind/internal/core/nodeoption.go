@@ -61,9 +61,9 @@ func (o NodeOption) set(fields reflect.Value, v value.Value) error {
 		field.SetBool(truth)
 	case isVec && o.Type == "bt.Vec":
 		field.Set(reflect.ValueOf(vec))
-	case isNumber && field.CanFloat():
+	case isNumber && field.CanFloat() && !math.IsNaN(number) && !field.OverflowFloat(number):
 		field.SetFloat(number)
-	case isNumber && o.Type == "number" && number >= 0:
+	case isNumber && field.CanInt() && o.Type == "number" && number >= 0:
 		field.SetInt(int64(tree.Seconds(v.Lua())))
 	case isWhole && field.CanInt() && !field.OverflowInt(int64(number)):
 		field.SetInt(int64(number))

@@ -135,6 +135,17 @@ func (p *Program) Close() error {
 	return errs.orNil()
 }
 
+// Ready refuses what cannot be done to a closed program or during an update.
+func (p *Program) Ready() error {
+	switch {
+	case p.closed:
+		return ErrClosed
+	case p.busy():
+		return ErrBusy
+	}
+	return nil
+}
+
 // busy reports whether the caller is inside an update.
 func (p *Program) busy() bool { return p.batch || p.flushing || p.workers[0].agent != nil }
 

@@ -20,11 +20,8 @@ func (p *Program) LastID() int { return p.lastID }
 // RestoreAll makes the roster the program's agents. An open agent with a member's ID is restored
 // in place, the other members are made anew, and the other agents are closed without running Lua.
 func (p *Program) RestoreAll(roster []Member, lastID int, keepRequests bool) error {
-	switch {
-	case p.closed:
-		return ErrClosed
-	case p.busy():
-		return ErrBusy
+	if err := p.Ready(); err != nil {
+		return err
 	}
 	others := map[int]*Agent{}
 	for _, a := range p.Agents() {

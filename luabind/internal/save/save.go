@@ -124,6 +124,9 @@ func union(sorted, more []string) []string {
 
 // Program writes every agent: a frame of their IDs and host objects, then a frame for each.
 func Program(p *core.Program, w io.Writer) error {
+	if err := p.Ready(); err != nil {
+		return err
+	}
 	agents := p.Agents()
 	roster := Encoder{Scope: scopeOf(p, value.Value{})}
 	roster.Fields.Int(p.LastID(), len(agents))
