@@ -43,6 +43,7 @@ func (u *unit) writeBlackboard(key, v operand, line int) {
 	})
 }
 
+//go:noinline
 func (u *unit) readSlot(i int) operand {
 	return operand{
 		form:     computed,
@@ -140,7 +141,7 @@ func (u *unit) readContext(key operand) operand {
 		}
 		return known(u.intern(u.spec.Args))
 	case "agent":
-		u.fn.readsAgent = true
+		u.fn.readsAgent, u.fn.readsUnwatched = true, true
 		return inRegister(agentRegister)
 	case "id":
 		return plainRead(func(f *Frame) value.Value { return value.Number(float64(f.Self.ID)) })

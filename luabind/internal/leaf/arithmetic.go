@@ -84,6 +84,7 @@ func (u *unit) arithmetic(operator byte, left, right operand, line int) operand 
 	return result
 }
 
+//go:noinline
 func (op *operation) between(l, r input) eval {
 	switch op.operator {
 	case '+':
@@ -114,6 +115,7 @@ func (op *operation) between(l, r input) eval {
 	return func(f *Frame) value.Value { return op.apply(f, l.get(f), r.get(f)) }
 }
 
+//go:noinline
 func (op *operation) withConstant(l input, k float64) eval {
 	switch op.operator {
 	case '+':

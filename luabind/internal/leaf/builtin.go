@@ -34,6 +34,9 @@ func (u *unit) builtin(callee operand, args []operand, e *ast.FuncCallExpr, want
 		return u.errorAtLevel(callee, args)
 	case name == "select" && len(args) > 0 && !isOpen(args):
 		return u.selected(args[0], args[1:])
+	case name == "table.insert" && len(args) == 2 && !isOpen(args):
+		u.appendItem(callee, args[0], args[1], e)
+		return nil, true
 	case name == "math.random" && len(args) <= 2:
 		return []operand{u.random(callee, args, e)}, true
 	case strings.HasPrefix(name, "math."):
@@ -87,7 +90,7 @@ func (u *unit) errorAtLevel(callee operand, args []operand) (results []operand, 
 	if level != 2 || site == nil || site.tail || len(args) > 2 {
 		u.refuse("it calls error with a level that the compiler cannot follow; leave the level out")
 	}
-	return []operand{u.interpreted(u.callFallbackAt(site, args[:1]), []operand{callee, args[0]})}, true
+	return []operand{u.interpreted(u.callFallbackAt(site, "", args[:1]), []operand{callee, args[0]})}, true
 }
 
 // selected compiles select, if the choice is known at load.
@@ -96,11 +99,9 @@ func (u *unit) selected(choice operand, from []operand) (results []operand, ok b
 		u.adjust(from, 0)
 		return []operand{known(value.Number(float64(len(from))))}, true
 	}
-	for i := range from {
-		if choice.value.RawEqual(value.Number(float64(i + 1))) {
-			u.adjust(from[:i], 0)
-			return from[i:], true
-		}
+	if n, ok := choice.number(); ok && isPosition(n, len(from)) {
+		u.adjust(from[:int(n)-1], 0)
+		return from[int(n)-1:], true
 	}
 	return nil, false
 }

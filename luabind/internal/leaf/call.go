@@ -12,7 +12,7 @@ import (
 
 // callExpr compiles a call. Even if one result is wanted, it may return any number.
 func (u *unit) callExpr(e *ast.FuncCallExpr, want arity) []operand {
-	if e.Func != nil {
+	if u.step(e.Method); e.Func != nil {
 		return u.call(u.expr(e.Func), nil, e, want)
 	}
 	receiver := u.expr(e.Receiver)

@@ -77,6 +77,8 @@ bb.out = bb.v.w
 bb.v.x = 1
 bb.out = bb.v:distance(bb.n)
 bb.out = bb.v:lerp(bb.v)
+bb.out = bb.v:length((function() bb.n = 0 end)()); bb.x = bb.v:length((select(2, bump(bb, "m"))))
+local function change() bb.n = 0 end bb.out = bb.v:length(change())
 bb.out = bb.v:length(1) + bb.v.length(bb.v)
 bb.out = bt.vec(1, bb.missing)
 bb.out = bt.vec(some(bb.n % 3)); bb.n = bb.n + 1
@@ -91,6 +93,10 @@ bb.out = "n=" .. bb.missing
 bb.t.count = (bb.t.count or 0) + 1; bb.t[#bb.t + 1] = bb.n; table.insert(bb.t, 1, 0); bb.out = bb.t[2]
 bb.t[5e7] = 1; bb.out = bb.t[5e7]; for k, v, w in pairs(bb.t) do print(k, v, w); bb.t[k] = nil end
 bb.t[bb.missing] = 1
+table.insert(bb.t, bb.n); table.insert(bb.t, bb.missing); print(table.insert(bb.t, 1)); table.insert(LIST, 1)
+table.insert(bb.s, 1)
+bb.out = { [1] = 5, 6, [2] = 7, nil, [5e7] = 8, x = nil, y = 1, x = 2 }; bb.x = #bb.out; bb.y = { [bb.missing] = 1 }
+bb.out = { x = some(2) }; bb.x = { some(2), (some(2)) }; bb.y = { [NAN] = 1 }
 for i, v in ipairs(bb.t) do print(i, v) end for k, v in next, bb.t do print(k, v) end
 for k, v in pairs(HOLES) do print(k, v) end for k, v in ipairs(HOLES) do print(k, v) end bb.out = HOLES[bb.zero + 1e6]
 for word in string.gmatch("a b", "%a") do print(word) end
@@ -105,7 +111,7 @@ local t = bb.yes and CONFIG or bb.t; t.speed = 1
 bb[("GIVEN"):lower()] = 1
 bb[bb.s] = 1; bb.out = bb[bb.s]
 bb.out = bb[bb.n]
-bb.out = bt.SUCESS
+bb.out = bt.DONE
 bb.out = undefined
 c.mem[bb.n] = 1; bb.n = bb.n + 1; bb.out = c.mem; return bt.RUNNING
 error("broken " .. bb.n)
@@ -123,6 +129,17 @@ c.agent.position = bb.v
 bb.out = c.agent.secret
 bb.out, bb.x = c.agent:split(bb.n); bb.y = world.half(c.agent:hurt(1)); bb.m = c.agent
 bb.out = world.half(bb.missing)
+bb.out = world.root(bb.n); bb.x = world.root(bb.m)
+bb.out, bb.x = STATES[bb.s](bb, c, some(bb.n % 3)); return bt.RUNNING
+bb.out = (bb.yes and same or two)(some(bb.n % 3)); bb.x = (bb.no and two or floor)(bb.n)
+bb.out = rawget(STATES, "idle") == STATES[bb.s]; bb.x = type(rawget(STATES, "idle")); bb.y = type(function() end)
+bb.out = STATES[bb.s] == STATES.idle and LONG["k" .. bb.n] + ROUTE[bb.n].at.x
+bb.o = setmetatable({ x = 1 }, Weapon); bb.out = bb.o.range + bb.o.x; bb.x = bb.o.other; bb.y = bb.o:reaches(bb.n + 1)
+bb.o = {}; setmetatable(bb.o, { __index = bb.o }); bb.out = bb.o.x
+bb.out = bb.v:distance(bt.vec(clamp(bb.n + 1, 0, 2), bump(bb, "m"))); bb.x = bb.s:lerp(1, 2)
+bb.out = math.max(1, 2, bb.digits); bb.x = math.min(1, 2, bb.s)
+local function first(...) return (...) end bb.out = first(bb.n, 1); for _, v in ipairs({ 1, nil, 2 }) do print(v) end
+repeat bb.n = bb.n + 1 until true; while false do bb.n = 0 end bb.out = ({ 1 })[2]
 `
 
 // refused maps leaves outside the subset to a part of the reason given.
@@ -134,6 +151,9 @@ var refused = map[string]string{
 	"bb.t.owner = bb":                            "bb is stored",
 	"for k in pairs(bb) do print(k) end":         "all of bb",
 	"ZERO = 1":                                   "frozen",
+	"print(c)":                                   "c is stored",
+	"(bb.yes and c.mem or bb.t).n = 1":           "c.mem is stored",
+	"function bb.t:m() return self end":          "local function",
 	"c.count = 1":                                "field of c",
 	"c:wait(1)":                                  "bt.task",
 	"bb.out = c.memory":                          `c["memory"]`,

@@ -90,6 +90,7 @@ func (u *unit) equals(left, right operand, line int) operand {
 		if a.RawEqual(b) {
 			return true
 		}
+		f.Volatile = f.Volatile || a.Kind() == value.KindTable // it may get a metatable
 		return hasMetatable(a) && hasMetatable(b) && slow.run(f, a, b).Truthy()
 	})
 }

@@ -22,6 +22,7 @@ const (
 	maxChoices       = 32 // functions among which one call chooses
 	maxUnrolled      = 16 // copies of a loop's body, the enclosing loops' included
 	maxFoldedBytes   = 256
+	bytesPerStep     = 1024
 )
 
 // Compiler compiles the leaves of one mod.
@@ -35,7 +36,7 @@ type Compiler struct {
 	names     scope.Cache
 	constants map[lua.LValue]value.Value
 	mirrored  map[*value.Mirror]bool
-	templates map[string]*lua.LFunction
+	templates map[template]*lua.LFunction
 	sites     map[string]*host.Site
 	classes   map[string][]string
 }
@@ -46,7 +47,7 @@ func NewCompiler(env *sandbox.Env, binding *host.Binding, slot func(key string) 
 	return &Compiler{
 		env: env, binding: binding, slot: slot, newVec: newVec, steps: stepsPerCompiler,
 		names: scope.Cache{}, constants: map[lua.LValue]value.Value{}, mirrored: map[*value.Mirror]bool{},
-		templates: map[string]*lua.LFunction{}, sites: map[string]*host.Site{}, classes: classesByMethod(binding),
+		templates: map[template]*lua.LFunction{}, sites: map[string]*host.Site{}, classes: classesByMethod(binding),
 	}
 }
 
@@ -131,9 +132,11 @@ func (u *unit) entry(leaf *closure, args []operand) eval {
 	return u.eval(u.lazily(func() operand { return u.pack(u.inline(leaf, args, all, nil)) }))
 }
 
-func (u *unit) step() {
-	u.used++
-	u.steps--
+// step counts one step, and more for a long text, which takes time to look up.
+func (u *unit) step(text string) {
+	steps := 1 + len(text)/bytesPerStep
+	u.used += steps
+	u.steps -= steps
 	if u.used > stepsPerLeaf {
 		u.refuse("it is too long to compile with its helpers; split it into several leaves")
 	}

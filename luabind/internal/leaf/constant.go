@@ -107,9 +107,12 @@ func (c *Compiler) fieldsOf(object, key operand) func() []value.Value {
 			if !ok {
 				return nil
 			}
-			fields = append(append(fields, more...), value.Value{})
+			c.steps -= len(more)
+			if fields = distinct(append(append(fields, more...), value.Value{})); fields == nil {
+				return nil
+			}
 		}
-		return distinct(fields)
+		return fields
 	})
 }
 
@@ -134,13 +137,14 @@ func (c *Compiler) entries(table value.Value, most int) (entries []value.Entry, 
 	if table.Mirror() == nil || sandbox.Metatable(t) != lua.LNil {
 		return nil, false
 	}
-	for key, item := t.Next(lua.LNil); key != lua.LNil; key, item = t.Next(key) {
-		if len(entries) >= most {
-			return nil, false
-		}
-		entries = append(entries, value.Entry{Key: c.intern(key), Value: c.intern(item)})
+	m := c.runTime(table).Mirror()
+	if len(m.Items)+len(m.Entries) > most {
+		return nil, false
 	}
-	return entries, true
+	for i, item := range m.Items {
+		entries = append(entries, value.Entry{Key: value.Number(float64(i + 1)), Value: item})
+	}
+	return append(entries, m.Entries...), true
 }
 
 // distinct returns nil if there are too many values to choose among.

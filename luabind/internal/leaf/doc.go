@@ -9,4 +9,7 @@
 // [fallback], a tiny Lua function that stands at the same file and line, so results, metamethods
 // and errors are the interpreter's own. Errors unwind by panic to [Func.Run], and a leaf that
 // needs something outside the subset unwinds to [Compiler.Compile] with a [Refusal].
+//
+// Small functions that make closures are marked go:noinline, because Go inlines nothing within a
+// closure whose maker was itself inlined.
 package leaf

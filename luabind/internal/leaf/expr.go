@@ -1,19 +1,24 @@
 package leaf
 
 import (
+	lua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/ast"
 
 	"github.com/btlua/btlua/luabind/internal/sandbox"
 	"github.com/btlua/btlua/luabind/internal/survey/scope"
 	"github.com/btlua/btlua/luabind/internal/syntax"
 	"github.com/btlua/btlua/luabind/internal/value"
-
-	lua "github.com/yuin/gopher-lua"
 )
 
 // expr compiles e for exactly one value.
 func (u *unit) expr(e ast.Expr) operand {
-	u.step()
+	o := u.dispatch(e)
+	text, _ := o.text()
+	u.step(text)
+	return o
+}
+
+func (u *unit) dispatch(e ast.Expr) operand {
 	switch e := e.(type) {
 	case *ast.TrueExpr:
 		return known(value.Bool(true))
@@ -68,6 +73,7 @@ func (u *unit) name(e *ast.IdentExpr) operand {
 	if v := u.active.names.Uses[e]; v != nil {
 		return u.active.lookUp(v)
 	}
+	u.step(e.Value)
 	if v, ok := sandbox.Upvalue(u.active.fn, e.Value); ok {
 		return known(u.intern(v))
 	}

@@ -25,29 +25,44 @@ func (u *unit) fallback(line int, params, body string) *fallback {
 }
 
 func (u *unit) fallbackAt(at *place, params, body string) *fallback {
-	source := "return function(" + params + ") " + body + " end"
-	if u.templates[source] == nil {
-		chunk, err := sandbox.Compile("(compiled leaf)", []byte(source), sandbox.Limits{})
-		if err != nil {
-			u.refuse("a statement has too many parts; split it")
-		}
-		u.templates[source] = &lua.LFunction{Env: u.env.Globals(), Proto: u.env.Function(chunk).Proto.FunctionPrototypes[0]}
+	return &fallback{place: at, fn: u.instance(template{params, body, at.file, at.line})}
+}
+
+// template is the source of a fallback, and where it stands. With no line, it stands nowhere yet.
+type template struct {
+	params, body, file string
+	line               int
+}
+
+func (u *unit) instance(t template) *lua.LFunction {
+	if fn := u.templates[t]; fn != nil {
+		return fn
 	}
-	return &fallback{place: at, fn: u.env.Relocated(u.templates[source], at.file, at.line)}
+	if t.line != 0 {
+		u.templates[t] = u.env.Relocated(u.instance(template{params: t.params, body: t.body}), t.file, t.line)
+		return u.templates[t]
+	}
+	chunk, err := sandbox.Compile("(compiled leaf)", []byte("return function("+t.params+") "+t.body+" end"), sandbox.Limits{})
+	if err != nil {
+		u.refuse("a statement has too many parts; split it")
+	}
+	u.templates[t] = &lua.LFunction{Env: u.env.Globals(), Proto: u.env.Function(chunk).Proto.FunctionPrototypes[0]}
+	return u.templates[t]
 }
 
 // callFallback makes the call of a function with as many arguments as args.
 func (u *unit) callFallback(e *ast.FuncCallExpr, args ...operand) *fallback {
-	return u.callFallbackAt(u.place(e.Line()), args)
+	return u.callFallbackAt(u.place(e.Line()), "", args)
 }
 
-// callFallbackAt makes no tail call, so that the line stays on the stack.
-func (u *unit) callFallbackAt(at *place, args []operand) *fallback {
+// callFallbackAt calls its first operand, or with a suffix such as ":name" that method of it. It
+// makes no tail call, so that the line stays on the stack.
+func (u *unit) callFallbackAt(at *place, suffix string, args []operand) *fallback {
 	params := parameters(len(args))
 	if isOpen(args) {
 		params[len(params)-1] = "..."
 	}
-	slow := u.fallbackAt(at, strings.Join(append([]string{"f"}, params...), ", "), "return nil, f("+strings.Join(params, ", ")+")")
+	slow := u.fallbackAt(at, strings.Join(append([]string{"f"}, params...), ", "), "return nil, f"+suffix+"("+strings.Join(params, ", ")+")")
 	slow.skipped = 1
 	return slow
 }

@@ -35,7 +35,7 @@ var productions = map[byte][]string{
 		"bt.vec($N, $N)", "($V + $V)", "($V - $V)", "($V * $N)", "($V / $N)", "(- $V)", "$V:normalized()", "$V:lerp($V, $N)", "$V:clamped($N)", "ROUTE[bb.zero + 2].at",
 	},
 	'S': {"bb.s", "bb.digits", "('idle')", "CONFIG.name", "($S .. $N)", "tostring($A)", "type($A)", "$S:upper()", "($B and 'n' or 'm')"},
-	'T': {"LIST", "bb.t", "HOLES", "KEYS", "CONFIG.limits", "({ $L })", "({ $N, x = $A })", "($B and LIST or bb.t)"},
+	'T': {"LIST", "bb.t", "HOLES", "KEYS", "CONFIG.limits", "({ $L })", "({ $N, x = $A })", "({ [$N] = $A, $L })", "($B and LIST or bb.t)"},
 	'A': {
 		"nil", "bb.missing", "bb.out", "$a", "$a", "NAN", "MAGIC", "OTHER", "bt.RUNNING", "c.agent", "bb.digits", "c.mem.b", "floor",
 		"$N", "$N", "$N", "$B", "$V", "$S", "$T", "$T[$A]", "($A or $A)", "($A and $A)", "bb[$S]", "some($N)", "none()", "$f(bb, c, $N, $N)", "c.mem[$B and 'a' or 'b']",
@@ -47,7 +47,7 @@ var productions = map[byte][]string{
 	'X': {
 		"bb.n = bb.n + 1", "bb.m = bb.n - 2", "c.mem.a = (c.mem.a or 0) + 1",
 		"$P = $A", "$P = $A", "$Q = $N", "$Q = $N", "$Q, $Q = $N, $N", "$P, $P, $P = $L", "$P = $A, $A", "bb.v = $V", "print($A, $L)", "$f(bb, c, $N, $N)",
-		"if $B then\n$Z end", "if $B then\n$Z elseif $B then\n$Z else\n$Z end", "do\n$Z end", "assert($N, $S)", "SWORD:hit(bb)",
+		"if $B then\n$Z end", "if $B then\n$Z elseif $B then\n$Z else\n$Z end", "do\n$Z end", "assert($N, $S)", "table.insert(bb.t, $A)", "SWORD:hit(bb)",
 		"if STATES[bb.s] then $P = STATES[bb.s](bb, c) end",
 	},
 }

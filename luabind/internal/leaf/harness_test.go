@@ -56,6 +56,13 @@ func (m *monster) Hurt(damage float64) (float64, error) {
 
 func (*monster) Split(n float64) (float64, float64) { return n / 2, n / 4 }
 
+func root(n float64) (float64, error) {
+	if n < 0 {
+		return 0, errors.New("it has no root")
+	}
+	return math.Sqrt(n), nil
+}
+
 // world is one agent of a mod, and all that it has been seen to do.
 type world struct {
 	program *core.Program
@@ -68,7 +75,7 @@ type world struct {
 func load(source string, options core.Options) (*world, error) {
 	w := &world{monster: monster{Health: 100, Position: value.Vec{X: 1, Y: 1}}}
 	options.Classes = []host.Class{host.Expose[monster]("health", "position", "hurt", "split").Writable("health")}
-	options.Modules = map[string]host.Module{"world": {"half": func(n float64) float64 { return n / 2 }}}
+	options.Modules = map[string]host.Module{"world": {"half": func(n float64) float64 { return n / 2 }, "root": root}}
 	options.Print = func(_ *core.Agent, line string) { fmt.Fprintln(&w.log, "print", line) }
 	options.Limits.WallClock, options.Limits.LoadWallClock = -1, -1
 	var err error

@@ -75,7 +75,11 @@ func (a *access) read(f *Frame, object, key value.Value) value.Value {
 			}
 		}
 	case value.KindTable:
-		if v := rawGet(f, object, key); !v.IsNil() {
+		if m := object.Mirror(); m != nil {
+			if v := m.Get(key); !v.IsNil() {
+				return v
+			}
+		} else if v := rawGet(f, object, key); !v.IsNil() {
 			return v
 		}
 		if v, ok := inherited(f, object, key); ok {

@@ -13,7 +13,7 @@ import (
 // iteration is a generic for.
 type iteration struct {
 	*body
-	first, count int       // the registers of its variables; at least two
+	first, count uint8     // the registers of its variables; at least two
 	step         *fallback // calls the iterator
 }
 
@@ -25,7 +25,7 @@ func (u *unit) genericFor(s *ast.GenericForStmt) {
 	}
 	callee := u.expr(call.Func)
 	name := u.builtinName(callee)
-	if name != "ipairs" && name != "pairs" || len(call.Args) != 1 {
+	if name != "ipairs" && name != "pairs" || len(call.Args) != 1 || len(s.Names) > 2 {
 		u.iterate(s, u.adjust(u.call(callee, nil, call, all), 3))
 		return
 	}
@@ -59,7 +59,10 @@ func (u *unit) genericFor(s *ast.GenericForStmt) {
 // knownPasses lists the passes of a short loop over a frozen table or a record.
 func (u *unit) knownPasses(iterator string, subject operand) (passes [][]operand, ok bool) {
 	if subject.form == record {
-		return subject.fields.passes(), iterator == "ipairs" && len(subject.fields.items) <= u.unrollRoom
+		if iterator != "ipairs" || len(subject.fields.items) > u.unrollRoom {
+			return nil, false
+		}
+		return subject.fields.passes(), true
 	}
 	table := subject.value
 	entries, ok := u.entries(table, u.unrollRoom)
@@ -83,39 +86,51 @@ func (u *unit) knownPasses(iterator string, subject operand) (passes [][]operand
 func (u *unit) iteration(s *ast.GenericForStmt) *iteration {
 	variables := u.active.names.Declared[s]
 	names := strings.Join(parameters(len(variables)), ", ")
-	it := &iteration{count: max(len(variables), 2), step: u.fallback(s.Line(), "f, s, c", "for "+names+" in f, s, c do return "+names+" end")}
-	it.first = int(u.reserve(it.count))
+	it := &iteration{count: uint8(max(len(variables), 2)), step: u.fallback(s.Line(), "f, s, c", "for "+names+" in f, s, c do return "+names+" end")}
+	it.first = u.reserve(int(it.count))
 	it.body = u.loopBody(s.Line(), func() {
 		for i, v := range variables {
-			u.declare(v, inRegister(uint8(it.first+i)))
+			u.declare(v, inRegister(it.first+uint8(i)))
 		}
 		u.statements(s.Stmts)
 	})
 	return it
 }
 
-// iterate compiles a loop whose iterator runs in the interpreter.
+// iterate compiles a loop whose iterator, unless it is next, runs in the interpreter.
 func (u *unit) iterate(s *ast.GenericForStmt, state []operand) {
 	iterator, subject, control, it := u.input(state[0]), u.input(state[1]), u.input(state[2]), u.iteration(s)
+	isNext := u.builtinName(state[0]) == "next" && len(s.Names) <= 2
 	u.emit(func(next eval) eval {
 		return func(f *Frame) value.Value {
-			return after(f, it.byCalls(f, iterator.get(f), subject.get(f), control.get(f)), next)
+			step, table, start := iterator.get(f), subject.get(f), control.get(f)
+			if isNext && table.Kind() == value.KindTable && start.IsNil() {
+				return after(f, it.overPairs(f, table), next)
+			}
+			return after(f, it.byCalls(f, step, table, start), next)
 		}
 	})
 }
 
 func (it *iteration) visit(f *Frame, key, item value.Value) value.Value {
-	regs := f.regs[it.first:][:it.count]
-	regs[0], regs[1] = key, item
-	for i := 2; i < len(regs); i++ {
-		regs[i] = value.Value{}
-	}
+	f.regs[it.first], f.regs[it.first+1] = key, item
 	return it.pass(f)
 }
 
+// overMirrored visits the Items of the table's mirror, if it has one.
+func (it *iteration) overMirrored(f *Frame, table value.Value) (v value.Value, visited int) {
+	v = again
+	if m := table.Mirror(); m != nil {
+		for ; visited < len(m.Items) && v.Is(again); visited++ {
+			v = it.visit(f, value.Number(float64(visited+1)), m.Items[visited])
+		}
+	}
+	return v, visited
+}
+
 func (it *iteration) overItems(f *Frame, table value.Value) value.Value {
-	v := again
-	for i := 1.0; v.Is(again); i++ {
+	v, visited := it.overMirrored(f, table)
+	for i := float64(visited + 1); v.Is(again); i++ {
 		item := rawGet(f, table, value.Number(i))
 		if item.IsNil() {
 			break
@@ -126,11 +141,8 @@ func (it *iteration) overItems(f *Frame, table value.Value) value.Value {
 }
 
 func (it *iteration) overPairs(f *Frame, table value.Value) value.Value {
-	v := again
+	v, _ := it.overMirrored(f, table)
 	if m := table.Mirror(); m != nil {
-		for i := 0; i < len(m.Items) && v.Is(again); i++ {
-			v = it.visit(f, value.Number(float64(i+1)), m.Items[i])
-		}
 		for i := 0; i < len(m.Entries) && v.Is(again); i++ {
 			v = it.visit(f, m.Entries[i].Key, m.Entries[i].Value)
 		}
@@ -138,11 +150,10 @@ func (it *iteration) overPairs(f *Frame, table value.Value) value.Value {
 	}
 	f.Volatile = true
 	t, _ := table.Table()
-	for key, item := lua.LValue(lua.LNil), lua.LValue(nil); v.Is(again); {
-		if key, item = sandbox.Next(t, key); key == lua.LNil {
+	for key, item := sandbox.Next(t, lua.LNil); key != lua.LNil; key, item = sandbox.Next(t, key) {
+		if v = it.visit(f, value.FromLua(key), value.FromLua(item)); !v.Is(again) {
 			break
 		}
-		v = it.visit(f, value.FromLua(key), value.FromLua(item))
 	}
 	return v
 }

@@ -142,6 +142,14 @@ func TestTheCompilersLimitsRefuseAndTheLeafStillRuns(t *testing.T) {
 	}
 }
 
+func TestALongLeafWithoutLoopsIsMetered(t *testing.T) {
+	source := withAction("", strings.Repeat("bb.n = clamp(bb.n + 1, 0, 900)\n", 500))
+	w := mustLoad(t, source, core.Options{Limits: sandbox.Limits{CallInstructions: 500}})
+	if failure := firstError(t, w); failure.Limit != "CallInstructions" || w.refusals() != nil {
+		t.Error(failure, w.refusals())
+	}
+}
+
 func TestALongLeafBelowTheLimitsCompiles(t *testing.T) {
 	compilesAndAgrees(t, withAction("", strings.Repeat("bb.n = clamp(bb.n + 1, 0, 900)\n", 500)))
 	compilesAndAgrees(t, withAction("", "for _ = 1, 16 do\n"+strings.Repeat("bb.n = clamp(bb.n + 1, 0, 900)\n", 100)+"end"))

@@ -44,7 +44,9 @@ func (u *unit) loopBody(line int, compile func()) *body {
 func (b *body) pass(f *Frame) value.Value {
 	v := b.run(f)
 	if v.Is(again) {
-		b.at.spend(f, b.cost)
+		if err := f.VM.Spend(b.cost); err != nil {
+			b.at.raise(err)
+		}
 	}
 	return v
 }
@@ -85,6 +87,7 @@ func (u *unit) breakIf(condition operand) bool {
 	return ok && truth
 }
 
+//go:noinline
 func (u *unit) forever(b *body) {
 	u.emit(func(next eval) eval {
 		return func(f *Frame) value.Value {

@@ -19,9 +19,11 @@ type methodCall struct {
 	// quiet is set if the arguments can be computed before the method is looked up, unnoticed.
 	quiet bool
 
-	site         *host.Site
-	classes      []string // that have the method
-	lookUp, slow *fallback
+	site    *host.Site
+	classes []string // that have the method
+	lookUp  *access
+	slow    *fallback // calls a method that has been looked up
+	whole   *fallback // looks it up and calls it
 }
 
 func (u *unit) method(receiver operand, e *ast.FuncCallExpr, want arity) operand {
@@ -33,7 +35,9 @@ func (u *unit) method(receiver operand, e *ast.FuncCallExpr, want arity) operand
 	m := &methodCall{
 		name: name.value, want: want, args: u.gather(args), quiet: len(before.links) == 0,
 		site: u.site(name), classes: u.classes[e.Method],
-		lookUp: u.fallback(e.Line(), "t, k", "return t[k]"), slow: u.callFallback(e, append([]operand{receiver}, args...)...),
+		lookUp: &access{slow: u.fallback(e.Line(), "t, k", "return t[k]")},
+		whole:  u.callFallbackAt(u.place(e.Line()), ":"+e.Method, args),
+		slow:   u.callFallback(e, append([]operand{receiver}, args...)...),
 	}
 	if !m.quiet {
 		m.prepare = before.then(always(value.Value{}))
@@ -57,8 +61,10 @@ func (m *methodCall) load(f *Frame) []value.Value {
 
 func (m *methodCall) call(f *Frame, object value.Value) value.Value {
 	if !m.quiet && !m.isOnHost(f, object) {
-		method := m.lookUp.run(f, object, m.name)
-		return m.interpret(f, method, object, m.load(f))
+		method := m.lookUp.read(f, object, m.name)
+		args := m.load(f)
+		f.boxed = append(f.boxed[:0], method.Lua(), object.Lua())
+		return f.give(m.slow.unbox(f, m.slow.enter(f, args)), m.want)
 	}
 	args := m.load(f)
 	f.Volatile = true
@@ -87,13 +93,7 @@ func (m *methodCall) isOnHost(f *Frame, object value.Value) bool {
 
 // late looks the method up once the arguments are computed, and calls it in the interpreter.
 func (m *methodCall) late(f *Frame, object value.Value, args ...value.Value) value.Value {
-	args = slices.Clone(args)
-	return m.interpret(f, m.lookUp.run(f, object, m.name), object, args)
-}
-
-func (m *methodCall) interpret(f *Frame, method, object value.Value, args []value.Value) value.Value {
-	f.boxed = append(f.boxed[:0], method.Lua(), object.Lua())
-	return f.give(m.slow.unbox(f, m.slow.enter(f, args)), m.want)
+	return f.give(m.whole.call(f, object, args...), m.want)
 }
 
 // classesByMethod lists, for each method of the host, the classes that have it.

@@ -56,6 +56,7 @@ func known(v value.Value) operand  { return operand{value: v} }
 func inRegister(reg uint8) operand { return operand{form: register, reg: reg} }
 func computedBy(e eval) operand    { return operand{form: computed, eval: e} }
 
+//go:noinline
 func boolean(t test) operand {
 	return operand{form: computed, test: t, eval: func(f *Frame) value.Value { return value.Bool(t(f)) }}
 }
@@ -129,7 +130,5 @@ func (u *unit) test(o operand) test {
 	return func(f *Frame) bool { return in.get(f).Truthy() }
 }
 
-// always stays out of line, since Go does not inline calls within the closure of an inlined function.
-//
 //go:noinline
 func always(v value.Value) eval { return func(*Frame) value.Value { return v } }

@@ -55,12 +55,14 @@ func (r *fields) get(key operand) operand {
 	if name, ok := key.text(); ok {
 		return r.named[name]
 	}
-	for i, item := range r.items {
-		if key.value.RawEqual(value.Number(float64(i + 1))) {
-			return item
-		}
+	if n, ok := key.number(); ok && isPosition(n, len(r.items)) {
+		return r.items[int(n)-1]
 	}
 	return operand{}
+}
+
+func isPosition(n float64, count int) bool {
+	return n >= 1 && n <= float64(count) && n == float64(int(n))
 }
 
 // length is `#`, which is known if the last item is sure not to be nil.

@@ -90,10 +90,3 @@ func (p *place) raise(cause error) {
 	}
 	panic(&err)
 }
-
-// spend charges the meter for instructions that the interpreter would have run.
-func (p *place) spend(f *Frame, instructions int) {
-	if err := f.VM.Spend(instructions); err != nil {
-		p.raise(err)
-	}
-}

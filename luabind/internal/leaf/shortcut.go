@@ -21,6 +21,8 @@ func (s *shortcut) ifPlain() *shortcut {
 }
 
 // branch chooses between two continuations.
+//
+//go:noinline
 func (s *shortcut) branch(general test, then, otherwise eval) eval {
 	slot, accepted, k := s.slot, s.compares, s.constant
 	return func(f *Frame) value.Value {
@@ -32,6 +34,8 @@ func (s *shortcut) branch(general test, then, otherwise eval) eval {
 }
 
 // storeSum is the statement that puts the sum in a slot that no fact watches.
+//
+//go:noinline
 func (s *shortcut) storeSum(into int, general, next eval) eval {
 	slot, k := s.slot, s.constant
 	return func(f *Frame) value.Value {

@@ -14,7 +14,7 @@ func (u *unit) statements(stmts []ast.Stmt) {
 		if u.block.ended {
 			return
 		}
-		u.step()
+		u.step("")
 		u.line = s.Line()
 		start, mark := len(u.block.links), u.top
 		u.top = max(mark, u.statement(s))
@@ -94,22 +94,26 @@ func (u *unit) fork(condition operand, then, otherwise *block) {
 	u.block.ended = then.ended && otherwise.ended
 }
 
-// chargedAtOnce is how many instructions a block inside a loop may leave uncharged. Deeper blocks
+// chargedAtOnce is how many instructions a metered block may leave uncharged. Deeper blocks
 // may leave fewer, so that the sum over a pass stays small.
 const chargedAtOnce = 16
 
-// charge meters the work that a loop's body has piled up, before the statement whose links begin
-// at start. Code outside loops is not metered: the compiler's limits bound it.
+// unmeteredSteps is how much of a leaf is too little to meter, if it lies in no loop.
+const unmeteredSteps = 1000
+
+// charge meters the work that a block has piled up, before the statement whose links begin at start.
 func (u *unit) charge(start, line int) {
 	cost := u.block.cost
-	if u.loops == 0 || cost < max(chargedAtOnce-u.block.depth, 2) {
+	if u.loops == 0 && u.used < unmeteredSteps || cost < max(chargedAtOnce-u.block.depth, 2) {
 		return
 	}
 	u.block.cost = 0
 	at := u.place(line)
 	u.block.links = slices.Insert(u.block.links, start, func(next eval) eval {
 		return func(f *Frame) value.Value {
-			at.spend(f, cost)
+			if err := f.VM.Spend(cost); err != nil {
+				at.raise(err)
+			}
 			return next(f)
 		}
 	})

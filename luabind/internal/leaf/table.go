@@ -1,75 +1,83 @@
 package leaf
 
 import (
-	"fmt"
-	"strings"
+	"slices"
 
+	lua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/ast"
 
 	"github.com/btlua/btlua/luabind/internal/sandbox"
-	"github.com/btlua/btlua/luabind/internal/survey/scope"
+	"github.com/btlua/btlua/luabind/internal/syntax"
 	"github.com/btlua/btlua/luabind/internal/value"
 )
 
-// table compiles a constructor. The interpreter makes the table, from values computed here.
+// table compiles a constructor.
 func (u *unit) table(e *ast.TableExpr) operand {
 	if u.mayStayUnmade(e) {
 		return u.record(e)
 	}
 	var exprs []ast.Expr
-	var params, fields []string
-	param := func(e ast.Expr) string {
-		exprs, params = append(exprs, e), append(params, fmt.Sprint("v", len(params)))
-		return params[len(params)-1]
-	}
+	var keys []int // where each key stands in exprs
 	last := one
-	for i, field := range e.Fields {
-		switch key, isText := field.Key.(*ast.StringExpr); {
-		case isText && value.IsName(key.Value):
-			fields = append(fields, `["`+key.Value+`"] = `+param(field.Value))
-		case field.Key != nil:
-			fields = append(fields, "["+param(field.Key)+"] = "+param(field.Value))
-		case i == len(e.Fields)-1 && scope.Spreads(field.Value):
-			exprs, params, fields, last = append(exprs, field.Value), append(params, "..."), append(fields, "..."), all
-		default:
-			fields = append(fields, param(field.Value))
+	for _, field := range e.Fields {
+		if last = field.Key == nil; field.Key != nil {
+			keys, exprs = append(keys, len(exprs)), append(exprs, field.Key)
 		}
+		exprs = append(exprs, field.Value)
 	}
 	if len(exprs) > maxOperands {
 		u.refuse("it builds a large table each time that it runs; build it outside the leaf")
 	}
-	return u.interpreted(u.fallback(e.Line(), strings.Join(params, ", "), "return { "+strings.Join(fields, ", ")+" }"), u.list(exprs, last))
+	values, at := u.gather(u.list(exprs, last)), u.place(e.Line())
+	u.block.cost++
+	return computedBy(func(f *Frame) value.Value {
+		t, err := construct(f.VM, values.load(f), keys)
+		if err != nil {
+			at.raise(err)
+		}
+		return value.FromLua(t)
+	})
 }
 
-// concat compiles a chain of `..`, which the interpreter joins in one step.
-func (u *unit) concat(e *ast.StringConcatOpExpr) operand {
-	exprs := []ast.Expr{e}
-	for link, ok := e, true; ok; link, ok = link.Rhs.(*ast.StringConcatOpExpr) {
-		exprs = append(exprs[:len(exprs)-1], link.Lhs, link.Rhs)
+// construct makes a table of values, in which a key and its value stand at each of keys. As in the
+// interpreter, a positional value wins over a key for the same place.
+func construct(vm *sandbox.VM, values []value.Value, keys []int) (*lua.LTable, *sandbox.Error) {
+	count := len(values) - 2*len(keys)
+	if err := vm.Allocate(syntax.TableBytes + count*syntax.SlotBytes); err != nil {
+		return nil, err
 	}
-	if len(exprs) > maxOperands {
-		u.refuse("it joins more than %d strings at once; split the expression", maxOperands)
+	t := sandbox.NewTable(count, len(keys))
+	for i, position := 0, 1; i < len(values); i++ {
+		if slices.Contains(keys, i) {
+			i++
+			continue
+		}
+		t.RawSetInt(position, values[i].Lua())
+		position++
 	}
-	parts := u.list(exprs, one)
-	if text, ok := joined(parts); ok {
-		return u.literal(text)
+	for _, i := range keys {
+		if n, ok := values[i].Number(); ok && isPosition(n, count) {
+			continue
+		}
+		if err := vm.Store(t, values[i].Lua(), values[i+1].Lua()); err != nil {
+			return nil, err
+		}
 	}
-	params := parameters(len(parts))
-	return u.interpreted(u.fallback(e.Line(), strings.Join(params, ", "), "return "+strings.Join(params, " .. ")), parts)
+	return t, nil
 }
 
-// joined joins constant strings and numbers, if the result is short.
-func joined(parts []operand) (string, bool) {
-	result := ""
-	for _, part := range parts {
-		text, ok := part.text()
-		if n, isNumber := part.number(); isNumber {
-			text, ok = sandbox.NumberText(n), true
+// appendItem compiles table.insert(list, item).
+func (u *unit) appendItem(callee, list, item operand, e *ast.FuncCallExpr) {
+	l, in, slow, callable := u.input(list), u.input(item), u.callFallback(e, list, item), callee.value
+	u.emit(func(next eval) eval {
+		return func(f *Frame) value.Value {
+			list, item := l.get(f), in.get(f)
+			f.Volatile = true
+			// A store that fails changes nothing, so the interpreter can try again for the message.
+			if t, ok := list.Table(); !ok || f.VM.Store(t, lua.LNumber(t.Len()+1), item.Lua()) != nil {
+				slow.call(f, callable, list, item)
+			}
+			return next(f)
 		}
-		if !ok || len(result)+len(text) > maxFoldedBytes {
-			return "", false
-		}
-		result += text
-	}
-	return result, true
+	})
 }

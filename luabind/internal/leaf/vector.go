@@ -75,7 +75,7 @@ func (m *methodCall) onVectors(receiver input) eval {
 func (m *methodCall) unary(receiver input, method func(value.Vec) value.Value) eval {
 	return func(f *Frame) value.Value {
 		object := receiver.get(f)
-		if v, ok := object.Vec(); ok {
+		if v, ok := object.Vec(); ok && m.quiet {
 			return method(v)
 		}
 		return m.call(f, object)
@@ -100,7 +100,7 @@ func (m *methodCall) binary(receiver input, kind value.Kind, method func(v, w va
 		if w, _ := arg.Vec(); arg.Kind() == kind {
 			return method(v, w)
 		}
-		return m.late(f, object, f.expand([]value.Value{arg})...)
+		return m.late(f, object, arg)
 	}
 }
 

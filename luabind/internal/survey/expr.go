@@ -92,6 +92,7 @@ func (w *walk) variable(name *ast.IdentExpr) set {
 		}
 		return only(anything)
 	}
+	w.left -= len(name.Value) / maxKeyBytes
 	if v, ok := sandbox.Upvalue(w.active.loaded, name.Value); ok {
 		return constant(v)
 	}

@@ -113,14 +113,24 @@ func (w *walk) entries(v lua.LValue) ([]values, bool) {
 	if !ok || sandbox.Metatable(t) != lua.LNil {
 		return nil, false
 	}
-	var entries []values
+	entries, seen := w.tables[t]
+	if !seen {
+		entries = fewEntries(t)
+		w.tables[t] = entries
+	}
+	w.left -= len(entries)
+	return entries, entries != nil
+}
+
+func fewEntries(t *lua.LTable) []values {
+	entries := []values{}
 	for key, item := t.Next(lua.LNil); key != lua.LNil; key, item = t.Next(key) {
-		if len(entries) == maxChoices-1 || !w.step() {
-			return nil, false
+		if len(entries) == maxChoices-1 {
+			return nil
 		}
 		entries = append(entries, values{fixed: []set{constant(key), constant(item)}})
 	}
-	return entries, true
+	return entries
 }
 
 func (w *walk) store(object, key set, line int) {

@@ -32,7 +32,13 @@ type set []thing
 
 func only(k kind) set { return set{{kind: k}} }
 
-func constant(v lua.LValue) set { return set{{kind: known, value: v}} }
+// constant forgets a long string, which would be slow to compare.
+func constant(v lua.LValue) set {
+	if text, _ := v.(lua.LString); len(text) > maxKeyBytes {
+		return only(anything)
+	}
+	return set{{kind: known, value: v}}
+}
 
 // constant returns the value of s if there is just one, else nil.
 func (s set) constant() lua.LValue {

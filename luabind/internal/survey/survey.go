@@ -13,7 +13,7 @@ import (
 // The bounds on a survey's work. A step is one statement, expression or table entry.
 const (
 	stepsPerLeaf     = 100_000
-	stepsPerSurveyor = 10_000_000
+	stepsPerSurveyor = 3_000_000
 	maxCallDepth     = 32
 	maxChoices       = 64
 	maxKeyBytes      = 256
@@ -51,15 +51,16 @@ type Report struct {
 
 // Surveyor surveys the leaves of one mod.
 type Surveyor struct {
-	env   *sandbox.Env
-	names scope.Cache
-	steps int
+	env    *sandbox.Env
+	names  scope.Cache
+	tables map[*lua.LTable][]values // the entries of small constant tables; nil for large ones
+	steps  int
 }
 
 // New returns a Surveyor for env, which is frozen already or never will be. In the second case
 // constants may still change, so a report's Mem promises nothing.
 func New(env *sandbox.Env) *Surveyor {
-	return &Surveyor{env: env, names: scope.Cache{}, steps: stepsPerSurveyor}
+	return &Surveyor{env: env, names: scope.Cache{}, tables: map[*lua.LTable][]values{}, steps: stepsPerSurveyor}
 }
 
 // Leaf surveys fn, a function(bb, c, why) whose c.args is args. Past the bounds on its work it

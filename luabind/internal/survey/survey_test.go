@@ -104,6 +104,7 @@ func TestASurveyReportsWhatTheSourceShows(t *testing.T) {
 
 func TestMemEscapesWhereTheSurveyCannotFollowIt(t *testing.T) {
 	for _, body := range []string{
+		"function bb.t:m() c.mem[self] = 1 end", "c:other()", "(function(...) bb.m = ... end)(c.mem)", "(function(...) return arg[1].x end)(c.mem)",
 		"bb.m = c.mem", "bb.c = c", "local t = { c.mem }", "c.mem[bb.k] = 1", "c.mem[1] = 1", "return c.mem",
 		"local m if bb.x then m = c.mem end", "for k in pairs(c.mem) do end", "print(#c.mem)", "bb.f(c)",
 		"local x = c[bb.k]", "bb.t[c.mem] = 1", "local x = bb.t + c.mem", "local x = bb.t == c.mem", "bb.o:m(c.mem)",
@@ -115,6 +116,13 @@ func TestMemEscapesWhereTheSurveyCannotFollowIt(t *testing.T) {
 		if !r.MemEscapes {
 			t.Errorf("%s: got %s", body, summary(r))
 		}
+	}
+}
+
+func TestALargeTableOfKeysCountsAsAnyKey(t *testing.T) {
+	r := surveyed(t, "local K = {} for i = 1, 100 do K[i] = 'k' .. i end return function(bb, c) for _, k in ipairs(K) do bb[k] = c.mem[k] end end")
+	if got, want := summary(r), "writes=* mem=*"; got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }
 
