@@ -1,41 +1,43 @@
 package engine
 
-// scan takes the readings of the priorities and Self gates on the running paths of subtree i, and
+import "cmp"
+
+// scan takes the readings of the priorities and Self gates on the running paths of subtree n, and
 // marks those that have an abort to apply. It reports whether there is any.
-func (c Context[B]) scan(i int32, bb B) (found bool) {
-	for {
-		n := c.node(i)
-		if !n.scanned || !c.running(i) {
-			return found
-		}
+func (u *update[B]) scan(n *node[B]) (found bool) {
+	for n.scanned && u.running(n) {
 		switch n.op {
 		case opPriority:
-			cursor := c.cursor(n)
-			above := c.node(max(cursor.child, i+1)).observer
-			cursor.other = 1 + c.observe(i, c.node(i+1).observer, above, true, bb)
-			found = found || cursor.other != 0
+			branch := u.atCursor(n)
+			first := n.children[0].observer
+			if fired := u.observe(n, first, branch.observer, true); fired >= 0 {
+				u.cursor(n).other, found = 1+fired, true
+			}
+			n = branch
 		case opWhen:
-			if c.letsGo(i, n, bb) {
-				*c.status(i) |= flagLetGo
+			if holds := u.read(n.test, false) == True; (!holds || n.words != 0) && u.letsGo(n, holds) {
+				*u.status(n) |= flagLetGo
 				return true
 			}
+			n = n.body
 		case opParallel, opComposite:
 			for _, child := range n.children {
-				found = c.scan(child, bb) || found
+				found = u.scan(child) || found
 			}
 			return found
+		default:
+			n = u.activeChild(n)
 		}
-		i = c.activeChild(i, n)
 	}
+	return found
 }
 
-// letsGo reads a running Self gate. With a grace, its data word is when that runs out, or 0.
-func (c Context[B]) letsGo(i int32, n *node[B], bb B) bool {
-	holds := c.read(i+1, bb, false) == True
+// letsGo decides for a running Self gate. With a grace, its data word is when that runs out, or 0.
+func (u *update[B]) letsGo(n *node[B], holds bool) bool {
 	if n.words == 0 {
 		return !holds
 	}
-	h, due := c.header(), c.timer(n.data)
+	h, due := u.header(), u.timer(n.data)
 	if holds {
 		*due = 0
 		return false
@@ -48,55 +50,47 @@ func (c Context[B]) letsGo(i int32, n *node[B], bb B) bool {
 }
 
 // applyAborts acts on what the scan marked: Self cancellations, then takeovers, outermost first.
-func (c Context[B]) applyAborts(bb B) {
-	c.applyMarked(0, opWhen, bb)
-	c.applyMarked(0, opPriority, bb)
+func (u *update[B]) applyAborts() {
+	u.applyMarked(u.node(0), opWhen)
+	u.applyMarked(u.node(0), opPriority)
 }
 
-func (c Context[B]) applyMarked(i int32, marked op, bb B) {
-	n := c.node(i)
-	if !n.scanned || !c.running(i) {
-		return
-	}
+func (u *update[B]) applyMarked(n *node[B], marked op) {
 	switch {
+	case !n.scanned || !u.running(n):
 	case n.op == opParallel || n.op == opComposite:
 		for _, child := range n.children {
-			c.applyMarked(child, marked, bb)
+			u.applyMarked(child, marked)
 		}
-	case n.op == marked && marked == opWhen && *c.status(i)&flagLetGo != 0:
-		c.cancelSelf(i, n, bb)
-	case n.op == marked && marked == opPriority && c.cursor(n).other != 0:
-		c.takeOver(i, n, bb)
+	case n.op == marked && marked == opWhen && *u.status(n)&flagLetGo != 0:
+		u.cancelSelf(n)
+	case n.op == marked && marked == opPriority && u.cursor(n).other != 0:
+		u.takeOver(n)
 	default:
-		c.applyMarked(c.activeChild(i, n), marked, bb)
+		u.applyMarked(u.activeChild(n), marked)
 	}
 }
 
 // cancelSelf sends the gate's host back to its first child. Under a parallel, the gate keeps its
 // mark, and fails when the cursor reaches it.
-func (c Context[B]) cancelSelf(gate int32, n *node[B], bb B) {
-	host := c.node(n.host)
+func (u *update[B]) cancelSelf(gate *node[B]) {
+	host := gate.host
 	if host.op == opParallel {
-		c.abort(gate, c.node(gate+1).end, gate+1, bb, HaltSelf)
+		u.abort(gate, gate.body, gate.test, HaltSelf)
 		return
 	}
-	cursor := c.cursor(host)
-	c.abort(gate, cursor.child, gate+1, bb, HaltSelf)
-	cursor.child = 0
-	if host.op == opRandomSelector {
-		cursor.other = 0
+	u.abort(gate, u.atCursor(host), gate.test, HaltSelf)
+	if u.cursor(host).child = 0; host.op == opRandomSelector {
+		u.cursor(host).other = 0
 	}
 }
 
-func (c Context[B]) takeOver(priority int32, n *node[B], bb B) {
-	cursor := c.cursor(n)
-	fired := c.layout.observers[cursor.other-1]
-	cause, winner := max(fired.fact, fired.node), fired.node
-	for c.node(winner).parent != priority {
-		winner = c.node(winner).parent
+func (u *update[B]) takeOver(priority *node[B]) {
+	fired := &u.layout.observers[u.cursor(priority).other-1]
+	winner := fired.node
+	for winner.parent != priority {
+		winner = winner.parent
 	}
-	if cursor.child != 0 {
-		c.abort(priority, cursor.child, cause, bb, HaltLowerPriority)
-	}
-	cursor.child, cursor.other = winner, 0
+	u.abort(priority, u.atCursor(priority), cmp.Or(fired.fact, fired.node), HaltLowerPriority)
+	*u.cursor(priority) = cursor{child: winner.index}
 }

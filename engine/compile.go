@@ -24,11 +24,8 @@ func Compile[B any](root Node[B]) (*Layout[B], error) {
 	if spec.size > MaxNodes {
 		return nil, refuseTree(codeTooLarge, fmt.Sprintf("the tree has more than %d nodes, counting a subtree once for each place it stands in", MaxNodes))
 	}
-	l := &Layout[B]{nodes: make([]node[B], 0, spec.size+1)}
-	l.place(spec, -1, -1)
-	l.nodes = append(l.nodes, node[B]{})
-	l.findObservers(0, false, -1)
-	l.nodes[l.Len()].observer = int32(len(l.observers))
+	l := &Layout[B]{nodes: make([]node[B], 0, spec.size)} // never grown, so nodes can point at each other
+	l.findObservers(l.place(spec, nil, nil), false, -1)
 	l.linkObservers()
 	if err := l.validate(); err != nil {
 		return nil, err
@@ -43,24 +40,31 @@ func Compile[B any](root Node[B]) (*Layout[B], error) {
 }
 
 // place appends a subtree in pre-order. host is the nearest selector or parallel above it.
-func (l *Layout[B]) place(s *spec[B], parent, host int32) {
-	i := int32(len(l.nodes))
-	l.nodes = append(l.nodes, node[B]{op: s.op, fact: s.fact, passes: opTraits[s.op].passes, parent: parent, host: host, spec: s})
+func (l *Layout[B]) place(s *spec[B], parent, host *node[B]) *node[B] {
+	l.nodes = append(l.nodes, node[B]{
+		op: s.op, fact: s.fact, gate: s.op.isGate(), passes: opTraits[s.op].passes, scanned: s.op == opWhen || s.op == opPriority && !s.fact,
+		index: int32(len(l.nodes)), parent: parent, host: host, children: make([]*node[B], len(s.children)), spec: s,
+	})
+	n := &l.nodes[len(l.nodes)-1]
 	if s.op.isSelector() || s.op == opRandomSelector || s.op == opParallel {
-		host = i
+		host = n
 	}
-	scanned := s.op == opWhen || s.op == opPriority && !s.fact
-	children := make([]int32, len(s.children))
 	for k, child := range s.children {
-		children[k] = int32(len(l.nodes))
-		l.place(child.spec, i, host)
-		scanned = scanned || l.nodes[children[k]].scanned
+		n.children[k] = l.place(child.spec, n, host)
+		if n.scanned = n.scanned || n.children[k].scanned; k > 0 {
+			n.children[k-1].next = n.children[k]
+		}
 	}
-	n := &l.nodes[i]
-	n.end, n.children, n.scanned = int32(len(l.nodes)), children, scanned
+	n.end = int32(len(l.nodes))
+	if want := opTraits[s.op].children; want > 0 && want == len(n.children) {
+		if n.body = n.children[want-1]; want == 2 {
+			n.test = n.children[0]
+		}
+	}
 	if s.kind != nil {
-		n.tick, n.read = s.kind.tick, s.kind.read
+		n.tick, n.read, n.holds = s.kind.tick, s.kind.read, s.kind.holds
 	}
+	return n
 }
 
 // placeData lays out the data buffer: the header, what lasts for life, the observers' readings,
@@ -77,7 +81,11 @@ func (l *Layout[B]) placeData() error {
 		l.defaults = append(l.defaults, make([]uint64, n.words)...)
 		copy(l.defaults[n.data:], n.spec.data)
 	}
-	l.nodes[l.Len()].data = int32(len(l.defaults))
+	for i := range l.nodes {
+		n := &l.nodes[i]
+		last := &l.nodes[n.end-1]
+		n.dataEnd = last.data + last.words
+	}
 	return nil
 }
 

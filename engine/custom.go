@@ -11,6 +11,7 @@ type kind[B any] struct {
 	name  string
 	tick  func(Context[B], B) Status
 	read  func(Context[B], B) Reading
+	holds func(B) bool
 	enter func(Context[B], B)
 	halt  func(Context[B], B, Reason)
 	reset func(Context[B], B)
@@ -75,7 +76,7 @@ func fromStruct[B, T any, P Behavior[B, T]](o op, name string, authored T, child
 	n.spec.data = make([]uint64, max(1, (k.structType.Size()+7)/8))
 	*raw.As[T](&n.spec.data[0]) = authored
 
-	self := func(c Context[B]) P { return raw.As[T](c.word(c.current().data)) }
+	self := func(c Context[B]) P { return raw.As[T](raw.Index(c.data, c.node.data)) }
 	k.tick = func(c Context[B], bb B) Status { return self(c).Tick(c, bb) }
 	type halter interface{ Halt(Context[B], B, Reason) }
 	if _, ok := any(P(nil)).(halter); ok {
@@ -92,23 +93,30 @@ func fromStruct[B, T any, P Behavior[B, T]](o op, name string, authored T, child
 	return n
 }
 
-// custom ticks node i through its kind. An answer that is no status is a Failure.
-func (c Context[B]) custom(i int32, n *node[B], bb B) Status {
-	result := n.tick(c.at(i), bb)
+// answered takes the answer of a custom node, and returns the node's status. An answer that is no
+// status is a Failure.
+func (u *update[B]) answered(n *node[B], result Status) Status {
 	if result == Running {
-		if *c.status(i)&flagSleeping == 0 {
-			c.header().tickDue = 0
-		}
+		u.keepRunning(n)
 		return Running
 	}
 	if n.op != opLeaf {
-		c.haltChildren(i, i, bb, HaltParallel)
+		u.haltChildren(n, n, HaltParallel)
 	}
 	if n.kind.reset != nil {
-		n.kind.reset(c.at(i), bb)
+		n.kind.reset(u.context(n), u.bb)
 	}
 	if result != Success && result != Blocked {
-		return Failure
+		result = Failure
 	}
-	return result
+	return u.finish(n, result)
+}
+
+// keepRunning asks for the next update, unless the node has called SleepUntil.
+func (u *update[B]) keepRunning(n *node[B]) {
+	status := raw.Index(u.statuses, n.index)
+	if *status&flagSleeping == 0 {
+		headerOf(u.data).tickDue = 0
+	}
+	*status = Running
 }

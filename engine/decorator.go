@@ -40,32 +40,32 @@ func (o op) translate(result Status) Status {
 }
 
 // repeat is Loop and Retry, which differ in what running out means.
-func (c Context[B]) repeat(i int32, n *node[B], bb B) Status {
+func (u *update[B]) repeat(n *node[B]) Status {
 	if n.times == 0 {
 		return statusOf(n.op == opLoop)
 	}
-	result := c.tick(i+1, bb)
+	result := u.tick(n.body)
 	if result == Running || result == n.stopOn || result == Blocked && n.stopOn == Failure {
 		return result
 	}
 	if n.times != Forever {
-		passes := c.count(n.data)
+		passes := u.count(n.data)
 		if *passes++; *passes >= int64(n.times) {
 			return statusOf(n.op == opLoop)
 		}
 	}
-	c.header().tickDue = 0
+	u.header().tickDue = 0
 	return Running
 }
 
-func (c Context[B]) timeLimit(i int32, n *node[B], bb B, entering bool) Status {
-	h, due := c.header(), c.timer(n.data)
+func (u *update[B]) timeLimit(n *node[B], entering bool) Status {
+	h, due := u.header(), u.timer(n.data)
 	if entering {
 		*due = h.after(n.span)
 	}
-	result := c.tick(i+1, bb)
+	result := u.tick(n.body)
 	if result == Running && h.now >= *due {
-		c.abort(i, i+1, i, bb, HaltTimeLimit)
+		u.abort(n, n.body, n, HaltTimeLimit)
 		return Failure
 	}
 	h.tickBy(*due)

@@ -20,12 +20,9 @@ func Condition[B any](kind string, holds func(bb B) bool) Node[B] {
 	if holds == nil {
 		return Node[B]{}
 	}
-	return Sensor(kind, func(_ Context[B], bb B) Reading {
-		if holds(bb) {
-			return True
-		}
-		return False
-	})
+	n := withKind(build[B](opCondition, settings{}), kind)
+	n.spec.kind.holds = holds
+	return n
 }
 
 // Sensor is a Condition that sees the Context and can say more about its answer.
@@ -48,45 +45,53 @@ func Every[B any](keep time.Duration, condition Node[B]) Node[B] {
 	return Node[B]{&kept}
 }
 
-func (c Context[B]) tickFact(i int32, bb B) Status {
-	if c.read(i, bb, true) == True {
+func (u *update[B]) tickFact(n *node[B]) Status {
+	if u.read(n, u.layout.tracer != nil) == True {
 		return Success
 	}
 	return refused
 }
 
-// read evaluates fact i to False, True or Broken. The scan's readings are not traced one by one.
-func (c Context[B]) read(i int32, bb B, traced bool) Reading {
-	n := c.node(i)
+// read evaluates a fact to False, True or Broken. The scan's readings are not traced one by one.
+func (u *update[B]) read(n *node[B], traced bool) Reading {
 	var reading Reading
 	switch {
 	case n.op != opCondition:
-		reading = c.readCompound(n, bb, traced)
+		reading = u.readCompound(n, traced)
 	case n.life != 0:
-		reading = c.readKept(i, n, bb)
+		reading = u.readKept(n)
+	case n.holds != nil:
+		if u.header().scanDue = 0; n.holds(u.bb) {
+			reading = True
+		}
 	default:
-		reading = c.sense(i, n, bb)
+		reading = u.settle(n.read(u.context(n), u.bb))
 	}
 	if traced {
-		c.trace(bb, Read, i, statusOf(reading == True))
+		u.trace(Read, n, statusOf(reading == True))
 	}
 	return reading
 }
 
-func (c Context[B]) sense(i int32, n *node[B], bb B) Reading {
-	reading := n.read(c.at(i), bb)
+// settle asks for the next scan unless a sensor's reading is Stable, and returns the rest of it.
+func (u *update[B]) settle(reading Reading) Reading {
 	if reading&Stable == 0 {
-		c.header().scanDue = 0
+		headerOf(u.data).scanDue = 0
 	}
 	return min(reading&(True|Broken), Broken)
 }
 
 // readKept uses two lasting words: when the reading expires, and the reading.
-func (c Context[B]) readKept(i int32, n *node[B], bb B) Reading {
-	h, expires, kept := c.header(), c.timer(n.life), c.word(n.life+1)
+func (u *update[B]) readKept(n *node[B]) Reading {
+	h, expires, kept := u.header(), u.timer(n.life), u.word(n.life+1)
 	if h.now >= *expires {
-		reading := min(n.read(c.at(i), bb)&(True|Broken), Broken)
-		if reading == Broken && c.place.speculative {
+		reading := False
+		if n.holds == nil {
+			reading = u.settle(n.read(u.context(n), u.bb) | Stable)
+		} else if n.holds(u.bb) {
+			reading = True
+		}
+		if reading == Broken && u.context(n).Speculative() {
 			h.scanDue = 0
 			return Broken // its data may be there when its branch runs
 		}
@@ -96,14 +101,14 @@ func (c Context[B]) readKept(i int32, n *node[B], bb B) Reading {
 	return Reading(*kept)
 }
 
-func (c Context[B]) readCompound(n *node[B], bb B, traced bool) Reading {
+func (u *update[B]) readCompound(n *node[B], traced bool) Reading {
 	goesOn := False
 	if n.op.isSequence() {
 		goesOn = True
 	}
 	var reading Reading
 	for _, child := range n.children {
-		if reading = c.read(child, bb, traced); reading != goesOn {
+		if reading = u.read(child, traced); reading != goesOn {
 			break
 		}
 	}

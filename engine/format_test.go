@@ -10,11 +10,11 @@ import (
 	"time"
 )
 
-var update = flag.Bool("update", false, "write the golden files of a new format version")
+var updateGolden = flag.Bool("update", false, "write the golden files of a new format version")
 
 func golden(t *testing.T, name string, made []byte) []byte {
 	t.Helper()
-	if *update {
+	if *updateGolden {
 		if err := os.WriteFile("testdata/"+name, made, 0o644); err != nil {
 			t.Fatal(err)
 		}

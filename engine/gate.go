@@ -36,64 +36,64 @@ func Limit[B any](times int, child Node[B]) Node[B] {
 	return build(opLimit, settings{times: times}, child)
 }
 
-// admit reports whether gate i lets its child start, as the cursor arrives.
-func (c Context[B]) admit(i int32, n *node[B], bb B) bool {
-	if n.op == opConditional || n.op == opWhen {
-		return c.read(i+1, bb, true) == True
+// admit reports whether a gate lets its child start, as the cursor arrives.
+func (u *update[B]) admit(n *node[B]) bool {
+	if n.test != nil {
+		return u.read(n.test, u.layout.tracer != nil) == True
 	}
-	return c.isOpen(i, n, bb)
+	return u.isOpen(n)
 }
 
 // isOpen is admit for an On, a Cooldown or a Limit.
-func (c Context[B]) isOpen(i int32, n *node[B], bb B) bool {
+func (u *update[B]) isOpen(n *node[B]) bool {
 	switch n.op {
 	case opOn:
-		return c.sense(i, n, bb) == True
+		return u.settle(n.read(u.context(n), u.bb)) == True
 	case opLimit:
-		return *c.count(n.life) < int64(n.times)
+		return *u.count(n.life) < int64(n.times)
 	}
-	h, ready := c.header(), *c.timer(n.life)
+	h, ready := u.header(), *u.timer(n.life)
 	if h.now < ready {
 		h.scanBy(ready)
 	}
 	return h.now >= ready
 }
 
-func (c Context[B]) conditional(i int32, bb B) Status {
-	if *c.status(i)&flagLetGo != 0 {
+func (u *update[B]) conditional(n *node[B]) Status {
+	if *u.status(n)&flagLetGo != 0 {
 		return Failure
 	}
-	return c.tick(c.node(i+1).end, bb)
+	return u.tick(n.body)
 }
 
-func (c Context[B]) on(i int32, n *node[B], bb B, entering bool) Status {
-	if !entering && c.isOpen(i, n, bb) {
-		c.abort(i, i+1, i, bb, HaltRestart)
+func (u *update[B]) on(n *node[B], entering bool) Status {
+	if !entering && u.isOpen(n) {
+		u.abort(n, n.body, n, HaltRestart)
 		entering = true
 	}
 	if entering && n.kind.enter != nil {
-		n.kind.enter(c.at(i), bb)
+		n.kind.enter(u.context(n), u.bb)
 	}
-	return c.tick(i+1, bb)
+	return u.tick(n.body)
 }
 
-func (c Context[B]) cooldown(i int32, n *node[B], bb B) Status {
-	result := c.tick(i+1, bb)
+func (u *update[B]) cooldown(n *node[B]) Status {
+	result := u.tick(n.body)
 	if result == Success {
-		c.startCooling(n)
+		u.startCooling(n)
 	}
 	return result
 }
 
-func (c Context[B]) startCooling(n *node[B]) {
-	h, ready := c.header(), c.timer(n.life)
+func (u *update[B]) startCooling(n *node[B]) {
+	h, ready := u.header(), u.timer(n.life)
 	*ready = max(*ready, h.after(n.span))
 	h.scanDue = 0 // an observer may share the timer
 }
 
-func (c Context[B]) limit(i int32, n *node[B], bb B, entering bool) Status {
+func (u *update[B]) limit(n *node[B], entering bool) Status {
 	if entering {
-		*c.count(n.life)++
+		*u.count(n.life)++
 	}
-	return c.tick(i+1, bb)
+	return u.tick(n.body)
 }

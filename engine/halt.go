@@ -8,63 +8,65 @@ func (l *Layout[B]) Halt(s State, bb B, why Reason) error {
 	if !l.owns(s) {
 		return l.misfit(s)
 	}
-	c := l.context(s)
-	h := c.header()
+	u := l.open(s, bb)
+	h := u.header()
 	h.dt = 0
-	c.abort(0, 0, -1, bb, why)
-	h.resume, h.scanDue = 0, 0
+	u.abort(u.node(0), u.node(0), nil, why)
+	*u.statuses, h.resume, h.scanDue = 0, 0, 0
 	return nil
 }
 
-// abort halts subtree i, if it is Running, on behalf of owner.
-func (c Context[B]) abort(owner, i, cause int32, bb B, why Reason) {
-	if !c.running(i) {
+// abort halts a branch, if it is Running, on behalf of owner.
+func (u *update[B]) abort(owner, branch, cause *node[B], why Reason) {
+	if !u.running(branch) {
 		return
 	}
-	if c.layout.tracer != nil {
-		c.traceAbort(bb, owner, i, cause, why)
+	if u.layout.tracer != nil {
+		u.traceAbort(owner, branch, cause, why)
 	}
-	c.stop(i, bb, why)
-	c.reset(i)
+	u.stop(branch, why)
+	u.reset(branch)
 }
 
-// haltChildren leaves none of node i's children Running or with a kept result.
-func (c Context[B]) haltChildren(i, cause int32, bb B, why Reason) {
-	for _, child := range c.node(i).children {
-		c.abort(i, child, cause, bb, why)
-		*c.status(child) = 0
-	}
-}
-
-// stop runs the hooks of the running nodes in subtree i, children first.
-func (c Context[B]) stop(i int32, bb B, why Reason) {
-	n := c.node(i)
+// haltChildren leaves none of n's children Running or with a kept result.
+func (u *update[B]) haltChildren(n, cause *node[B], why Reason) {
 	for _, child := range n.children {
-		if c.running(child) {
-			c.stop(child, bb, why)
+		u.abort(n, child, cause, why)
+		*u.status(child) = 0
+	}
+}
+
+// stop runs the hooks of the running nodes in subtree n, children first.
+func (u *update[B]) stop(n *node[B], why Reason) {
+	children := n.children
+	if opTraits[n.op].cursor {
+		children = []*node[B]{u.atCursor(n)}
+	}
+	for _, child := range children {
+		if u.running(child) {
+			u.stop(child, why)
 		}
 	}
 	if n.op == opCooldown {
-		c.startCooling(n)
+		u.startCooling(n)
 	}
 	if k := n.kind; k != nil {
 		if k.halt != nil {
-			k.halt(c.at(i), bb, why)
+			k.halt(u.context(n), u.bb, why)
 		}
 		if k.reset != nil {
-			k.reset(c.at(i), bb)
+			k.reset(u.context(n), u.bb)
 		}
 	}
-	if tracer := c.layout.tracer; tracer != nil {
-		tracer(bb, Event{Type: Halted, Node: int(i), Reason: why, Owner: -1, Cause: -1})
+	if tracer := u.layout.tracer; tracer != nil {
+		tracer(u.bb, Event{Type: Halted, Node: int(n.index), Reason: why, Owner: -1, Cause: -1})
 	}
 }
 
-// reset returns subtree i to its authored state with one clear and one copy.
-func (c Context[B]) reset(i int32) {
-	n := c.node(i)
-	clear(raw.Slice(c.status(i), int(n.end-i)))
-	if authored := c.layout.defaults[n.data:c.node(n.end).data]; len(authored) > 0 {
-		copy(raw.Slice(c.word(n.data), len(authored)), authored)
+// reset returns subtree n to its authored state with one clear and one copy.
+func (u *update[B]) reset(n *node[B]) {
+	clear(raw.Slice(u.status(n), int(n.end-n.index)))
+	if authored := u.layout.defaults[n.data:n.dataEnd]; len(authored) > 0 {
+		copy(raw.Slice(u.word(n.data), len(authored)), authored)
 	}
 }

@@ -9,9 +9,9 @@ import (
 // Layout is a compiled tree: immutable, and shared by any number of agents and goroutines.
 // Its nodes lie in pre-order, the root at index 0.
 type Layout[B any] struct {
-	nodes       []node[B] // and one more, which marks where the last subtree ends
-	defaults    []uint64  // a new agent's data
-	observers   []observer
+	nodes       []node[B]
+	defaults    []uint64 // a new agent's data
+	observers   []observer[B]
 	readings    int32 // where the observers' last readings lie in the data, a byte each
 	tag         uint32
 	tracer      Tracer[B]
@@ -19,22 +19,30 @@ type Layout[B any] struct {
 	fingerprint uint64
 }
 
-// node is a spec in its place. It owns the nodes up to end, and their data and observers.
+// node is a spec in its place. It owns the nodes from index up to end, and their data and observers.
 type node[B any] struct {
-	op       op
-	fact     bool
-	passes   bool
-	scanned  bool  // it is a priority or a Self gate, or has one below it
-	end      int32 // also its next sibling, if it has one
-	data     int32 // its first word in the data buffer
-	words    int32
-	observer int32 // the first observer at or after it
-	life     int32 // its word among those that resets skip
-	parent   int32
-	host     int32 // of a Self gate: the selector or parallel that it answers to
-	tick     func(Context[B], B) Status
-	read     func(Context[B], B) Reading
-	children []int32
+	op      op
+	fact    bool
+	gate    bool
+	passes  bool
+	scanned bool // it is a priority or a Self gate, or has one below it
+
+	index, end            int32
+	data, words           int32 // where its run lies in the data buffer
+	observer, observerEnd int32 // the observers of its subtree
+	life                  int32 // its word among those that resets skip
+
+	tick  func(Context[B], B) Status
+	read  func(Context[B], B) Reading
+	holds func(B) bool // in place of read, for a plain Condition
+
+	test     *node[B] // a conditional's fact
+	body     *node[B] // a decorator's child
+	next     *node[B] // its sibling, or nil
+	parent   *node[B]
+	host     *node[B] // of a Self gate: the selector or parallel that it answers to
+	children []*node[B]
+	dataEnd  int32 // where its subtree's data ends
 	*spec[B]
 }
 
@@ -53,28 +61,40 @@ type NodeInfo struct {
 }
 
 // Len returns the number of nodes.
-func (l *Layout[B]) Len() int { return len(l.nodes) - 1 }
+func (l *Layout[B]) Len() int { return len(l.nodes) }
 
 // Node describes node i.
 func (l *Layout[B]) Node(i int) NodeInfo {
-	n := &l.nodes[:l.Len()][i]
-	return NodeInfo{
-		Kind: n.kindName(), Name: n.name, Parent: int(n.parent), End: int(n.end),
-		Fact: n.fact, Observer: l.nodes[i+1].observer > n.observer,
+	n := &l.nodes[i]
+	return NodeInfo{Kind: n.kindName(), Name: n.name, Parent: indexOf(n.parent), End: int(n.end), Fact: n.fact, Observer: l.isObserver(n)}
+}
+
+func (l *Layout[B]) isObserver(n *node[B]) bool {
+	return n.observer < n.observerEnd && l.observers[n.observer].node == n
+}
+
+// indexOf is -1 for no node.
+func indexOf[B any](n *node[B]) int {
+	if n == nil {
+		return -1
 	}
+	return int(n.index)
+}
+
+func (n *node[B]) placeOf(child int32) (int, bool) {
+	return slices.BinarySearchFunc(n.children, child, func(c *node[B], index int32) int { return int(c.index - index) })
 }
 
 // Path names node i from the root down, as in "guard/sequence[2]/wait[1]": each node by its name,
 // or else by its kind and its place among its siblings.
 func (l *Layout[B]) Path(i int) string {
 	var steps []string
-	for at := int32(i); at >= 0; at = l.nodes[at].parent {
-		n := &l.nodes[at]
+	for n := &l.nodes[i]; n != nil; n = n.parent {
 		step := n.name
 		if step == "" {
 			step = n.kindName()
-			if n.parent >= 0 && len(l.nodes[n.parent].children) > 1 {
-				place, _ := slices.BinarySearch(l.nodes[n.parent].children, at)
+			if n.parent != nil && len(n.parent.children) > 1 {
+				place, _ := n.parent.placeOf(n.index)
 				step = fmt.Sprintf("%s[%d]", step, place+1)
 			}
 		}
@@ -93,6 +113,6 @@ func (l *Layout[B]) Inspect(s State, i int) (running, reading bool) {
 	if !l.owns(s) {
 		return false, false
 	}
-	observer, c := l.Node(i).Observer, l.context(s)
-	return c.running(int32(i)), observer && *c.lastReading(l.nodes[i].observer) != 0
+	n, u := &l.nodes[i], l.open(s, *new(B))
+	return u.running(n), l.isObserver(n) && *u.lastReading(n.observer) != 0
 }

@@ -24,8 +24,8 @@ func Fail[B any]() Node[B] { return build[B](opFail, settings{}) }
 // Idle is Running until it is halted.
 func Idle[B any]() Node[B] { return build[B](opIdle, settings{}) }
 
-func (c Context[B]) wait(n *node[B], entering bool) Status {
-	h, due := c.header(), c.timer(n.data)
+func (u *update[B]) wait(n *node[B], entering bool) Status {
+	h, due := u.header(), u.timer(n.data)
 	if entering {
 		d := n.span
 		if spread := n.most - n.span; spread > 0 {

@@ -12,7 +12,7 @@ var layoutFormat = format{magic: "BTLY", what: "a stored layout", version: 1}
 // is stored by name, so each name must come from one call of Action, Condition, Sensor or On.
 func (l *Layout[B]) MarshalBinary() ([]byte, error) {
 	functions := map[string]*kind[B]{}
-	for _, n := range l.nodes[:l.Len()] {
+	for _, n := range l.nodes {
 		if k := n.kind; k != nil && k.structType == nil {
 			if first, ok := functions[k.name]; ok && first != k {
 				return nil, fmt.Errorf("the kind %q was made twice and may stand for two functions; reuse one Node, or rename one", k.name)
@@ -27,14 +27,14 @@ func (l *Layout[B]) MarshalBinary() ([]byte, error) {
 func (l *Layout[B]) appendNodes(out []byte) []byte {
 	places := map[string]uint64{}
 	var table []byte
-	for _, n := range l.nodes[:l.Len()] {
+	for _, n := range l.nodes {
 		if k := n.kind; k != nil && places[k.name] == 0 {
 			places[k.name] = uint64(len(places) + 1)
 			table = appendString(appendString(table, k.name), k.shape())
 		}
 	}
 	out = append(appendUints(out, uint64(len(places))), table...)
-	for _, n := range l.nodes[:l.Len()] {
+	for _, n := range l.nodes {
 		out = n.appendSettings(appendUints(out, uint64(n.op), uint64(len(n.children))))
 		if n.kind != nil {
 			out = n.kind.appendStruct(appendUints(out, places[n.kind.name]-1), n.spec.data)

@@ -67,30 +67,30 @@ func (t *tally) outcome() Status {
 }
 
 // parallel keeps a finished child's result in that child's status entry.
-func (c Context[B]) parallel(i int32, n *node[B], bb B) Status {
+func (u *update[B]) parallel(n *node[B]) Status {
 	policy := n.policy
 	needed := policy.tally(len(n.children))
 	for _, child := range n.children {
-		if kept := *c.status(child); kept != 0 && !c.running(child) {
+		if kept := *u.status(child); kept != 0 && !u.running(child) {
 			needed.add(kept)
 		} else {
 			needed.unticked++
 		}
 	}
-	outcome, cause, anyRunning := Running, i, false
+	outcome, cause, anyRunning := Running, n, false
 	for k, child := range n.children {
-		if *c.status(child) != 0 && !c.running(child) {
+		if *u.status(child) != 0 && !u.running(child) {
 			continue
 		}
-		result := c.tick(child, bb)
+		result := u.tick(child)
 		switch {
 		case result == Running:
 			anyRunning = true
-		case c.node(child).fact:
+		case child.fact:
 		case policy.Retick:
-			c.header().tickDue = 0
+			u.header().tickDue = 0
 		default:
-			*c.status(child) = result
+			*u.status(child) = result
 		}
 		needed.unticked--
 		needed.add(result)
@@ -107,6 +107,6 @@ func (c Context[B]) parallel(i int32, n *node[B], bb B) Status {
 	if outcome == Running && anyRunning {
 		return Running
 	}
-	c.haltChildren(i, cause, bb, HaltParallel)
+	u.haltChildren(n, cause, HaltParallel)
 	return statusOf(outcome == Success)
 }

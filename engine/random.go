@@ -33,19 +33,19 @@ func checkWeights(weights []float64, children int) string {
 }
 
 // order returns a random node's drawn children. Zeroes follow the last.
-func (c Context[B]) order(n *node[B]) []uint64 {
-	return raw.Slice(c.word(n.data+1), len(n.children))
+func (u *update[B]) order(n *node[B]) []uint64 {
+	return raw.Slice(u.word(n.data+1), len(n.children))
 }
 
-func (c Context[B]) random(n *node[B], bb B, entering bool) Status {
-	cursor, order := c.cursor(n), c.order(n)
+func (u *update[B]) random(n *node[B], entering bool) Status {
+	cursor, order := u.cursor(n), u.order(n)
 	if entering {
-		c.draw(n, order)
+		u.draw(n, order)
 	}
 	isSequence := n.op == opRandomSequence
 	for ; int(cursor.other) < len(order) && order[cursor.other] != 0; cursor.other++ {
 		cursor.child = int32(order[cursor.other])
-		if result := c.tick(cursor.child, bb); endsComposite(isSequence, result) {
+		if result := u.tick(u.node(cursor.child)); endsComposite(isSequence, result) {
 			return result
 		}
 	}
@@ -54,7 +54,7 @@ func (c Context[B]) random(n *node[B], bb B, entering bool) Status {
 
 // draw sorts the children by exponential arrival times, which draws by weight without replacement.
 // Each word holds a time above a node index, so the sort needs no other memory.
-func (c Context[B]) draw(n *node[B], order []uint64) {
+func (u *update[B]) draw(n *node[B], order []uint64) {
 	const indexMask = 1<<20 - 1
 	drawn := order[:0]
 	for k, child := range n.children {
@@ -63,8 +63,8 @@ func (c Context[B]) draw(n *node[B], order []uint64) {
 			weight = n.weights[k]
 		}
 		if weight > 0 {
-			arrival := math.Abs(math.Log(1-c.Random()) / weight)
-			drawn = append(drawn, math.Float64bits(arrival)&^indexMask|uint64(child))
+			arrival := math.Abs(math.Log(1-u.header().random()) / weight)
+			drawn = append(drawn, math.Float64bits(arrival)&^indexMask|uint64(child.index))
 		}
 	}
 	slices.Sort(drawn)

@@ -12,23 +12,23 @@ func ReactiveSelector[B any](children ...Node[B]) Node[B] {
 	return build(opReactiveSelector, settings{}, children...)
 }
 
-func (c Context[B]) reactive(i int32, n *node[B], bb B) Status {
-	cursor := c.cursor(n)
+func (u *update[B]) reactive(n *node[B]) Status {
+	cursor := u.cursor(n)
 	isSequence, why := n.op == opReactiveSequence, HaltLowerPriority
 	if isSequence {
 		why = HaltSelf
 	}
 	for _, child := range n.children {
-		result := c.tick(child, bb)
+		result := u.tick(child)
 		if endsComposite(isSequence, result) {
-			if cursor.child > child {
-				c.abort(i, cursor.child, child, bb, why)
+			if cursor.child > child.index {
+				u.abort(n, u.node(cursor.child), child, why)
 			}
-			cursor.child = child
+			cursor.child = child.index
 			return result
 		}
-		if !c.node(child).fact {
-			c.header().tickDue = 0 // it runs again in the next update
+		if !child.fact {
+			u.header().tickDue = 0 // it runs again in the next update
 		}
 	}
 	return statusOf(isSequence)

@@ -3,7 +3,6 @@ package engine
 import (
 	"errors"
 	"math"
-	"slices"
 	"time"
 )
 
@@ -18,8 +17,8 @@ func (l *Layout[B]) AppendState(out []byte, s State) ([]byte, error) {
 	if !l.owns(s) {
 		return out, l.misfit(s)
 	}
-	start, c := len(out), l.context(s)
-	out = appendUints(stateFormat.open(out), l.fingerprint, uint64(s.Now()), c.header().seed)
+	start, u := len(out), l.open(s, *new(B))
+	out = appendUints(stateFormat.open(out), l.fingerprint, uint64(s.Now()), u.header().seed)
 	out = l.appendLasting(out, s)
 	for i := range l.Len() {
 		if n := &l.nodes[i]; n.op == opCondition && n.life != 0 {
@@ -27,21 +26,20 @@ func (l *Layout[B]) AppendState(out []byte, s State) ([]byte, error) {
 		}
 	}
 	for k := range l.observers {
-		out = append(out, *c.lastReading(int32(k)))
+		out = append(out, *u.lastReading(int32(k)))
 	}
-	return seal(c.appendRun(out, 0), start), nil
+	return seal(u.appendRun(out, u.node(0)), start), nil
 }
 
-// appendRun writes node i's status and, if it is Running, its data and its children.
-func (c Context[B]) appendRun(out []byte, i int32) []byte {
-	n := c.node(i)
-	out = append(out, byte(*c.status(i)))
-	if !c.running(i) {
+// appendRun writes a node's status and, if it is Running, its data and its children.
+func (u *update[B]) appendRun(out []byte, n *node[B]) []byte {
+	out = append(out, byte(*u.status(n)))
+	if !u.running(n) {
 		return out
 	}
-	words := c.runData(n)
+	words := u.runData(n)
 	if opTraits[n.op].cursor {
-		out = appendUints(out, uint64(c.cursor(n).child), uint64(c.cursor(n).other))
+		out = appendUints(out, uint64(u.cursor(n).child), uint64(u.cursor(n).other))
 		words = words[1:]
 	}
 	if n.kind != nil {
@@ -50,7 +48,7 @@ func (c Context[B]) appendRun(out []byte, i int32) []byte {
 		out = appendUints(out, words...)
 	}
 	for _, child := range n.children {
-		out = c.appendRun(out, child)
+		out = u.appendRun(out, child)
 	}
 	return out
 }
@@ -78,8 +76,8 @@ func (l *Layout[B]) load(s State, saved []byte, migrate bool) ([]string, error) 
 		return nil, ErrOtherTree
 	}
 	loaded := l.NewState(0)
-	c := l.context(loaded)
-	c.header().now, c.header().seed = time.Duration(r.upTo(uint64(Never-1))), r.uint()
+	u := l.open(loaded, *new(B))
+	u.header().now, u.header().seed = time.Duration(r.upTo(uint64(Never-1))), r.uint()
 	dropped := l.readLasting(r, loaded, sameTree)
 	if migrate {
 		r.rest = nil
@@ -87,8 +85,8 @@ func (l *Layout[B]) load(s State, saved []byte, migrate bool) ([]string, error) 
 		if dropped != nil {
 			r.fail("the tree has no %s", dropped[0])
 		}
-		c.readReadings(r)
-		c.readRun(r, 0, true)
+		u.readReadings(r)
+		u.readRun(r, u.node(0), true)
 	}
 	if err := r.finish(); err != nil {
 		return nil, err
@@ -98,30 +96,30 @@ func (l *Layout[B]) load(s State, saved []byte, migrate bool) ([]string, error) 
 	return dropped, nil
 }
 
-func (c Context[B]) readReadings(r *reader) {
-	for i := range c.layout.Len() {
-		if n := &c.layout.nodes[i]; n.op == opCondition && n.life != 0 {
-			*c.timer(n.life), *c.word(n.life + 1) = r.time(), r.upTo(uint64(Broken))
+func (u *update[B]) readReadings(r *reader) {
+	for i := range u.layout.Len() {
+		if n := &u.layout.nodes[i]; n.op == opCondition && n.life != 0 {
+			*u.timer(n.life), *u.word(n.life + 1) = r.time(), r.upTo(uint64(Broken))
 		}
 	}
-	for k := range c.layout.observers {
-		*c.lastReading(int32(k)) = uint8(r.upTo(1))
+	for k := range u.layout.observers {
+		*u.lastReading(int32(k)) = uint8(r.upTo(1))
 	}
 }
 
 // readRun accepts only states from which every later update is well defined.
-func (c Context[B]) readRun(r *reader, i int32, keepsResult bool) {
-	n, status := c.node(i), Status(r.upTo(math.MaxUint8))
+func (u *update[B]) readRun(r *reader, n *node[B], keepsResult bool) {
+	status := Status(r.upTo(math.MaxUint8))
 	running := status == Running || status == Running|flagLetGo && n.op == opWhen
 	if running && n.fact || !running && (status > Blocked || status != 0 && !keepsResult) {
-		r.fail("node %d has an impossible status", i)
+		r.fail("node %d has an impossible status", n.index)
 	}
-	if *c.status(i) = status; !running || r.err != nil {
+	if *u.status(n) = status; !running || r.err != nil {
 		return
 	}
-	words := c.runData(n)
+	words := u.runData(n)
 	if opTraits[n.op].cursor {
-		*c.cursor(n) = cursor{int32(r.upTo(MaxNodes)), int32(r.upTo(MaxNodes))}
+		*u.cursor(n) = cursor{int32(r.upTo(MaxNodes)), int32(r.upTo(MaxNodes))}
 		words = words[1:]
 	}
 	if n.kind != nil {
@@ -131,27 +129,27 @@ func (c Context[B]) readRun(r *reader, i int32, keepsResult bool) {
 			words[k] = r.upTo(math.MaxInt64 - 1)
 		}
 	}
-	if opTraits[n.op].cursor && !c.cursorIsValid(n) {
-		r.fail("node %d has an impossible cursor", i)
+	if opTraits[n.op].cursor && !u.cursorIsValid(n) {
+		r.fail("node %d has an impossible cursor", n.index)
 	}
 	for _, child := range n.children {
-		c.readRun(r, child, n.op == opParallel)
-		if c.running(child) && opTraits[n.op].cursor && child != c.cursor(n).child {
-			r.fail("node %d runs a child that its cursor is not at", i)
+		u.readRun(r, child, n.op == opParallel)
+		if u.running(child) && opTraits[n.op].cursor && child.index != u.cursor(n).child {
+			r.fail("node %d runs a child that its cursor is not at", n.index)
 		}
 	}
 }
 
-func (c Context[B]) cursorIsValid(n *node[B]) bool {
+func (u *update[B]) cursorIsValid(n *node[B]) bool {
 	isChild := func(i uint64) bool {
-		_, found := slices.BinarySearch(n.children, int32(min(i, MaxNodes)))
+		_, found := n.placeOf(int32(min(i, MaxNodes)))
 		return found || i == 0
 	}
-	cursor := c.cursor(n)
+	cursor := u.cursor(n)
 	if !n.op.isRandom() {
 		return isChild(uint64(cursor.child)) && cursor.other == 0
 	}
-	order := c.order(n)
+	order := u.order(n)
 	for _, child := range order {
 		if !isChild(child) {
 			return false

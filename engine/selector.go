@@ -8,16 +8,18 @@ func Selector[B any](children ...Node[B]) Node[B] { return build(opSelector, set
 // When one turns true, its branch takes over in that update.
 func Priority[B any](children ...Node[B]) Node[B] { return build(opPriority, settings{}, children...) }
 
-func (c Context[B]) selector(i int32, n *node[B], bb B) Status {
-	cursor := c.cursor(n)
-	for child := max(cursor.child, i+1); child < n.end; child = c.node(child).end {
-		cursor.child = child
-		result := c.step(child, bb)
-		if result == Success || result == Running {
+func (u *update[B]) selector(n *node[B]) Status {
+	for child := u.atCursor(n); child != nil; child = child.next {
+		u.cursor(n).child = child.index
+		result := u.step(child)
+		switch {
+		case result == Success || result == Running:
 			return result
-		}
-		if n.op == opPriority && c.node(child).end < n.end {
-			c.startWatching(i, child, result == refused, bb)
+		case n.op != opPriority || child.next == nil:
+		case result == refused: // no need to read again what refused it
+			u.recordFalse(n, child.observer, child.observerEnd)
+		default:
+			u.observe(n, child.observer, child.observerEnd, false)
 		}
 	}
 	return Failure

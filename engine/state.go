@@ -26,10 +26,11 @@ type State struct {
 
 // A status entry carries flags for the length of an update.
 const (
-	statusBits   Status = 0x07
-	flagSleeping Status = 0x10 // the node called SleepUntil
-	flagLetGo    Status = 0x20 // the scan found a Self gate's fact false
-	flagPending  Status = 0x40 // the node has finished, and its parent has yet to hear
+	statusBits      Status = 0x07
+	flagSpeculative Status = 0x08 // on the root: see Context.Speculative
+	flagSleeping    Status = 0x10 // the node called SleepUntil
+	flagLetGo       Status = 0x20 // the scan found a Self gate's fact false
+	flagPending     Status = 0x40 // the node has finished, and its parent has yet to hear
 )
 
 // header starts the data buffer. The dues and resume are caches: zero is always right.
@@ -70,7 +71,9 @@ func mix(z uint64) uint64 {
 	return z ^ z>>31
 }
 
-func (s State) header() *header { return raw.As[header](&s.Data[:headerWords][0]) }
+func headerOf(data *uint64) *header { return raw.As[header](data) }
+
+func (s State) header() *header { return headerOf(&s.Data[:headerWords][0]) }
 
 // Now returns the agent's clock. Like the other methods, it needs an initialized State.
 func (s State) Now() time.Duration { return s.header().now }
@@ -95,7 +98,7 @@ func (s State) Skip(elapsed time.Duration) {
 }
 
 // Size returns the least lengths of a State's two buffers.
-func (l *Layout[B]) Size() (statuses, data int) { return len(l.nodes) - 1, len(l.defaults) }
+func (l *Layout[B]) Size() (statuses, data int) { return len(l.nodes), len(l.defaults) }
 
 // NewState allocates and initializes an agent.
 func (l *Layout[B]) NewState(seed uint64) State {
@@ -115,16 +118,16 @@ func (l *Layout[B]) Init(s State, seed uint64) error {
 }
 
 func (l *Layout[B]) start(s State, seed uint64) {
-	clear(s.Statuses[:len(l.nodes)-1])
+	clear(s.Statuses[:len(l.nodes)])
 	copy(s.Data, l.defaults)
 	*s.header() = header{seed: mix(seed), tag: l.tag}
 }
 
 func (l *Layout[B]) holds(s State) bool {
-	return len(s.Statuses) >= len(l.nodes)-1 && len(s.Data) >= len(l.defaults)
+	return len(s.Statuses) >= len(l.nodes) && len(s.Data) >= len(l.defaults)
 }
 
-func (l *Layout[B]) owns(s State) bool { return l.holds(s) && s.header().tag == l.tag }
+func (l *Layout[B]) owns(s State) bool { return l.holds(s) && headerOf(&s.Data[0]).tag == l.tag }
 
 func (l *Layout[B]) misfit(s State) error {
 	if l.holds(s) {
@@ -133,8 +136,4 @@ func (l *Layout[B]) misfit(s State) error {
 	statuses, data := l.Size()
 	return fmt.Errorf("%w: it has %d statuses and %d data words, and needs %d and %d",
 		ErrState, len(s.Statuses), len(s.Data), statuses, data)
-}
-
-func (l *Layout[B]) context(s State) Context[B] {
-	return Context[B]{layout: l, statuses: &s.Statuses[0], data: &s.Data[0]}
 }

@@ -19,73 +19,66 @@ func (l *Layout[B]) Tick(s State, bb B, dt time.Duration) (Status, error) {
 	if dt < 0 {
 		return 0, errNegativeStep
 	}
-	c := l.context(s)
-	h := c.header()
+	u := l.open(s, bb)
+	h := u.header()
 	h.now, h.dt = h.after(dt), dt
-	if h.now < h.scanDue && h.now < h.tickDue && l.tracer == nil {
+	if h.now >= h.scanDue {
+		h.scanDue = Never
+		if u.scan(&l.nodes[0]) {
+			u.applyAborts()
+			h.resume = 0
+		}
+	} else if h.now < h.tickDue && l.tracer == nil {
 		return Running, nil
 	}
 	h.tickDue = Never
-	if h.now >= h.scanDue {
-		h.scanDue = Never
-		if l.nodes[0].scanned && c.running(0) && c.scan(0, bb) {
-			c.applyAborts(bb)
-			h.resume = 0
-		}
+	n := &l.nodes[h.resume]
+	if n.op != opLeaf || h.resume == 0 {
+		return u.climb(n, u.tick(n)), nil
 	}
-	if h.resume != 0 {
-		result := c.step(h.resume, bb)
-		if result == Running {
-			return Running, nil
-		}
-		*c.status(h.resume) = result | flagPending
+	result := n.tick(u.context(n), bb)
+	if result == Running {
+		u.keepRunning(n)
+		return Running, nil
 	}
-	result := c.tick(0, bb)
-	*c.status(0) = result
-	if h.resume = 0; result == Running {
-		h.resume = c.resumePoint()
-	} else {
-		h.scanDue = 0
-	}
-	return result, nil
+	return u.climb(n, u.answered(n, result)), nil
 }
 
-// resumePoint follows the running path down for as long as its nodes only pass Running on.
-func (c Context[B]) resumePoint() int32 {
-	i := int32(0)
-	for n := c.node(0); n.passes; n = c.node(i) {
-		child := c.activeChild(i, n)
-		if !c.running(child) {
+// climb takes the result of the node at which the update resumed to the root, and notes where the
+// next update resumes.
+func (u *update[B]) climb(from *node[B], result Status) Status {
+	for from.parent != nil && result != Running {
+		*u.status(from) = result | flagPending
+		from = from.parent
+		result = u.tick(from)
+	}
+	h := u.header()
+	if result != Running {
+		*u.status(from), h.resume, h.scanDue = result, 0, 0
+		return result
+	}
+	for from.passes {
+		child := u.activeChild(from)
+		if !u.running(child) {
 			break
 		}
-		i = child
+		from = child
 	}
-	return i
+	h.resume = from.index
+	return Running
 }
 
-// activeChild returns the only child of node i that can be Running. The node is no leaf, parallel
-// or custom composite.
-func (c Context[B]) activeChild(i int32, n *node[B]) int32 {
-	switch {
-	case opTraits[n.op].cursor:
-		return max(c.cursor(n).child, i+1)
-	case n.op == opConditional || n.op == opWhen:
-		return c.node(i + 1).end
-	}
-	return i + 1
-}
-
-// tick starts or resumes node i.
-func (c Context[B]) tick(i int32, bb B) Status {
-	if result := c.step(i, bb); result != refused {
+// tick starts or resumes n.
+func (u *update[B]) tick(n *node[B]) Status {
+	if result := u.step(n); result != refused {
 		return result
 	}
 	return Failure
 }
 
 // step is tick, but may answer refused. A node that is not Running is always in its authored state.
-func (c Context[B]) step(i int32, bb B) Status {
-	n, status := c.node(i), c.status(i)
+func (u *update[B]) step(n *node[B]) Status {
+	status := u.status(n)
 	entering := *status&statusBits != Running
 	if entering {
 		switch {
@@ -94,70 +87,76 @@ func (c Context[B]) step(i int32, bb B) Status {
 			*status = 0
 			return result
 		case n.fact:
-			return c.tickFact(i, bb)
-		case n.op.isGate() && !c.admit(i, n, bb):
-			c.trace(bb, Refused, i, Failure)
+			return u.tickFact(n)
+		case n.gate && !u.admit(n):
+			u.trace(Refused, n, Failure)
 			return refused
 		}
-		c.trace(bb, Started, i, Running)
+		u.trace(Started, n, Running)
 	}
 	var result Status
-	if n.op == opLeaf {
-		result = c.custom(i, n, bb)
-	} else {
-		result = c.run(i, n, bb, entering)
+	switch n.op {
+	case opLeaf, opDecorator, opComposite:
+		return u.answered(n, n.tick(u.context(n), u.bb))
+	case opSequence:
+		result = u.sequence(n)
+	case opSelector, opPriority:
+		result = u.selector(n)
+	default:
+		result = u.run(n, entering)
 	}
 	if result == Running {
 		*status = Running
 		return Running
 	}
-	*status = 0
+	return u.finish(n, result)
+}
+
+// finish ends the run of n, whose children have all ended theirs.
+func (u *update[B]) finish(n *node[B], result Status) Status {
+	*u.status(n) = 0
 	for at := n.data; at < n.data+n.words; at++ {
-		*c.word(at) = c.layout.defaults[at]
+		*u.word(at) = u.layout.defaults[at]
 	}
-	if c.layout.tracer != nil {
-		c.traceFinish(bb, i, result)
+	if result == refused {
+		u.trace(Finished, n, Failure)
+	} else {
+		u.trace(Finished, n, result)
 	}
 	return result
 }
 
-// run gives a node that has started its turn.
-func (c Context[B]) run(i int32, n *node[B], bb B, entering bool) Status {
+// run gives one of the less common nodes its turn.
+func (u *update[B]) run(n *node[B], entering bool) Status {
 	switch n.op {
-	case opSequence:
-		return c.sequence(i, n, bb)
-	case opSelector, opPriority:
-		return c.selector(i, n, bb)
 	case opReactiveSequence, opReactiveSelector:
-		return c.reactive(i, n, bb)
+		return u.reactive(n)
 	case opRandomSequence, opRandomSelector:
-		return c.random(n, bb, entering)
+		return u.random(n, entering)
 	case opParallel:
-		return c.parallel(i, n, bb)
+		return u.parallel(n)
 	case opConditional, opWhen:
-		return c.conditional(i, bb)
+		return u.conditional(n)
 	case opOn:
-		return c.on(i, n, bb, entering)
+		return u.on(n, entering)
 	case opCooldown:
-		return c.cooldown(i, n, bb)
+		return u.cooldown(n)
 	case opLimit:
-		return c.limit(i, n, bb, entering)
+		return u.limit(n, entering)
 	case opInvert, opForceSuccess, opForceFailure:
-		return n.op.translate(c.tick(i+1, bb))
+		return n.op.translate(u.tick(n.body))
 	case opLoop, opRetry:
-		return c.repeat(i, n, bb)
+		return u.repeat(n)
 	case opTimeLimit:
-		return c.timeLimit(i, n, bb, entering)
+		return u.timeLimit(n, entering)
 	case opWait:
-		return c.wait(n, entering)
+		return u.wait(n, entering)
 	case opChance:
-		return statusOf(c.Random() < n.chance)
-	case opSucceed, opFail:
-		return statusOf(n.op == opSucceed)
+		return statusOf(u.header().random() < n.chance)
 	case opIdle:
 		return Running
 	}
-	return c.custom(i, n, bb)
+	return statusOf(n.op == opSucceed)
 }
 
 func statusOf(succeeded bool) Status {

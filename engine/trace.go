@@ -54,33 +54,31 @@ func (l *Layout[B]) Traced(tracer Tracer[B]) *Layout[B] {
 	return &traced
 }
 
-func (c Context[B]) trace(bb B, t EventType, i int32, status Status) {
-	if tracer := c.layout.tracer; tracer != nil {
-		tracer(bb, Event{t, status, 0, int(i), -1, -1})
+func (u *update[B]) trace(t EventType, n *node[B], status Status) {
+	if u.layout.tracer != nil {
+		u.emit(t, n, status)
 	}
 }
 
-func (c Context[B]) traceFinish(bb B, i int32, result Status) {
-	if result == refused {
-		result = Failure
-	}
-	c.trace(bb, Finished, i, result)
+// emit is apart from trace so that the check for a tracer is inlined.
+//
+//go:noinline
+func (u *update[B]) emit(t EventType, n *node[B], status Status) {
+	u.layout.tracer(u.bb, Event{Type: t, Status: status, Node: int(n.index), Owner: -1, Cause: -1})
 }
 
-func (c Context[B]) traceReading(bb B, t EventType, priority, k int32, status Status) {
-	if tracer := c.layout.tracer; tracer != nil {
-		tracer(bb, Event{Type: t, Status: status, Node: int(c.layout.observers[k].node), Owner: int(priority), Cause: -1})
+func (u *update[B]) traceReading(t EventType, priority *node[B], k int32, status Status) {
+	if tracer := u.layout.tracer; tracer != nil {
+		tracer(u.bb, Event{Type: t, Status: status, Node: int(u.layout.observers[k].node.index), Owner: int(priority.index), Cause: -1})
 	}
 }
 
-func (c Context[B]) traceAbort(bb B, owner, branch, cause int32, why Reason) {
+func (u *update[B]) traceAbort(owner, branch, cause *node[B], why Reason) {
 	leaf := branch
-	for next := leaf + 1; next < c.node(leaf).end; {
-		if c.running(next) {
-			leaf, next = next, next+1
-		} else {
-			next = c.node(next).end
+	for k := 0; k < len(leaf.children); k++ {
+		if u.running(leaf.children[k]) {
+			leaf, k = leaf.children[k], -1
 		}
 	}
-	c.layout.tracer(bb, Event{Type: Aborted, Reason: why, Node: int(leaf), Owner: int(owner), Cause: int(cause)})
+	u.layout.tracer(u.bb, Event{Type: Aborted, Reason: why, Node: int(leaf.index), Owner: int(owner.index), Cause: indexOf(cause)})
 }

@@ -57,7 +57,7 @@ func (l *Layout[B]) validate() error {
 	kinds := map[string]*node[B]{}
 	for i := 0; i < l.Len() && len(problems) < maxProblems; i++ {
 		n := &l.nodes[i]
-		code, message := l.checkShape(n)
+		code, message := n.checkShape()
 		if code == "" && n.kind != nil {
 			code, message = n.checkKind(kinds)
 		}
@@ -74,7 +74,7 @@ func (l *Layout[B]) validate() error {
 	return nil
 }
 
-func (l *Layout[B]) checkShape(n *node[B]) (code, message string) {
+func (n *node[B]) checkShape() (code, message string) {
 	want, have := opTraits[n.op].children, len(n.children)
 	switch {
 	case n.op == opMissing:
@@ -83,13 +83,13 @@ func (l *Layout[B]) checkShape(n *node[B]) (code, message string) {
 		return codeChildCount, n.kindName() + " has no children; give it at least one"
 	case want != many && have != want:
 		return codeChildCount, fmt.Sprintf("%s takes %d children, but has %d", n.kindName(), want, have)
-	case (n.op == opConditional || n.op == opWhen) && !l.nodes[n.children[0]].fact:
+	case (n.op == opConditional || n.op == opWhen) && !n.test.fact:
 		return codeNotFact, n.kindName() + " needs a fact first: a condition, or an invert, sequence or selector made only of conditions"
-	case n.op == opWhen && n.host < 0:
+	case n.op == opWhen && n.host == nil:
 		return codeNoHost, "this gate aborts itself, but has no selector, priority or parallel above it to hand control to; put it in one, or use a plain conditional"
 	case n.op == opPriority && have < 2:
 		return codeOneBranch, "a priority needs at least two branches; add the one to fall back on, or use a plain selector"
-	case n.op == opPriority && !n.fact && l.nodes[n.children[have-1]].observer == l.nodes[n.children[0]].observer:
+	case n.op == opPriority && !n.fact && n.children[have-1].observer == n.children[0].observer:
 		return codeNoObserver, "this priority has nothing to watch above its last branch; give a higher branch a condition or a gate, or use a plain selector"
 	}
 	return "", ""
