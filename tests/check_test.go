@@ -88,6 +88,18 @@ func TestCheckFindsTheGamesDescriptionOrSaysHowToSupplyIt(t *testing.T) {
 	checkCommandSays(t, dir, []string{"check"}, 2, "TREE.lua")
 }
 
+func TestCheckTakesTheGamesModulesFromTheWorldOnlyIfItNeedsThem(t *testing.T) {
+	const tree = `local game = require "game" return require("bt").wait { game.REST + game.pause() }`
+	const world = `return { modules = { game = { REST = 1, pause = function() return 2 end } } }`
+	dir := folderWith(t, map[string]string{
+		"main.lua": tree, "main.world.lua": world, "other.lua": tree, "other.world.lua": "return {", "plain.lua": "return function() end", "plain.world.lua": "return {",
+	})
+	checkCommandSays(t, dir, []string{"check", "main.lua"}, 0, "no problems")
+	checkCommandSays(t, dir, []string{"graph", "other.lua", "--world", "main.world.lua"}, 0, "wait 3")
+	checkCommandSays(t, dir, []string{"check", "other.lua"}, 1, "other.world.lua:1:")
+	checkCommandSays(t, dir, []string{"check", "plain.lua"}, 0, "no problems")
+}
+
 func TestCheckRaisesNoFalseAlarmOnTheExampleScripts(t *testing.T) {
 	worlds, _ := filepath.Glob("../scripts/*.world.lua")
 	for _, world := range worlds {

@@ -39,7 +39,7 @@ type command struct {
 type action func(ctx context.Context, operands []string, out kit.Output) error
 
 func commands() []command {
-	return []command{runCommand(), testCommand(), checkCommand(), graphCommand(), importCommand(), newCommand()}
+	return []command{runCommand(), testCommand(), checkCommand(), benchCommand(), graphCommand(), importCommand(), newCommand(), replayCommand()}
 }
 
 func main() {
@@ -109,7 +109,8 @@ func (c command) execute(ctx context.Context, args []string, out kit.Output) int
 func (c command) printHelp(w io.Writer, flags *pflag.FlagSet) {
 	fmt.Fprintf(w, "%s\n\nUsage: btlua %s %s [flags]\n", c.summary, c.name, c.operands)
 	if flags.HasFlags() {
-		fmt.Fprintf(w, "\nFlags:\n%s", flags.FlagUsagesWrapped(100))
+		const boolValues = "[=true|false]" // which pflag shows after every switch
+		fmt.Fprintf(w, "\nFlags:\n%s", strings.ReplaceAll(flags.FlagUsagesWrapped(100), boolValues, strings.Repeat(" ", len(boolValues))))
 	}
 	fmt.Fprintf(w, "\nExamples:\n  %s\n", strings.Join(c.examples, "\n  "))
 }

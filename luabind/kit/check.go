@@ -10,7 +10,9 @@ import (
 	"path/filepath"
 
 	"github.com/btlua/btlua/luabind/internal/check"
+	"github.com/btlua/btlua/luabind/internal/core"
 	"github.com/btlua/btlua/luabind/internal/game"
+	"github.com/btlua/btlua/luabind/internal/world"
 )
 
 // CheckOptions configure Check.
@@ -47,26 +49,42 @@ func Check(path string, options CheckOptions, out Output) error {
 }
 
 // checkable finds what a mod needs in order to load without its game.
-func checkable(path, description, world string) (check.Mod, error) {
+func checkable(path, description, worldPath string) (check.Mod, error) {
 	at := locate(path)
-	mod := check.Mod{FS: os.DirFS(at.dir), File: at.file}
+	mod := check.Mod{FS: os.DirFS(at.dir), File: at.file, Options: core.Options{Prefix: at.prefix}}
 	if beside := filepath.Join(at.dir, game.DescriptionFile); description == "" {
 		if info, err := os.Stat(beside); err == nil && info.Mode().IsRegular() {
 			description = beside
 		}
 	}
-	if description != "" {
-		data, err := readAtMost(description, game.MaxBytes)
-		if err != nil {
-			return mod, err
-		}
-		if mod.Game, err = game.Parse(description, data); err != nil {
-			return mod, err
-		}
-		mod.Options = mod.Game.Options()
+	if description == "" {
+		return withWorld(mod, filepath.FromSlash(at.prefix)+at.file, worldPath)
 	}
+	data, err := readAtMost(description, game.MaxBytes)
+	if err != nil {
+		return mod, err
+	}
+	if mod.Game, err = game.Parse(description, data); err != nil {
+		return mod, err
+	}
+	mod.Options = mod.Game.Options()
 	mod.Options.Prefix = at.prefix
 	return mod, nil
+}
+
+// withWorld gives a mod the modules of a world. The world beside the tree is left alone unless the
+// mod lacks a module, so that its own errors cannot hide the mod's.
+func withWorld(mod check.Mod, treePath, worldPath string) (check.Mod, error) {
+	if worldPath == "" {
+		if worldPath = world.Beside(treePath); worldPath == "" || !mod.LacksModule() {
+			return mod, nil
+		}
+	}
+	w, err := world.Load(worldPath, treePath, nil)
+	if err == nil {
+		mod.Options.Modules = w.Modules
+	}
+	return mod, err
 }
 
 // readAtMost reads one byte past limit, so that the caller can tell a file that is too large.

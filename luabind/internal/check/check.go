@@ -9,6 +9,7 @@ import (
 
 	"github.com/btlua/btlua/luabind/internal/core"
 	"github.com/btlua/btlua/luabind/internal/game"
+	"github.com/btlua/btlua/luabind/internal/source"
 	"github.com/btlua/btlua/luabind/internal/tree"
 	"github.com/btlua/btlua/stdlib"
 )
@@ -76,6 +77,12 @@ func (m Mod) Examine() (*core.Program, core.Errors, error) {
 		err = nil
 	}
 	return program, faults, err
+}
+
+// LacksModule reports whether loading ends at a require.
+func (m Mod) LacksModule() bool {
+	_, faults, _ := m.Examine()
+	return slices.ContainsFunc(faults, func(e *core.Error) bool { return e.Code == source.CodeRequire })
 }
 
 // Drawable reports whether a tree is whole in spite of its faults: they are all about kinds of

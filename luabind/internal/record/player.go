@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"strings"
 	"testing/fstest"
+	"time"
 
 	"github.com/btlua/btlua/luabind/internal/core"
 	"github.com/btlua/btlua/luabind/internal/host"
@@ -46,6 +47,8 @@ type Player struct {
 	Program *core.Program
 	// Updates counts those replayed, over all agents.
 	Updates int
+	// Dt is the time step of the latest one.
+	Dt time.Duration
 	// Cut is set at the end of a recording that stops inside a step, as after a crash.
 	Cut bool
 
@@ -206,7 +209,7 @@ func (p *Player) update(a *core.Agent, s step) error {
 			}
 		}
 	}
-	p.Updates++
+	p.Updates, p.Dt = p.Updates+1, s.Dt
 	p.updates[s.Agent]++
 	a.Replay(s.Tripped)
 	var faults core.Errors

@@ -24,11 +24,13 @@ func (w *World) enter() (leave func()) {
 		w.turn.Lock()
 	}
 	if w.depth++; w.depth == 1 {
+		w.Stopwatch.start()
 		w.script.VM.BeginUpdate()
 	}
 	return func() {
 		if w.depth--; w.depth == 0 {
 			w.audit()
+			w.Stopwatch.stop()
 		}
 		if shared {
 			w.turn.Unlock()
@@ -46,7 +48,7 @@ func (w *World) call(fn lua.LValue, args ...lua.LValue) ([]lua.LValue, error) {
 		return slices.Clone(results), nil
 	}
 	if failure.Limit != "" {
-		w.broken = located(failure)
+		w.broken = core.Raised(failure)
 	}
 	return nil, failure
 }
@@ -62,7 +64,7 @@ func (w *World) Broken() error {
 // audit measures what the world keeps, whenever it has allocated half of its limit anew.
 func (w *World) audit() {
 	limit := keptBytes + agentBytes*min(len(w.agents), 1<<19)
-	if w.allocated += w.script.VM.Allocated(); w.allocated < limit/2 {
+	if w.allocated += w.script.VM.Alcore.Raised(); w.allocated < limit/2 {
 		return
 	}
 	w.allocated = 0
@@ -82,14 +84,10 @@ func (w *World) audit() {
 	}
 }
 
-func located(e *sandbox.Error) *core.Error {
-	return &core.Error{File: e.File, Line: e.Line, Message: e.Message, Limit: e.Limit, Traceback: e.Traceback}
-}
-
 // problem gives an error that has no position that of the world's last statement.
 func (w *World) problem(err error) *core.Error {
 	if raised := (*sandbox.Error)(nil); errors.As(err, &raised) && raised.File != "" {
-		return located(raised)
+		return core.Raised(raised)
 	}
 	return &core.Error{File: w.at.File, Line: w.at.Line, Message: err.Error()}
 }
@@ -125,13 +123,12 @@ func (w *World) Hook(fn lua.LValue, args ...lua.LValue) error {
 
 func (w *World) Agent(a *core.Agent) *luahost.Agent {
 	if w.agents[a] == nil {
-		w.agents[a] = &luahost.Agent{Core: a, Host: w, Methods: worldMethods}
+		w.agents[a] = &luahost.Agent{Core: a, Host: w, Methods: w.methods}
 	}
 	return w.agents[a]
 }
 
-// worldMethods is never written.
-var worldMethods = map[string]luahost.Method{"halt": func(L *lua.LState, a *luahost.Agent) int {
+func halt(_ *lua.LState, a *luahost.Agent) int {
 	_ = a.Core.Halt() // the program's listeners hear of a stop hook's error
 	return 0
-}}
+}

@@ -31,6 +31,8 @@ type World struct {
 
 	// Program, once set, lets its workers take turns in the world.
 	Program *core.Program
+	// Stopwatch, if set, measures the calls into the world.
+	Stopwatch *Stopwatch
 
 	script       *core.Script
 	root         *lua.LTable
@@ -38,6 +40,7 @@ type World struct {
 	at           sandbox.Frame // where the file returns
 	objects      map[*lua.LTable]*object
 	agents       map[*core.Agent]*luahost.Agent
+	methods      map[string]luahost.Method
 	callable     bool
 
 	turn      sync.Mutex
@@ -63,7 +66,7 @@ func Load(path, treePath string, print func(line string)) (*World, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &World{objects: map[*lua.LTable]*object{}, agents: map[*core.Agent]*luahost.Agent{}}
+	w := &World{objects: map[*lua.LTable]*object{}, agents: map[*core.Agent]*luahost.Agent{}, methods: map[string]luahost.Method{"halt": halt}}
 	w.script = core.NewScript(folderOf(treePath, limits), binding, limits, print)
 	if info, err := os.Lstat(path); err == nil && info.Mode()&os.ModeSymlink != 0 {
 		if target, err := filepath.EvalSymlinks(path); err == nil {
@@ -72,7 +75,7 @@ func Load(path, treePath string, print func(line string)) (*World, error) {
 	}
 	chunk, failure := folderOf(path, limits).Chunk(filepath.Base(path))
 	if failure != nil {
-		return nil, located(failure)
+		return nil, core.Raised(failure)
 	}
 	if w.at = (sandbox.Frame{File: chunk.Name, Line: 1}); len(chunk.Body) > 0 {
 		w.at.Line = chunk.Body[len(chunk.Body)-1].Line()
@@ -82,7 +85,7 @@ func Load(path, treePath string, print func(line string)) (*World, error) {
 	vm.BeginLoad()
 	results, failure := vm.Call(w.script.Env.Function(chunk))
 	if failure != nil {
-		return nil, located(failure)
+		return nil, core.Raised(failure)
 	}
 	if err := w.read(append(results, lua.LNil)[0]); err != nil {
 		return nil, w.problem(err)

@@ -1,0 +1,151 @@
+package kit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"github.com/btlua/btlua/luabind"
+	"github.com/btlua/btlua/luabind/internal/core"
+	"github.com/btlua/btlua/luabind/internal/outline"
+	"github.com/btlua/btlua/luabind/internal/record"
+	"github.com/btlua/btlua/luabind/live"
+)
+
+// The bounds on a live replay's frame, and the frame before its first update and after its last.
+const shortestFrame, longestFrame, idleFrame = time.Millisecond, time.Second, 50 * time.Millisecond
+
+// ReplayOptions configure Replay.
+type ReplayOptions struct {
+	// Tree is a Lua file to run in place of the recorded mod.
+	Tree string
+	// Live, if not nil, is the address of the live view, as live.Viewer.Serve takes it.
+	Live *string
+}
+
+// Replay runs a recording again, with what its scripts print, until it ends or ctx does. The error
+// names the first update that differs. It is ErrFailed if all match, but a script had errors.
+func Replay(ctx context.Context, path string, options ReplayOptions, out Output) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return aboutFile(err)
+	}
+	defer file.Close()
+	r := &replay{path: path, out: out, faults: newFaultLog(out.Report)}
+	playback := record.Options{Print: func(_ *core.Agent, line string) { fmt.Fprintln(out.Stdout, outline.PrintableLines(line)) }}
+	if options.Tree != "" {
+		mod := locate(options.Tree)
+		playback.Mod, playback.File, playback.Prefix = os.DirFS(mod.dir), mod.file, mod.prefix
+	}
+	if r.player, err = record.Open(file, playback); err != nil {
+		return r.blame(err)
+	}
+	r.player.Program.Listen(r.faults.hear)
+	if options.Live != nil {
+		return r.show(ctx, *options.Live)
+	}
+	for err == nil && ctx.Err() == nil {
+		_, err = r.player.Step()
+	}
+	return r.conclude(err)
+}
+
+type replay struct {
+	path   string
+	out    Output
+	player *record.Player
+	faults *faultLog
+}
+
+// blame names the recording in an error that does not name a script.
+func (r *replay) blame(err error) error {
+	var script core.Errors
+	if errors.As(err, &script) {
+		return err
+	}
+	if failure := (*os.PathError)(nil); errors.As(err, &failure) {
+		return aboutFile(err)
+	}
+	return fmt.Errorf("%s: %w", r.path, err)
+}
+
+// conclude reports how the replay ended: with an error of Step, or with nil if it was stopped.
+func (r *replay) conclude(end error) error {
+	updates := counted(r.player.Updates, "update")
+	switch {
+	case end == nil:
+		fmt.Fprintf(r.out.Stdout, "stopped after %s; so far all match the recording\n", updates)
+	case errors.Is(end, io.EOF):
+		fmt.Fprintf(r.out.Stdout, "replayed %s; all match the recording\n", updates)
+		if r.player.Cut {
+			fmt.Fprintln(r.out.Stdout, "the recording is cut short, as after a crash; it was read up to its last whole update")
+		}
+	default:
+		fmt.Fprintf(r.out.Stdout, "replayed %s\n", updates)
+		_ = r.faults.finish()
+		return r.blame(end)
+	}
+	return r.faults.finish()
+}
+
+// show plays the recording in its own time while a browser watches, and stays up until ctx ends.
+func (r *replay) show(ctx context.Context, address string) error {
+	viewer := live.New((*luabind.Program)(r.player.Program), live.Options{ReadOnly: true, Wait: true})
+	defer viewer.Close()
+	url, err := viewer.Serve(address)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(r.out.Stdout, "live view: %s\nthe replay starts when you open it; Ctrl-C stops\n", url)
+	frame, ticker := idleFrame, time.NewTicker(idleFrame)
+	defer ticker.Stop()
+	var end, result error
+	for ctx.Err() == nil {
+		before := frame
+		for viewer.Next() {
+			if end != nil {
+				continue
+			}
+			if frame, end = r.playFrame(); end != nil {
+				result = r.announce(end, viewer)
+			}
+		}
+		if frame != before {
+			ticker.Reset(frame)
+		}
+		select {
+		case <-ticker.C:
+		case <-ctx.Done():
+		}
+	}
+	if end == nil {
+		return r.conclude(nil)
+	}
+	return result
+}
+
+// playFrame replays as many updates as there are agents, and returns the last one's time step.
+func (r *replay) playFrame() (time.Duration, error) {
+	_, err := r.player.Step()
+	for left := len(r.player.Program.Agents()) - 1; left > 0 && err == nil; left-- {
+		_, err = r.player.Step()
+	}
+	if err != nil {
+		return idleFrame, err
+	}
+	return min(max(r.player.Dt, shortestFrame), longestFrame), nil
+}
+
+// announce tells the terminal and the viewer how the replay ended, while the viewer stays up.
+func (r *replay) announce(end error, viewer *live.Viewer) error {
+	err := r.conclude(end)
+	if err == nil || errors.Is(err, ErrFailed) {
+		return err
+	}
+	r.out.Report(err)
+	viewer.Report(err)
+	return ErrFailed
+}
