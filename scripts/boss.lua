@@ -4,8 +4,8 @@ local bt = require "bt"
 -- A subtree with parameters is a plain function.
 local function attack(name, windup, damage)
   return bt.sequence { name = name,
-    bt.wait { windup },
-    function(_, c) c.agent:strike(name, damage) end,
+    bt.wait { windup, name = "wind_up" },
+    bt.action { function(_, c) c.agent:strike(name, damage) end, name = "strike" },
   }
 end
 

@@ -1,7 +1,9 @@
--- The heroes take 10 points off the boss every second.
+-- The heroes wound the boss, then slay it.
+local hp_at = { [14] = 40, [32] = 0 }
+
 return {
   dt = 0.25,
-  ticks = 44,
+  ticks = 34,
   host = function()
     return {
       hp = 100,
@@ -10,6 +12,6 @@ return {
     }
   end,
   update = function(boss, tick)
-    if tick % 4 == 0 then boss.host.hp = boss.host.hp - 10 end
+    boss.host.hp = hp_at[tick] or boss.host.hp
   end,
 }

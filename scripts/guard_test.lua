@@ -1,7 +1,7 @@
 local bt = require "bt"
 local t = require "bt.test"
 
-local COIN, PLAYER = bt.vec(7, 3, 0), bt.vec(20, 4, 0)
+local COIN, PLAYER = bt.vec(7, 3, 0), bt.vec(20, 3, 0)
 
 local function patrolling_guard()
   local guard = t.agent("guard.lua", { blackboard = { player = PLAYER }, services = { move = t.mover } })

@@ -7,7 +7,7 @@ return bt.tree {
   inputs = { "destination", "halted" },
 
   bt.selector { name = "scout",
-    -- The fact is read again in every update. It succeeds when the walk does too, and fails with either.
+    -- The parallel succeeds with two children: the fact and the walk. It reads the fact in every update.
     bt.parallel { name = "advance", success = 2, failure = "one",
       bt.compare { "halted", "~=", true, name = "may_go_on" },
       move.to { "destination", name = "walk" },

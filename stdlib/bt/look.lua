@@ -19,7 +19,9 @@ local function turn_once_round(o, name)
   local into, degrees, plane = o.into, 360 / o.glances, o.plane
   local facing = place.reader(into)
   local function glance(bb, c) bb[into] = steer.turn(facing(bb, c) or EAST, degrees, plane) end
-  return bt.loop { name = name, times = o.glances, stop_on = bt.FAILURE, bt.sequence { glance, bt.wait { o.pause } } }
+  return bt.loop { name = name, times = o.glances, stop_on = bt.FAILURE,
+    bt.sequence { bt.action { glance, name = o.name .. ".glance" }, bt.wait { o.pause, name = o.name .. ".pause" } },
+  }
 end
 
 ---@class bt.look.At: bt.Named
@@ -70,9 +72,9 @@ function look.search(given)
     { "spots", options.count, default = 3 }, { "radius", options.positive, default = 3 },
     { "speed", options.positive }, GLANCES, PAUSE, INTO, PLANE,
   })
-  local around = turn_once_round(o)
+  local around = turn_once_round(o, o.name .. ".look_around")
   return place.positioned(bt.sequence { name = o.name,
-    place.visit(o.center, o),
+    place.visit(o.center, o, o.name .. ".approach"),
     around,
     bt.loop { times = o.spots, bt.sequence { place.stray(o), around } },
   })

@@ -26,8 +26,8 @@ local function walk_while_still(target, goal, o)
     return bt.SUCCESS
   end
   return bt.parallel { success = "one", failure = "one",
-    place.walk(goal, o),
-    bt.action { watch_target, start = note_target },
+    place.walk(goal, o, o.name .. ".walk"),
+    bt.action { watch_target, start = note_target, name = o.name .. ".watch" },
   }
 end
 
@@ -81,7 +81,7 @@ function move.follow(given)
     return bt.SUCCESS
   end
   return place.positioned(bt.loop { name = o.name, stop_on = bt.FAILURE,
-    bt.sequence { bt.action { stay_while_near }, walk_while_still(target, target, o) },
+    bt.sequence { bt.action { stay_while_near, name = o.name .. ".stay" }, walk_while_still(target, target, o) },
   })
 end
 
@@ -99,8 +99,8 @@ function move.flee(given)
   local o = options.read("move.flee", "flee", given, { { "threat", options.place, required = true } },
     { { "distance", options.positive, default = 10 }, SLACK, SPEED })
   local threat, distance, reach = place.reader(o.threat), o.distance, o.distance + o.slack
-  local function until_safe_is(wanted)
-    return bt.action { function(bb, c)
+  local function until_safe_is(wanted, part)
+    return bt.action { name = o.name .. part, function(bb, c)
       local point = threat(bb, c)
       local safe = point == nil or place.here(bb):distance(point) >= distance
       if safe == wanted then return bt.SUCCESS end
@@ -112,8 +112,10 @@ function move.flee(given)
     return point + steer.flee(place.here(bb), point, reach)
   end
   return place.positioned(bt.parallel { name = o.name, success = "one", failure = "one",
-    bt.loop { stop_on = bt.FAILURE, bt.sequence { until_safe_is(false), walk_while_still(threat, refuge, o) } },
-    until_safe_is(true),
+    bt.loop { stop_on = bt.FAILURE,
+      bt.sequence { until_safe_is(false, ".until_unsafe"), walk_while_still(threat, refuge, o) },
+    },
+    until_safe_is(true, ".until_safe"),
   })
 end
 
@@ -134,7 +136,7 @@ function move.wander(given)
     { "times", options.count }, { "plane", options.plane, default = "xy" }, SPEED,
   })
   return place.positioned(bt.loop { name = o.name, times = o.times,
-    bt.sequence { place.stray(o), bt.wait { o.pause } },
+    bt.sequence { place.stray(o), bt.wait { o.pause, name = o.name .. ".pause" } },
   })
 end
 
@@ -173,7 +175,12 @@ function move.patrol(given)
   local function point(bb) return points(bb)[bb[index]] end
   local function pass_point(bb) bb[index] = (bb[index] or 0) + 1 end
   return bt.loop { name = o.name, stop_on = bt.FAILURE,
-    bt.sequence { pick_point, bt.force_success { place.walk(point, o) }, pass_point, bt.wait { o.pause } },
+    bt.sequence {
+      bt.action { pick_point, name = o.name .. ".pick_point" },
+      bt.force_success { place.walk(point, o, o.name .. ".walk") },
+      bt.action { pass_point, name = o.name .. ".pass_point" },
+      bt.wait { o.pause, name = o.name .. ".pause" },
+    },
   }
 end
 

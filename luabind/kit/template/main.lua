@@ -4,6 +4,8 @@ local move = require "bt.move"
 
 local KENNEL = bt.vec(0, 0, 0)
 
+local function is_tired(bb) return bb.tired end
+
 -- A leaf gets the agent's blackboard, where state belongs, and the context c.
 ---@type bt.Leaf
 local function bark(bb, c)
@@ -20,7 +22,7 @@ return bt.tree {
     bt.on { "whistle", into = "owner",
       bt.sequence { name = "come", move.to { "owner", speed = 4 }, bark },
     },
-    bt.when { function(bb) return bb.tired end, bt.idle { name = "sleep" } },
+    bt.when { is_tired, bt.idle { name = "sleep" } },
     move.wander { KENNEL, radius = 3, name = "roam" },
   },
 }

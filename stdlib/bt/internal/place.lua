@@ -44,7 +44,7 @@ end
 ---Returns a request to go to where `goal` says.
 ---@param goal bt.internal.Reader
 ---@param how { speed: number?, within: number? }
----@param name string?
+---@param name string
 ---@return bt.Node
 function place.walk(goal, how, name)
   local speed, within = how.speed, how.within
@@ -58,7 +58,7 @@ end
 ---Returns a node that goes to a place, and fails if that is a key which is not set.
 ---@param where bt.Place
 ---@param how { speed: number?, within: number? }
----@param name string?
+---@param name string
 ---@return bt.Node
 function place.visit(where, how, name)
   local goal = place.reader(where)
@@ -67,18 +67,21 @@ function place.visit(where, how, name)
     if goal(bb, c) then return bt.SUCCESS end
     return bt.FAILURE
   end
-  return bt.sequence { name = name, bt.action { need_goal }, place.walk(goal, how) }
+  return bt.sequence { name = name,
+    bt.action { need_goal, name = name .. ".need_target" },
+    place.walk(goal, how, name .. ".walk"),
+  }
 end
 
 ---Returns a node that tries to go to a random point near `how.center`, or else near the agent.
----@param how { center: bt.Place?, radius: number, plane: bt.Plane, speed: number?, within: number? }
+---@param how { name: string, center: bt.Place?, radius: number, plane: bt.Plane, speed: number?, within: number? }
 ---@return bt.Node
 function place.stray(how)
   local center, radius, plane = how.center and place.reader(how.center), how.radius, how.plane
   local function goal(bb, c)
     return steer.random_point(center and center(bb, c) or place.here(bb), radius, plane)
   end
-  return bt.force_success { place.walk(goal, how) }
+  return bt.force_success { place.walk(goal, how, how.name .. ".stroll") }
 end
 
 ---Declares that a node reads bb.position, which the game writes.
