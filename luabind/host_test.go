@@ -205,4 +205,8 @@ func TestTickAllReportsTheFirstHundredErrorsAndCountsTheRest(t *testing.T) {
 	if len(lines) != 101 || !strings.HasSuffix(lines[99], "agent 100)") || !strings.Contains(lines[100], "400 more") {
 		t.Errorf("%d lines, which end in %q", len(lines), lines[len(lines)-1])
 	}
+	var again interface{ Unwrap() []error }
+	if !errors.As(c.TickAll(crewStep), &again) || crewFault(t, again.Unwrap()[100], "400 more").Repeats != 1 {
+		t.Error("a count of nothing but repeats is not marked as a repeat")
+	}
 }

@@ -17,21 +17,21 @@ func (g *game) autopilot() order {
 	if g.watched(t.At) {
 		free := func(c cell) bool { return c == t.At || l.walkable(c) && !g.nearGuard(c, 1) }
 		hideouts := slices.DeleteFunc(l.find(plant), func(c cell) bool { return g.nearGuard(c, sightRange) })
-		return stepAlong(flood(free, hideouts...), t, running)
+		return stepAlong(l.flood(free, hideouts...), t, running)
 	}
 	goals := g.Gems
 	if len(goals) == 0 {
 		goals = l.find(exit)
 	}
 	dark := func(c cell) bool { return c == t.At || l.walkable(c) && !g.nearGuard(c, 2) && !g.watched(c) }
-	if o := stepAlong(flood(dark, goals...), t, sneaking); o.gait != standing {
+	if o := stepAlong(l.flood(dark, goals...), t, sneaking); o.gait != standing {
 		return o
 	}
-	return stepAlong(flood(dark, l.find(plant)...), t, sneaking)
+	return stepAlong(l.flood(dark, l.find(plant)...), t, sneaking)
 }
 
-func stepAlong(way distances, t thief, pace gait) order {
-	if heading, ok := way.downhill(t.At, t.Heading); ok {
+func stepAlong(w way, t thief, pace gait) order {
+	if heading, ok := w.downhill(t.At, t.Heading); ok {
 		return order{gait: pace, heading: heading}
 	}
 	return order{}

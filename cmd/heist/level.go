@@ -72,36 +72,3 @@ func (l *level) inSight(from, to cell) bool {
 	}
 	return true
 }
-
-// distances holds the number of steps to a goal, for each cell that has a way there.
-type distances map[cell]int
-
-// flood finds the way to the nearest of the goals, through cells that are open.
-func flood(open func(cell) bool, goals ...cell) distances {
-	steps := distances{}
-	var queue []cell
-	reach := func(c cell, distance int) {
-		if _, seen := steps[c]; !seen && open(c) {
-			steps[c], queue = distance, append(queue, c)
-		}
-	}
-	for _, goal := range goals {
-		reach(goal, 0)
-	}
-	for i := 0; i < len(queue); i++ {
-		for direction := east; direction <= north; direction += 2 {
-			reach(queue[i].plus(compass(direction)), steps[queue[i]]+1)
-		}
-	}
-	return steps
-}
-
-// downhill returns the direction of a step towards the goal. It keeps the heading if it can.
-func (d distances) downhill(from cell, heading int) (direction int, ok bool) {
-	for _, direction := range [...]int{heading &^ 1, east, south, west, north} {
-		if steps, ok := d[from.plus(compass(direction))]; ok && steps < d[from] {
-			return direction, true
-		}
-	}
-	return 0, false
-}

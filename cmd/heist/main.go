@@ -13,6 +13,8 @@ import (
 	"syscall"
 
 	"github.com/spf13/pflag"
+
+	"github.com/btlua/btlua/luabind/live"
 )
 
 //go:embed mod/*.lua
@@ -120,7 +122,22 @@ func (f flags) carryOut(ctx context.Context, out, errOut io.Writer) (err error) 
 
 func (f flags) play(ctx context.Context, g *game, out io.Writer) error {
 	c := &controls{game: g, savePath: f.save, paused: true}
-	return playInTerminal(ctx, c, c.frame)
+	if f.live == "" {
+		return playInTerminal(ctx, c, c.frame)
+	}
+	viewer := live.New(g.program, live.Options{})
+	defer viewer.Close()
+	var err error
+	if c.address, err = viewer.Serve(f.live); err != nil {
+		return err
+	}
+	fmt.Fprintln(out, "Live view:", c.address)
+	c.paused = false
+	return playInTerminal(ctx, c, func() {
+		for viewer.Next() {
+			c.frame()
+		}
+	})
 }
 
 func exportMod(dir string, out io.Writer) error {

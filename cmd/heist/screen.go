@@ -7,6 +7,7 @@ import (
 
 const (
 	leastColumns, leastRows = 30, 9
+	noticeRows              = 3
 	fullWidth               = 76
 	keyHelp                 = "arrows move  shift run  space coin  r rewind  k save  l load  m mod  q quit"
 	shortKeyHelp            = "wasd space r k l m p  q quit"
@@ -30,12 +31,12 @@ func (c *controls) draw(size cell) canvas {
 		roster = 0
 	}
 	view := cell{min(width/2, g.level().size().X), min(spare-roster, g.level().size().Y)}
-	at := cell{(size.X - width) / 2, max(0, size.Y-3-roster-view.Y-len(notice)) / 2}
+	at := cell{(size.X - width) / 2, max(0, size.Y-2-roster-view.Y-noticeRows) / 2}
 	down := func(rows int) cell {
 		at.Y += rows
 		return at.minus(cell{0, rows})
 	}
-	g.drawTitle(screen, down(1), width)
+	c.drawTitle(screen, down(1), width)
 	g.drawMap(screen, at, view)
 	g.drawVerdict(screen, down(view.Y), cell{width, view.Y})
 	if roster > 0 {
@@ -52,16 +53,20 @@ func (c *controls) draw(size cell) canvas {
 	return screen
 }
 
-func (g *game) drawTitle(screen canvas, at cell, width int) {
-	end := at.X + width
-	if width >= 45 {
+func (c *controls) drawTitle(screen canvas, at cell, width int) {
+	g, end := c.game, at.X+width
+	if width >= fullWidth*2/3 {
 		at = screen.write(at, ink{white, black}, fmt.Sprintf("%d/%d %s  ", g.Level+1, len(g.levels), g.level().name))
 	}
 	gems := len(g.level().find(gem))
 	at = screen.write(at, ink{pink, black}, fmt.Sprintf("◆ %d/%d  ", gems-len(g.Gems), gems))
 	at = screen.write(at, ink{gold, black}, fmt.Sprintf("o %d  ", g.Thief.Coins))
-	if score := g.score(); at.X+len(score) <= end {
-		screen.write(cell{end - len(score), at.Y}, ink{grey, black}, score)
+	note, in := g.score(), ink{grey, black}
+	if c.paused && g.Outcome == playing {
+		note, in = " move to play ", ink{black, cyan}
+	}
+	if at.X+len(note) <= end {
+		screen.write(cell{end - len(note), at.Y}, in, note)
 	}
 }
 
@@ -124,7 +129,7 @@ func (g *game) drawRoster(screen canvas, at cell) {
 	}
 }
 
-// noticeLines returns what there is to say, wrapped to three lines at most.
+// noticeLines returns what there is to say, wrapped.
 func (c *controls) noticeLines(width int) (lines []string, in ink) {
 	g := c.game
 	text, in := g.level().hint, ink{grey, black}
@@ -138,10 +143,7 @@ func (c *controls) noticeLines(width int) (lines []string, in ink) {
 	case len(g.Gems) == 0:
 		text, in.fore = "You have every gem. Make for the green door.", green
 	}
-	if c.paused && g.Outcome == playing && text != c.address {
-		text = "Move to start. " + text
-	}
-	for rest := []rune(clip(text, 3*width)); len(lines) < 3 && (len(rest) > 0 || lines == nil); {
+	for rest := []rune(clip(text, noticeRows*width)); len(lines) < noticeRows && (len(rest) > 0 || lines == nil); {
 		end := min(width, len(rest))
 		for space := end; end < len(rest) && space > width/2; space-- {
 			if rest[space-1] == ' ' {

@@ -16,7 +16,7 @@ type walk struct {
 	request       *luabind.Request
 	goal          cell
 	speed, within float64
-	way           distances
+	way           way
 }
 
 func (g *game) moveService() luabind.Service {
@@ -40,7 +40,7 @@ func (g *game) startWalk(request *luabind.Request) {
 	if earlier, ok := g.walks[request.Agent()]; ok {
 		_ = earlier.request.Finish(engine.Failure, nil) // one pair of legs; its Cancel may be on the way
 	}
-	w.request, w.way = request, flood(g.level().walkable, w.goal)
+	w.request, w.way = request, g.level().flood(g.level().walkable, w.goal)
 	g.walks[request.Agent()] = w
 }
 

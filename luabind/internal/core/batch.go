@@ -169,7 +169,8 @@ func (p *Program) finishBatch() Errors {
 	p.leaving = nil
 	slices.SortStableFunc(errs, func(a, b *Error) int { return cmp.Compare(a.Agent.ID(), b.Agent.ID()) })
 	if len(errs) > maxErrors {
-		errs = append(errs[:maxErrors], &Error{Message: fmt.Sprintf("and %d more errors in this update", len(errs)-maxErrors)})
+		newest := slices.MinFunc(errs[maxErrors:], func(a, b *Error) int { return cmp.Compare(a.Repeats, b.Repeats) })
+		errs = append(errs[:maxErrors], &Error{Repeats: newest.Repeats, Message: fmt.Sprintf("and %d more errors in this update", len(errs)-maxErrors)})
 	}
 	return errs
 }
