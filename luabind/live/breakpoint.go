@@ -61,7 +61,7 @@ func (s *session) checkBreakpoint(e engine.Event) {
 		case engine.Finished, engine.Refused:
 			reached = on == onEnd
 		case engine.Halted:
-			reached = on == onInterrupt
+			reached = on == onInterrupt && e.Reason != engine.HaltReload
 		case engine.Read, engine.Observed:
 			reached = on != onInterrupt && s.program.Node(e.Node).Fact
 		}

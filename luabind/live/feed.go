@@ -78,15 +78,16 @@ func (f *feed) close() {
 	}
 }
 
-// set replaces a topic's message. A new tree also empties the history, whose nodes were the old one's.
+// set replaces a topic's message. A new tree drops all other messages, whose nodes are the old one's.
 func (f *feed) set(t topic, m message) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.latest[t] = m
-	f.versions[t]++
 	if t == treeTopic {
 		f.first, f.frames, f.bytes = f.first+int64(len(f.frames)), nil, 0
+		clear(f.latest[:])
 	}
+	f.latest[t] = m
+	f.versions[t]++
 	f.notify()
 }
 
@@ -137,7 +138,7 @@ func (f *feed) read(r *reader) (batch []message) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	take := func(t topic) {
-		if r.versions[t] != f.versions[t] {
+		if r.versions[t] != f.versions[t] && f.latest[t] != nil {
 			batch, r.versions[t] = append(batch, f.latest[t]), f.versions[t]
 		}
 	}

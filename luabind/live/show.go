@@ -72,7 +72,7 @@ func (w *valueWriter) writeTable(t *lua.LTable) {
 		return
 	}
 	w.open = append(w.open, t)
-	w.inexact = w.inexact || t.Metatable != nil && t.Metatable != lua.LNil
+	w.inexact = w.inexact || sandbox.Metatable(t) != lua.LNil
 	w.WriteString("{")
 	separator, closer, position := " ", "}", lua.LNumber(1)
 	for key, item := sandbox.Next(t, lua.LNil); key != lua.LNil && w.Len() <= maxValueBytes; key, item = sandbox.Next(t, key) {

@@ -74,7 +74,7 @@ func describeNode(p *core.Program, site *core.Site) node {
 		Fact: info.Fact, Observer: info.Observer, Priority: info.Kind == "priority",
 	}
 	for _, v := range source.Values {
-		if v.Type() != lua.LTFunction {
+		if v.Type() != lua.LTFunction && v != lua.LNil {
 			n.Values = append(n.Values, clip(show(value.FromLua(v)).text, maxLabelBytes))
 		}
 	}

@@ -2,10 +2,12 @@
 
 import { CARD } from "./layout.js";
 
-const MIN_SCALE = 0.005;
+const MIN_SCALE = 0.00001;
 const MAX_SCALE = 2;
+/** Below this scale there are no cards, and paint.js draws blocks. */
+export const CARD_SCALE = 0.45;
 /** The least scale at which cards are easy to read. */
-export const READABLE = 0.72;
+export const READABLE = 0.8;
 // Room for the banner and the tools.
 const MARGIN = { side: 22, top: 56, bottom: 50 };
 const DRAG_THRESHOLD = 4;
@@ -18,34 +20,40 @@ export class Camera {
   y = 0;
   scale = 1;
 
-  /** @param {HTMLElement} stage */
-  constructor(stage) {
+  /** @param {HTMLElement} stage @param {() => { width: number, height: number }} extent the layout's size */
+  constructor(stage, extent) {
     this.stage = stage;
+    this.extent = extent;
+  }
+
+  /** The scales at which the layout fills the stage's width, and its height. */
+  get #filling() {
+    const { width, height } = this.extent();
+    return [(this.stage.clientWidth - 2 * MARGIN.side) / width, (this.stage.clientHeight - MARGIN.top - MARGIN.bottom) / height];
+  }
+
+  /** The scale on each axis. Blocks stop shrinking along one that fits, or a tree would end as a thin line. */
+  get scales() {
+    const [across, down] = this.#filling.map((filling) => Math.max(this.scale, Math.min(filling, CARD_SCALE)));
+    return { across, down };
   }
 
   /** @returns {Area} */
   get view() {
-    const { x, y, scale, stage } = this;
-    return { x: -x / scale, y: -y / scale, width: stage.clientWidth / scale, height: stage.clientHeight / scale };
+    const { x, y, stage, scales: { across, down } } = this;
+    return { x: -x / across, y: -y / down, width: stage.clientWidth / across, height: stage.clientHeight / down };
   }
 
-  /** The scale at which an area fills the stage. @param {{ width: number, height: number }} area */
-  scaleFor({ width, height }) {
-    const across = (this.stage.clientWidth - 2 * MARGIN.side) / width;
-    const down = (this.stage.clientHeight - MARGIN.top - MARGIN.bottom) / height;
-    return Math.max(MIN_SCALE, Math.min(across, down, 1.1));
-  }
-
-  /** @param {{ width: number, height: number }} layout */
-  fit(layout) {
-    this.scale = this.scaleFor(layout);
-    this.centre(layout.width / 2, layout.height / 2);
+  fit() {
+    const { width, height } = this.extent();
+    this.scale = Math.max(MIN_SCALE, Math.min(...this.#filling, 1.2));
+    this.centre(width / 2, height / 2);
   }
 
   /** @param {number} x @param {number} y */
   centre(x, y) {
-    this.x = this.stage.clientWidth / 2 - x * this.scale;
-    this.y = (this.stage.clientHeight + MARGIN.top - MARGIN.bottom) / 2 - y * this.scale;
+    this.x = this.stage.clientWidth / 2 - x * this.scales.across;
+    this.y = (this.stage.clientHeight + MARGIN.top - MARGIN.bottom) / 2 - y * this.scales.down;
   }
 
   /** Moves as little as it takes to show a card. @param {{ x: number, y: number }} box */
@@ -58,10 +66,11 @@ export class Camera {
 
   /** Zooms around a point of the stage. @param {number} factor */
   zoom(factor, x = this.stage.clientWidth / 2, y = this.stage.clientHeight / 2) {
-    const scale = Math.max(MIN_SCALE, Math.min(MAX_SCALE, this.scale * factor));
-    this.x = x - ((x - this.x) * scale) / this.scale;
-    this.y = y - ((y - this.y) * scale) / this.scale;
-    this.scale = scale;
+    const before = this.scales;
+    const least = Math.max(MIN_SCALE, Math.min(...this.#filling, CARD_SCALE, this.scale));
+    this.scale = Math.max(least, Math.min(MAX_SCALE, this.scale * factor));
+    this.x = x - ((x - this.x) * this.scales.across) / before.across;
+    this.y = y - ((y - this.y) * this.scales.down) / before.down;
   }
 
   /** Lets the user drag and zoom. @param {() => void} moved */

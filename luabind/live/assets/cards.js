@@ -1,13 +1,12 @@
 // The nodes as elements. Only those in view have one, so a tree's size costs next to nothing.
 
+import { CARD_SCALE } from "./camera.js";
 import { element, setText } from "./dom.js";
 import { readingOf, spell, statusOf, whyNot } from "./explain.js";
 import { CARD } from "./layout.js";
+import { namesake } from "./tree.js";
 
 /** @typedef {import("./app.js").App} App @typedef {import("./tree.js").TreeNode} TreeNode */
-
-/** Below this scale there are no cards, and paint.js draws blocks. */
-export const CARD_SCALE = 0.4;
 
 /** @type {Record<string, string>} */
 const GLYPHS = {
@@ -54,10 +53,10 @@ export class Cards {
     };
     const card = element("div.card", { role: "treeitem", ariaLevel: node.depth + 1, onclick: () => this.app.select(node), ondblclick: fold },
       element("span.glyph", {}, GLYPHS[node.kind] ?? (node.fact ? "◆" : "▸")),
-      element("span.title", {}, node.title),
+      element("span.title"),
       element("span.pill"),
       element("span.note"),
-      element("span.eye", { hidden: !node.observer }),
+      element("span.eye", { hidden: !node.observer, title: "An observer and its last reading; ◉ while it can interrupt" }),
       element("span.break", { title: "breakpoint" }),
       element("button.fold", { hidden: !node.children.length, tabIndex: -1, onclick: fold, ondblclick: (/** @type {Event} */ e) => e.stopPropagation() }));
     card.dataset.node = node.id;
@@ -68,18 +67,23 @@ export class Cards {
 
   /** @param {HTMLElement} card @param {TreeNode} node @param {import("./moment.js").Moment} moment */
   #update(card, node, moment) {
-    const [, , pill, note, eye, breakpoint, fold] = /** @type {HTMLElement[]} */ ([...card.children]);
+    const [, title, pill, note, eye, breakpoint, fold] = /** @type {HTMLElement[]} */ ([...card.children]);
     const status = statusOf(moment, node);
     const why = whyNot(moment, node);
     const mark = moment.marks.get(node.id);
     const folded = this.stage.folded.has(node.id);
     const lit = status.word === "running";
     setText(pill, status.word, status.tone);
-    setText(note, why ? spell(why.phrase) : node.detail, why?.tone ?? "plain");
+    setText(title, (folded ? namesake(node) : node).title);
+    const isEcho = mark?.abort && why?.tone === "interrupted" && mark.abort.branch !== node && namesake(mark.abort.branch) !== node;
+    if (why && !isEcho) setText(note, spell(why.phrase), why.tone);
+    else setText(note, folded && namesake(node) !== node ? node.title : node.detail, "plain");
     setText(fold, folded ? `+${node.end - node.id - 1}` : "−");
     if (node.observer) {
       const reading = readingOf(moment, node);
-      setText(eye, `${moment.isWatched(node) ? "◉ watching" : "○ observer"}${reading === undefined ? "" : `: ${reading}`}`, reading ? "success" : "plain");
+      const watched = moment.isWatched(node);
+      setText(eye, `${watched ? "◉" : "○"} ${reading ?? "unread"}`, reading ? "success" : "plain");
+      eye.classList.toggle("resting", !watched);
     }
     const classes = {
       card: true,

@@ -4,7 +4,7 @@
 /** @typedef {import("./tree.js").TreeNode} TreeNode */
 
 // stage.css has the same size.
-export const CARD = { width: 196, height: 46 };
+export const CARD = { width: 184, height: 50 };
 
 /**
  * @typedef {{ node: TreeNode, x: number, y: number, parent?: Box }} Box a card's top left corner
@@ -19,8 +19,8 @@ export const CARD = { width: 196, height: 46 };
  * @returns {Layout}
  */
 export function layOut(root, folded, turned) {
-  const levelStep = turned ? CARD.height + 44 : CARD.width + 34;
-  const siblingStep = turned ? CARD.width + 14 : CARD.height + 12;
+  const levelStep = turned ? CARD.height + 48 : CARD.width + 32;
+  const siblingStep = turned ? CARD.width + 14 : CARD.height + 16;
   const cousinGap = 6;
   /** @type {Map<TreeNode, number>} */
   const offsets = new Map();

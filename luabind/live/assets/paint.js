@@ -1,6 +1,6 @@
 // What the canvases show of the tree: its edges, and its nodes as blocks when they are too small to read.
 
-import { CARD_SCALE } from "./cards.js";
+import { CARD_SCALE } from "./camera.js";
 import { freshCanvas, style } from "./dom.js";
 import { CARD } from "./layout.js";
 
@@ -46,7 +46,7 @@ function paintEdges(pen, scene, p, weight) {
     if (Math.max(fromX, toX) < 0 || Math.min(fromX, toX) > clientWidth) return;
     if (Math.max(fromY, toY) < 0 || Math.min(fromY, toY) > clientHeight) return;
     const [midX, midY] = [(fromX + toX) / 2, (fromY + toY) / 2];
-    const radius = Math.min(9 * p.across, Math.abs(toX - fromX) / 2, Math.abs(toY - fromY) / 2);
+    const radius = Math.min(9 * Math.min(p.across, p.down), Math.abs(toX - fromX) / 2, Math.abs(toY - fromY) / 2);
     path.moveTo(fromX, fromY);
     path.arcTo(turned ? fromX : midX, turned ? midY : fromY, midX, midY, radius);
     path.arcTo(turned ? toX : midX, turned ? midY : toY, toX, toY, radius);
@@ -74,20 +74,22 @@ function paintBlocks(pen, scene, p) {
 }
 
 /**
- * Names the nodes nearest to the root, as many as there is room for.
+ * Names the running nodes and those nearest to the root, as many as there is room for.
  * @param {CanvasRenderingContext2D} pen @param {Scene} scene @param {Projection} p
  */
 function paintLabels(pen, scene, p) {
   const { clientWidth, clientHeight } = pen.canvas;
   /** @type {{ left: number, right: number, y: number }[]} */
   const taken = [];
-  const named = [...scene.layout.boxes.values()].filter(({ node }) => node.name && node.children.length);
-  Object.assign(pen, { font: `600 11px ${style("sans")}`, textBaseline: "middle" });
-  for (const box of named.sort((a, b) => a.node.depth - b.node.depth).slice(0, 300)) {
+  const named = [...scene.layout.boxes.values()].filter(({ node }) => node.name && (node.children.length || scene.moment.running.has(node.id)));
+  const rank = (/** @type {Box} */ { node }) => (scene.moment.running.has(node.id) ? -1 : node.depth);
+  Object.assign(pen, { font: `11px ${style("sans")}`, textBaseline: "middle" });
+  for (const box of named.sort((a, b) => rank(a) - rank(b)).slice(0, 300)) {
     const text = box.node.title.slice(0, 28);
-    const right = p.x + (box.x + CARD.width) * p.across;
+    const half = Math.max(pen.measureText(text).width + 8, CARD.width * p.across) / 2;
+    const middle = p.x + (box.x + CARD.width / 2) * p.across;
+    const [left, right] = [middle - half, middle + half];
     const y = p.y + (box.y + CARD.height / 2) * p.down;
-    const left = right - Math.max(pen.measureText(text).width + 8, CARD.width * p.across);
     if (right < 0 || left > clientWidth || y < 0 || y > clientHeight) continue;
     if (taken.some((other) => other.left < right && left < other.right && Math.abs(other.y - y) < LABEL_HEIGHT + 1)) continue;
     taken.push({ left, right, y });
@@ -100,9 +102,9 @@ function paintLabels(pen, scene, p) {
 }
 
 /** @param {HTMLCanvasElement} canvas @param {Scene} scene @param {Camera} camera */
-export function paintStage(canvas, scene, { x, y, scale }) {
+export function paintStage(canvas, scene, { x, y, scale, scales }) {
   const { pen } = freshCanvas(canvas);
-  const projection = { x: Math.round(x), y: Math.round(y), across: scale, down: scale };
+  const projection = { x: Math.round(x), y: Math.round(y), ...scales };
   paintEdges(pen, scene, projection, scale < CARD_SCALE ? 0.8 : 1.25);
   if (scale >= CARD_SCALE) return;
   paintBlocks(pen, scene, projection);

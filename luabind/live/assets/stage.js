@@ -1,7 +1,7 @@
 // The tree on the screen: what is collapsed, and where the camera looks.
 
-import { Camera, READABLE } from "./camera.js";
-import { CARD_SCALE, Cards } from "./cards.js";
+import { CARD_SCALE, Camera, READABLE } from "./camera.js";
+import { Cards } from "./cards.js";
 import { byId } from "./dom.js";
 import { CARD, layOut } from "./layout.js";
 import { paintMap, paintStage } from "./paint.js";
@@ -10,10 +10,10 @@ import { lineage, pathOf } from "./tree.js";
 /** @typedef {import("./tree.js").TreeNode} TreeNode @typedef {import("./layout.js").Layout} Layout */
 
 /** A tree with more nodes starts with only its active path open. */
-const LARGE_TREE = 80;
+const LARGE_TREE = 60;
 
 export class Stage {
-  camera = new Camera(byId("stage"));
+  camera = new Camera(byId("stage"), () => (this.app.tree ? this.layout : CARD));
   /** @type {Set<number>} */
   folded = new Set();
   /** @type {Layout | undefined} */
@@ -111,8 +111,8 @@ export class Stage {
     if (!this.folded.delete(node.id)) this.folded.add(node.id);
     this.#layout = undefined;
     const after = this.layout.boxes.get(node.id) ?? before;
-    this.camera.x += (before.x - after.x) * this.camera.scale;
-    this.camera.y += (before.y - after.y) * this.camera.scale;
+    this.camera.x += (before.x - after.x) * this.camera.scales.across;
+    this.camera.y += (before.y - after.y) * this.camera.scales.down;
     this.#takeOver();
   }
 
@@ -135,7 +135,7 @@ export class Stage {
     if (app.nodes.length > LARGE_TREE) this.foldInactive();
     for (const node of tips.flatMap(lineage)) this.folded.delete(node.id);
     this.#layout = undefined;
-    camera.fit(this.layout);
+    camera.fit();
     this.#fitting = camera.scale >= READABLE;
     if (this.#fitting) return;
     camera.scale = READABLE;
@@ -145,10 +145,10 @@ export class Stage {
 
   /** A click on a block zooms in on it; one on nothing ends the selection. @param {MouseEvent} event */
   #clickBackdrop({ offsetX, offsetY }) {
-    const { x, y, scale } = this.camera;
+    const { x, y, scale, scales: { across, down } } = this.camera;
     if (scale >= CARD_SCALE || !this.app.moment) return this.app.select(undefined);
     const distance = (/** @type {import("./layout.js").Box} */ box) =>
-      Math.hypot(x + (box.x + CARD.width / 2) * scale - offsetX, y + (box.y + CARD.height / 2) * scale - offsetY);
+      Math.hypot(x + (box.x + CARD.width / 2) * across - offsetX, y + (box.y + CARD.height / 2) * down - offsetY);
     const nearest = [...this.layout.boxes.values()].reduce((a, b) => (distance(b) < distance(a) ? b : a));
     this.app.select(distance(nearest) < 60 ? nearest.node : undefined);
   }
@@ -176,7 +176,7 @@ export class Stage {
       this.#followed = active;
     }
     const { layout, camera } = this;
-    if (this.#fitting) camera.fit(layout);
+    if (this.#fitting) camera.fit();
     const scene = { layout, moment, matches };
     paintStage(byId("backdrop"), scene, camera);
     this.cards.render(layout, moment);

@@ -18,7 +18,11 @@ export function linkTree(message) {
     nodes.push({ ...sent, ...wording(sent), id, end: id + 1, depth: up ? up.depth + 1 : 0, up, children: [] });
     up?.children.push(nodes[id]);
   });
-  for (const node of nodes.toReversed()) node.end = node.children.at(-1)?.end ?? node.end;
+  for (const node of nodes.toReversed()) {
+    node.end = node.children.at(-1)?.end ?? node.end;
+    const fact = factOf(node);
+    if (fact && !node.name && (fact.name || fact.values)) node.title += ` ${fact.title}`;
+  }
   return { ...message, nodes };
 }
 

@@ -43,7 +43,7 @@ function passedOver(moment) {
     const why = i < MAX_LISTED ? whyNot(moment, branch) : undefined;
     return why || path.length ? [[namesake(branch), ": ", why ? spell(why.phrase) : branch.fact ? "was false" : "failed"]] : [];
   });
-  return lines.length ? listed(lines) : ["none"];
+  return listed(lines);
 }
 
 /** @param {import("./app.js").App} app */

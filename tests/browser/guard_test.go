@@ -1,0 +1,95 @@
+package browser
+
+import (
+	"bufio"
+	"io"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+)
+
+// build compiles the command.
+func build(t *testing.T) string {
+	t.Helper()
+	findChromium(t)
+	binary := filepath.Join(t.TempDir(), "btlua.exe")
+	compile := exec.Command("go", "build", "-o", binary, "./cmd/btlua")
+	compile.Dir = "../.."
+	if output, err := compile.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	return binary
+}
+
+// serve starts a command in the repository's root, and returns the address that it prints.
+func serve(t *testing.T, binary string, args ...string) string {
+	t.Helper()
+	command := exec.Command(binary, args...)
+	output, err := command.StdoutPipe()
+	command.Dir, command.Stderr = "../..", command.Stdout
+	if err != nil || command.Start() != nil {
+		t.Fatalf("cannot start %s", binary)
+	}
+	t.Cleanup(func() {
+		_ = command.Process.Kill()
+		_ = command.Wait() // it was killed
+	})
+	address, said := regexp.MustCompile(`http://127\.0\.0\.1:\d+/\w+/`), ""
+	for lines := bufio.NewScanner(output); lines.Scan(); said += lines.Text() + "\n" {
+		if url := address.FindString(lines.Text()); url != "" {
+			go func() { _, _ = io.Copy(io.Discard, output) }()
+			return url
+		}
+	}
+	t.Fatalf("it printed no address:\n%s", said)
+	return ""
+}
+
+func TestTheGuardDropsItsPatrolForAChaseAndScrubsBack(t *testing.T) {
+	btlua := build(t)
+	p := launch(t).visit(serve(t, btlua, "run", "scripts/guard.lua", "--live"))
+	p.press("]")
+	p.await(`update() > 130`) // the stand-in world has told its story
+	p.pause()
+	p.press("[")
+	p.await(`$("#speed").value === "1"`)
+	p.await(`pill("patrol") === "running" && pill("chase") !== "running" && text("#refused").includes("chase: sees_player is false")`)
+	p.screenshot("patrol")
+
+	p.set("player_visible", "true")
+	p.await(`pill("patrol") === "running"`)
+	p.step()
+	p.await(`pill("chase") === "running" && pill("patrol") === "interrupted" && note("patrol") === "sees_player became true"`)
+	p.await(`text("#active") === "chase › run" && text("#last-result").includes("interrupted\nlower priority: sees_player became true")`)
+	p.await(`text("#headline") === "patrol was interrupted (lower priority): sees_player became true"`)
+	interrupted := read[int](p, `update()`)
+	p.clickCard("patrol")
+	p.screenshot("guard")
+	p.step()
+
+	p.press(",,,")
+	p.await(`update() === %s && pill("patrol") === "running" && value("player_visible") === "false" && $(".key .value").readOnly`, interrupted-1)
+	p.press(">")
+	p.await(`update() === %s && pill("patrol") === "interrupted" && value("player_visible") === "true"`, interrupted)
+	x, y := p.point(`$("#scrub")`)
+	p.do(chromedp.MouseClickXY(x-read[float64](p, `$("#scrub").clientWidth / 2 - 1`), y))
+	p.await(`$("#scrub").value === "0" && update() < %s`, interrupted)
+	p.click("#latest")
+	p.await(`update() === %s && pill("chase") === "running"`, interrupted+1)
+}
+
+func TestARecordingPlaysFromItsStartAndCannotBeEdited(t *testing.T) {
+	btlua, recording := build(t), filepath.Join(t.TempDir(), "guard.rec")
+	if output, err := exec.Command(btlua, "run", "../../scripts/guard.lua", "--record", recording).CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	p := open(t, serve(t, btlua, "replay", recording, "--live"))
+	p.press("]")
+	p.await(`update() === 100 && text("#board-note") === "read-only" && $("#set").hidden`)
+	p.press("<<<")
+	p.await(`update() === 35 && pill("investigate") === "running" && text("#headline").endsWith("on noise got its event")`)
+	p.screenshot("replay")
+}
