@@ -1,6 +1,9 @@
 package core
 
-import "github.com/btlua/btlua/luabind/internal/tree"
+import (
+	"github.com/btlua/btlua/luabind/internal/sandbox"
+	"github.com/btlua/btlua/luabind/internal/tree"
+)
 
 // What a host that is written in Lua needs to know, beyond what a game does.
 
@@ -37,3 +40,6 @@ func (p *Program) WithRoot(root *tree.Node) (*Program, error) {
 
 // Files returns the mod's source as it was loaded, by its path below the mod's folder.
 func (p *Program) Files() map[string][]byte { return p.mod.folder.Files() }
+
+// Raised is the Error for what the host's own Lua has raised.
+func Raised(e *sandbox.Error) *Error { return fromSandbox(e) }

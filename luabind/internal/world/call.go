@@ -64,7 +64,7 @@ func (w *World) Broken() error {
 // audit measures what the world keeps, whenever it has allocated half of its limit anew.
 func (w *World) audit() {
 	limit := keptBytes + agentBytes*min(len(w.agents), 1<<19)
-	if w.allocated += w.script.VM.Alcore.Raised(); w.allocated < limit/2 {
+	if w.allocated += w.script.VM.Allocated(); w.allocated < limit/2 {
 		return
 	}
 	w.allocated = 0
