@@ -25,9 +25,8 @@ func TestCompiledLeavesDoWhatInterpretedOnesDo(t *testing.T) {
 func TestPureLeavesNeitherFailNorAllocate(t *testing.T) {
 	for _, body := range lines(pure) {
 		w := mustLoad(t, withAction("", body), core.Options{})
-		key := w.program.Key("n")
 		allocations := testing.AllocsPerRun(10, func() {
-			w.agent.SetScalar(key, value.Number(3))
+			w.agent.SetNamed("n", value.Number(3))
 			if _, err := w.agent.Tick(step); err != nil {
 				t.Fatalf("%s\n%v", body, err)
 			}
