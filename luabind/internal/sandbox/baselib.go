@@ -58,7 +58,7 @@ func baseSetmetatable(L *lua.LState) int {
 	if isSparse(t) {
 		must(L, From(L).charge(hiddenBytes))
 	}
-	SetMetatable(t, metatable)
+	setMetatable(t, metatable)
 	return pushAll(L, t)
 }
 

@@ -48,7 +48,7 @@ var typicalLeaves = []struct{ name, source string }{
 // BenchmarkLeaf compares a protected call of each leaf in the sandbox and in gopher-lua as it comes.
 // It runs short batches in turn and reports the medians, which a busy machine disturbs alike.
 func BenchmarkLeaf(b *testing.B) {
-	const batch = 200
+	const batch = 20
 	for _, leaf := range typicalLeaves {
 		b.Run(leaf.name, func(b *testing.B) {
 			calls := [...]func(){sandboxCall(b, leaf.source), stockCall(b, leaf.source)}

@@ -91,8 +91,8 @@ func Metatable(t *lua.LTable) lua.LValue {
 	return t.Metatable
 }
 
-// SetMetatable gives t a metatable, or none with lua.LNil, without checks.
-func SetMetatable(t *lua.LTable, metatable lua.LValue) {
+// setMetatable gives t a metatable, or none with lua.LNil, without checks.
+func setMetatable(t *lua.LTable, metatable lua.LValue) {
 	if isSparse(t) {
 		hide(t, metatable)
 	} else {

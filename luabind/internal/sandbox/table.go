@@ -12,7 +12,7 @@ import (
 // far past the end among the hashed keys instead, and give the table a hidden metatable that finds it there.
 // Such a table is sparse. None of its hashed keys lies within the array or directly after it.
 //
-// So Go code uses Get, Set, Metatable and SetMetatable in place of RawGet, RawSet and the Metatable field.
+// So Go code uses Get, Set and Metatable in place of RawGet, RawSet and the Metatable field.
 
 const (
 	// widestGap is how far past its end an array is filled.
