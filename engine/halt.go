@@ -5,10 +5,10 @@ import "github.com/btlua/btlua/engine/internal/raw"
 // Halt stops each running leaf of an agent once, in authored order. The next update starts afresh;
 // the clock, cooldowns and limits go on. The error is for a State that does not fit.
 func (l *Layout[B]) Halt(s State, bb B, why Reason) error {
-	if !l.owns(s) {
+	if !l.owns(&s) {
 		return l.misfit(s)
 	}
-	u := l.open(s, bb)
+	u := l.open(&s, bb)
 	h := u.header()
 	h.dt = 0
 	u.abort(u.node(0), u.node(0), nil, why)

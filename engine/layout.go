@@ -110,9 +110,9 @@ func (l *Layout[B]) Fingerprint() uint64 { return l.fingerprint }
 // Inspect tells tools whether node i of an agent is Running, and if it is an observer, whether it
 // was true when last read. Both are false for a State of another layout.
 func (l *Layout[B]) Inspect(s State, i int) (running, reading bool) {
-	if !l.owns(s) {
+	if !l.owns(&s) {
 		return false, false
 	}
-	n, u := &l.nodes[i], l.open(s, *new(B))
+	n, u := &l.nodes[i], l.open(&s, *new(B))
 	return u.running(n), l.isObserver(n) && *u.lastReading(n.observer) != 0
 }

@@ -14,10 +14,10 @@ var stateFormat = format{magic: "BTST", what: "a saved agent", version: 1}
 // AppendState appends an agent to out in a form that does not depend on the platform. The same
 // state gives the same bytes. It must not be called during the agent's update.
 func (l *Layout[B]) AppendState(out []byte, s State) ([]byte, error) {
-	if !l.owns(s) {
+	if !l.owns(&s) {
 		return out, l.misfit(s)
 	}
-	start, u := len(out), l.open(s, *new(B))
+	start, u := len(out), l.open(&s, *new(B))
 	out = appendUints(stateFormat.open(out), l.fingerprint, uint64(s.Now()), u.header().seed)
 	out = l.appendLasting(out, s)
 	for i := range l.Len() {
@@ -67,7 +67,7 @@ func (l *Layout[B]) MigrateState(s State, saved []byte) (dropped []string, err e
 }
 
 func (l *Layout[B]) load(s State, saved []byte, migrate bool) ([]string, error) {
-	if !l.holds(s) {
+	if !l.holds(&s) {
 		return nil, l.misfit(s)
 	}
 	r := stateFormat.reader(saved)
@@ -76,7 +76,7 @@ func (l *Layout[B]) load(s State, saved []byte, migrate bool) ([]string, error) 
 		return nil, ErrOtherTree
 	}
 	loaded := l.NewState(0)
-	u := l.open(loaded, *new(B))
+	u := l.open(&loaded, *new(B))
 	u.header().now, u.header().seed = time.Duration(r.upTo(uint64(Never-1))), r.uint()
 	dropped := l.readLasting(r, loaded, sameTree)
 	if migrate {

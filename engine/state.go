@@ -73,7 +73,7 @@ func mix(z uint64) uint64 {
 
 func headerOf(data *uint64) *header { return raw.As[header](data) }
 
-func (s State) header() *header { return headerOf(&s.Data[:headerWords][0]) }
+func (s *State) header() *header { return headerOf(&s.Data[:headerWords][0]) }
 
 // Now returns the agent's clock. Like the other methods, it needs an initialized State.
 func (s State) Now() time.Duration { return s.header().now }
@@ -110,7 +110,7 @@ func (l *Layout[B]) NewState(seed uint64) State {
 
 // Init makes the caller's buffers a new agent. They may be longer than Size asks.
 func (l *Layout[B]) Init(s State, seed uint64) error {
-	if !l.holds(s) {
+	if !l.holds(&s) {
 		return l.misfit(s)
 	}
 	l.start(s, seed)
@@ -123,14 +123,16 @@ func (l *Layout[B]) start(s State, seed uint64) {
 	*s.header() = header{seed: mix(seed), tag: l.tag}
 }
 
-func (l *Layout[B]) holds(s State) bool {
+// holds and owns take a pointer because copying a State that has just been passed in registers
+// stalls the processor for longer than a small update takes.
+func (l *Layout[B]) holds(s *State) bool {
 	return len(s.Statuses) >= len(l.nodes) && len(s.Data) >= len(l.defaults)
 }
 
-func (l *Layout[B]) owns(s State) bool { return l.holds(s) && headerOf(&s.Data[0]).tag == l.tag }
+func (l *Layout[B]) owns(s *State) bool { return l.holds(s) && headerOf(&s.Data[0]).tag == l.tag }
 
 func (l *Layout[B]) misfit(s State) error {
-	if l.holds(s) {
+	if l.holds(&s) {
 		return fmt.Errorf("%w: it was not initialized by this one", ErrState)
 	}
 	statuses, data := l.Size()

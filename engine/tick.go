@@ -13,13 +13,13 @@ var errNegativeStep = errors.New("a time step cannot be negative")
 // Tick runs one update of an agent and returns the root's status. A root that has finished starts
 // afresh. The error is for a negative dt or a State that does not fit; nothing runs then.
 func (l *Layout[B]) Tick(s State, bb B, dt time.Duration) (Status, error) {
-	if !l.owns(s) {
+	if !l.owns(&s) {
 		return 0, l.misfit(s)
 	}
 	if dt < 0 {
 		return 0, errNegativeStep
 	}
-	u := l.open(s, bb)
+	u := l.open(&s, bb)
 	h := u.header()
 	h.now, h.dt = h.after(dt), dt
 	if h.now >= h.scanDue {

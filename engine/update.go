@@ -15,7 +15,7 @@ type update[B any] struct {
 	bb       B
 }
 
-func (l *Layout[B]) open(s State, bb B) update[B] {
+func (l *Layout[B]) open(s *State, bb B) update[B] {
 	return update[B]{l, &s.Statuses[0], &s.Data[0], bb}
 }
 

@@ -17,10 +17,10 @@ type Key struct{ key *core.Key }
 func (p *Program) Key(name string) Key { return Key{p.core().Key(name)} }
 
 // SetBool sets a key.
-func (a *Agent) SetBool(key Key, b bool) { a.core().SetScalar(key.key, value.Bool(b)) }
+func (a *Agent) SetBool(key Key, b bool) { a.core().SetBool(key.key, b) }
 
 // SetNumber sets a key.
-func (a *Agent) SetNumber(key Key, n float64) { a.core().SetScalar(key.key, value.Number(n)) }
+func (a *Agent) SetNumber(key Key, n float64) { a.core().SetNumber(key.key, n) }
 
 // SetVec sets a key.
 func (a *Agent) SetVec(key Key, v Vec) { a.core().Set(key.key, value.Vector(v)) }

@@ -15,10 +15,39 @@ func (s *Site) tickAction(c context, w *Worker) engine.Status {
 		return engine.Failure
 	}
 	result, ok := w.call(s, &s.tick, value.Value{}, false)
-	if status, isStatus := result.Status(); isStatus && status == engine.Running {
-		return status
+	if ok && isRunning(result) {
+		return engine.Running
 	}
 	return s.conclude(w, result, ok)
+}
+
+// actionTicker is tickAction, with a short way for a compiled leaf that has had no error.
+// If it were inlined, the calls in its closure would not be.
+//
+//go:noinline
+func (s *Site) actionTicker() func(context, *Worker) engine.Status {
+	compiled := s.tick.compiled
+	if compiled == nil || s.start.lua != nil {
+		return s.tickAction
+	}
+	return func(c context, w *Worker) engine.Status {
+		if w.agent.hasFaults() {
+			return s.tickAction(c, w)
+		}
+		w.site = s
+		w.vm.BeginCall()
+		result, err := compiled.Run(&w.frame, value.Value{})
+		ok := err == nil && w.vm.Allocated() == w.charged || w.account(s, err, false)
+		if ok && isRunning(result) {
+			return engine.Running
+		}
+		return s.conclude(w, result, ok)
+	}
+}
+
+func isRunning(v value.Value) bool {
+	status, ok := v.Status()
+	return ok && status == engine.Running
 }
 
 // begin runs the start hook. If that fails, the run is over.

@@ -50,7 +50,7 @@ func (a *Agent) Get(k *Key) value.Value {
 	switch {
 	case k == nil:
 		return value.Value{}
-	case k.program == a.program && k.index < len(a.self.Slots.Cells):
+	case a.cell(k) != nil:
 		return a.self.Slots.Get(k.index)
 	}
 	return a.GetNamed(k.name)
@@ -67,10 +67,28 @@ func (a *Agent) GetNamed(name string) value.Value {
 	return a.more.keys[name]
 }
 
-// SetScalar is Set for a boolean or a number, at its fastest when nothing changes.
-func (a *Agent) SetScalar(k *Key, v value.Value) {
-	if k == nil || k.program != a.program || k.index >= len(a.self.Slots.Cells) || !a.self.Slots.Cells[k.index].Holds(v) {
-		a.Set(k, v)
+// cell returns where a key lies, or nil if it has no slot in this agent.
+func (a *Agent) cell(k *Key) *value.Cell {
+	if k == nil || k.program != a.program || uint(k.index) >= uint(len(a.self.Slots.Cells)) {
+		return nil
+	}
+	return &a.self.Slots.Cells[k.index]
+}
+
+// SetBool is Set, at its fastest when nothing changes.
+func (a *Agent) SetBool(k *Key, b bool) {
+	if cell := a.cell(k); cell == nil || !cell.HoldsBool(b) {
+		a.Set(k, value.Bool(b))
+	}
+}
+
+// SetNumber is Set, at its fastest when no fact reads the key or nothing changes.
+func (a *Agent) SetNumber(k *Key, n float64) {
+	switch cell := a.cell(k); {
+	case cell != nil && !k.watched && !a.program.observed:
+		cell.SetNumber(n)
+	case cell == nil || !cell.Holds(value.Number(n)):
+		a.Set(k, value.Number(n))
 	}
 }
 

@@ -139,7 +139,7 @@ func (b *builder) leaf(s *Site) node {
 	n := s.Source
 	switch s.Kind {
 	case "action":
-		return b.action(s, s.tickAction, s.haltAction)
+		return b.action(s, s.actionTicker(), s.haltAction)
 	case "task":
 		return b.action(s, s.tickTask, s.haltTask)
 	case "request":

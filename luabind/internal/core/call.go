@@ -13,7 +13,7 @@ func (w *Worker) call(s *Site, f *function, why value.Value, quiet bool) (result
 	w.site = s
 	w.vm.BeginCall()
 	var err *sandbox.Error
-	faulty := w.agent.more != nil && len(w.agent.more.faults) > 0
+	faulty := w.agent.hasFaults()
 	if faulty && f != &s.stop {
 		err = w.probation(s)
 	}

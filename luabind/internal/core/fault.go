@@ -32,6 +32,8 @@ type fault struct {
 	strikes int // calls in a row that hit a limit, or were skipped for it
 }
 
+func (a *Agent) hasFaults() bool { return a.more != nil && len(a.more.faults) > 0 }
+
 func (more *extras) fault(node int) *fault {
 	if more.faults == nil {
 		more.faults = map[int]*fault{}
@@ -63,6 +65,7 @@ func (w *Worker) fail(s *Site, err *sandbox.Error, quiet bool) {
 	f.last = err
 	e := fromSandbox(err)
 	e.Path, e.Node, e.Agent, e.Repeats = s.Path(), s.Index, w.agent, f.repeats
+	s.blameUser(e)
 	if quiet {
 		f.last = nil // its first error that counts is no repeat
 		if err.Limit != "" {

@@ -21,6 +21,7 @@ type island struct {
 // newIsland runs the files again, with a silent print. It is safe on TickAll's workers.
 func (p *Program) newIsland(m *mod) (*island, *tape, error) {
 	script := NewScript(m.folder, p.binding, p.options.Limits, nil)
+	defer script.VM.Retire()
 	crossings := p.newTape(script.caller)
 	root, failure := runTree(script, path.Base(p.file))
 	if failure != nil {

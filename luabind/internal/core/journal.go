@@ -171,7 +171,7 @@ func (a *Agent) writeRestore(keepRequests bool) {
 	}
 }
 
-// beginUpdate traces what the update brings, and returns its Record if there is a journal.
+// beginUpdate traces what the update brings, and returns its Record, or nil if nobody looks on.
 func (w *Worker) beginUpdate(a *Agent, dt time.Duration) *Record {
 	if !w.traced && w.tape == nil {
 		return nil

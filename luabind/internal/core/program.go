@@ -70,7 +70,7 @@ func Examine(fsys fs.FS, file string, options Options) (*Program, error) {
 	if m == nil {
 		return nil, problems
 	}
-	if p.mod = m; problems != nil {
+	if p.adopt(m); problems != nil {
 		return p, problems
 	}
 	p.write(&Record{Kind: RecordLoad, Files: m.folder.Files()}, crossings)
@@ -89,10 +89,11 @@ func (s *Script) Program(v lua.LValue, options Options) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	var problems Errors
-	if p.mod, problems = p.buildMod(s, root, false); problems != nil {
+	m, problems := p.buildMod(s, root, false)
+	if problems != nil {
 		return nil, problems
 	}
+	p.adopt(m)
 	return p, nil
 }
 
@@ -114,7 +115,6 @@ func newProgram(options Options) (*Program, error) {
 	}
 	p := &Program{options: options, binding: binding, kinds: kinds, keys: map[string]*Key{}}
 	p.observed = options.Trace != nil || options.Journal != nil
-	p.workers = []*Worker{newWorker(p)}
 	return p, nil
 }
 

@@ -78,7 +78,7 @@ func (p *Program) migrateAll(next *mod, islands map[*Agent]*island) []string {
 		a.rouse()
 		images[i] = a.image()
 	}
-	p.mod = next
+	p.adopt(next)
 	for name, k := range p.keys {
 		k.slot = next.resolve(name)
 	}

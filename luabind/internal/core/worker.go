@@ -39,7 +39,14 @@ func newWorker(p *Program) *Worker {
 	w.vm = sandbox.NewVM(p.options.Limits, w)
 	w.frame.VM, w.frame.Caller, w.frame.Runtime = w.vm, host.NewCaller(p.binding), w
 	w.frame.Caller.VM = w.vm
+	w.vm.Use(p.mod.env)
 	return w
+}
+
+// adopt makes m the tree that runs. No worker may be busy.
+func (p *Program) adopt(m *mod) {
+	p.mod = m
+	p.workers = []*Worker{newWorker(p)}
 }
 
 // idleWorker returns nil if there are too many already.
@@ -78,8 +85,10 @@ func (w *Worker) updateFully(a *Agent, dt time.Duration) engine.Status {
 		clear(a.more.events)
 		a.more.events = a.more.events[:0]
 	}
-	w.trace(Event{Kind: Updated, Event: engine.Event{Status: status}, Now: w.frame.Now})
-	w.endRecord(record)
+	if record != nil {
+		w.trace(Event{Kind: Updated, Event: engine.Event{Status: status}, Now: w.frame.Now})
+		w.endRecord(record)
+	}
 	return status
 }
 
@@ -96,7 +105,6 @@ func (w *Worker) enter(a *Agent, dt time.Duration) {
 	now := a.state.Now()
 	w.agent, w.charged = a, 0
 	w.frame.Self, w.frame.Now, w.frame.Dt = &a.self, now+min(dt, engine.Never-1-now), dt
-	w.vm.Use(w.program.mod.env)
 	w.vm.BeginUpdate()
 }
 

@@ -72,6 +72,9 @@ func (c *Cell) Truthy() bool { return c.ref != nil && c.ref != &falseMark }
 // count as different.
 func (c *Cell) Holds(v Value) bool { return c.ref == v.ref && sameBits(c.x, v.x) }
 
+// HoldsBool reports whether the cell holds b.
+func (c *Cell) HoldsBool(b bool) bool { return c.ref == Bool(b).ref }
+
 // Put stores v, which is not a vector.
 func (c *Cell) Put(v Value) { *c = Cell{v.ref, v.x} }
 
