@@ -93,6 +93,10 @@ func (op *operation) between(l, r input) eval {
 			if x, y, ok := value.Numbers(a, b); ok {
 				return value.Number(unsigned(x + y))
 			}
+			v, ok := a.Vec()
+			if w, both := b.Vec(); ok && both {
+				return value.Vector(value.Add(v, w))
+			}
 			return op.apply(f, a, b)
 		}
 	case '-':
@@ -100,6 +104,10 @@ func (op *operation) between(l, r input) eval {
 			a, b := l.get(f), r.get(f)
 			if x, y, ok := value.Numbers(a, b); ok {
 				return value.Number(unsigned(x - y))
+			}
+			v, ok := a.Vec()
+			if w, both := b.Vec(); ok && both {
+				return value.Vector(value.Sub(v, w))
 			}
 			return op.apply(f, a, b)
 		}

@@ -56,6 +56,15 @@ func (u *unit) index(object, key operand, line int) operand {
 			}
 			return a.read(f, object, k)
 		}
+	case a.site != nil && result.among == nil: // most likely a field of the host
+		result.eval = func(f *Frame) value.Value {
+			object := o.get(f)
+			if v, ok := a.site.Get(f.Caller, object); ok {
+				f.Volatile = true
+				return v
+			}
+			return a.read(f, object, k)
+		}
 	case isScalar(key):
 		result.eval = func(f *Frame) value.Value { return a.read(f, o.get(f), k) }
 	default:

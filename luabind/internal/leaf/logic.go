@@ -23,6 +23,9 @@ func (u *unit) logical(e *ast.LogicalOpExpr) operand {
 
 func (u *unit) and(left, right operand) operand {
 	l, r, p, q := u.input(left), u.input(right), u.test(left), u.test(right)
+	if left.isBool && right.isBool {
+		return boolean(func(f *Frame) bool { return p(f) && q(f) })
+	}
 	return operand{
 		form: computed,
 		eval: func(f *Frame) value.Value {

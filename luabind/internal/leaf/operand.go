@@ -40,6 +40,8 @@ type operand struct {
 	open bool
 	// quiet marks a plain read, which has no effect and cannot fail.
 	quiet bool
+	// isBool marks an operand whose value is that of its test.
+	isBool bool
 	// among, if set, lists all that the value may be, or returns nil if that is not known.
 	among func() []value.Value
 	// shortcut, if set, computes the same from one slot whenever that holds a number.
@@ -58,7 +60,7 @@ func computedBy(e eval) operand    { return operand{form: computed, eval: e} }
 
 //go:noinline
 func boolean(t test) operand {
-	return operand{form: computed, test: t, eval: func(f *Frame) value.Value { return value.Bool(t(f)) }}
+	return operand{form: computed, isBool: true, test: t, eval: func(f *Frame) value.Value { return value.Bool(t(f)) }}
 }
 
 func (o operand) symbolic() bool { return o.form >= blackboard }
