@@ -35,13 +35,9 @@ func defineRun(flags *pflag.FlagSet) action {
 	flags.BoolVar(&options.Quiet, "quiet", false, "write only what the scripts print")
 	flags.StringVar(&options.Record, "record", "", "write a recording for btlua replay to `FILE`")
 	watching := flags.Bool("watch", false, "run in real time until stopped, and reload edited files")
-	live := flags.String("live", "", "run in real time until stopped, and show the tree in a browser at `ADDR`")
-	flags.Lookup("live").NoOptDefVal = "127.0.0.1:0"
+	flags.VarPF(liveFlag{&options.Live}, "live", "", "run in real time until stopped, and show the tree in a browser").NoOptDefVal = anyAddress
 	return func(ctx context.Context, operands []string, out kit.Output) error {
-		if flags.Changed("live") {
-			options.Live = live
-		}
-		if *watching {
+		if _, err := os.Stat(operands[0]); *watching && err == nil { // Run reports a missing file
 			w, err := watch(operands[0], options.World)
 			if err != nil {
 				return err
@@ -97,5 +93,21 @@ func (f stepFlag) Set(text string) error {
 		return errors.New("give seconds, 0 or more, such as 0.1, or a time such as 16ms")
 	}
 	*f.step = &step
+	return nil
+}
+
+// anyAddress is what --live has without a value, and what its help shows.
+const anyAddress = "ADDR"
+
+type liveFlag struct{ address **string }
+
+func (liveFlag) Type() string   { return "" }
+func (liveFlag) String() string { return "" }
+
+func (f liveFlag) Set(text string) error {
+	if text == anyAddress {
+		text = ""
+	}
+	*f.address = &text
 	return nil
 }

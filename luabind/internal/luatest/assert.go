@@ -69,7 +69,7 @@ func contains(L *lua.LState) int {
 		if !ok {
 			sandbox.Raise(L, luahost.Wrong(item, "what t.contains looks for in a string", "a string"))
 		}
-		luahost.Charge(L, len(whole)/sourceBytes, 0)
+		luahost.Charge(L, len(whole)/bytesPerInstruction, 0)
 		found = strings.Contains(string(whole), string(part))
 	case *lua.LTable:
 		found = slices.ContainsFunc(tree.List(whole), func(v lua.LValue) bool { return difference(L, v, item) == nil })

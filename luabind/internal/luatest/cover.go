@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/btlua/btlua/engine"
-	"github.com/btlua/btlua/luabind/internal/core"
 	"github.com/btlua/btlua/luabind/internal/tree"
 )
 
@@ -21,21 +19,30 @@ type Node struct {
 	Kind, Name string
 }
 
-// place tells a node from others on its line, and is the same in each load of its file.
+// place is the same for a node in each load of its file, patched or not. twin tells it from the
+// siblings that are written on the same line.
 type place struct {
 	Node
-	parent Node
-	child  int
+	twin int
 }
 
-func written(n *tree.Node) Node { return Node{n.File, n.Line, n.Kind, n.Name} }
-
-// placeOf takes a node that a test put into a tree of its own as a root.
-func placeOf(n, parent *tree.Node, child int) place {
-	if parent == nil || parent.File != n.File {
-		return place{Node: written(n)}
+// placesOf returns the places of a tree's nodes by layout index.
+func placesOf(root *tree.Node) (places []place) {
+	var walk func(siblings []*tree.Node)
+	walk = func(siblings []*tree.Node) {
+		twins := map[Node]int{}
+		for _, n := range siblings {
+			for n.Kind == "tree" {
+				n = n.Children[0]
+			}
+			written := Node{n.File, n.Line, n.Kind, n.Name}
+			places = append(places, place{written, twins[written]})
+			twins[written]++
+			walk(n.Children)
+		}
 	}
-	return place{written(n), written(parent), child}
+	walk([]*tree.Node{root})
+	return places
 }
 
 // declare adds a tree's nodes, before any is replaced by a stub.
@@ -46,31 +53,14 @@ func (c *Coverage) declare(root *tree.Node) {
 	if c.ran == nil {
 		c.ran = map[place]bool{}
 	}
-	var walk func(n, parent *tree.Node, child int)
-	walk = func(n, parent *tree.Node, child int) {
-		for n.Kind == "tree" {
-			n = n.Children[0]
-		}
-		if at := placeOf(n, parent, child); !strings.HasSuffix(n.File, suffix) && !c.ran[at] {
+	for _, at := range placesOf(root) {
+		if !strings.HasSuffix(at.File, suffix) && !c.ran[at] {
 			c.ran[at] = false
 		}
-		for i, below := range n.Children {
-			walk(below, n, i)
-		}
 	}
-	walk(root, nil, 0)
 }
 
-func (c *Coverage) mark(e core.Event) {
-	if c == nil || e.Type != engine.Started && e.Type != engine.Read && e.Type != engine.Refused {
-		return
-	}
-	site := e.Agent.Program().Sites()[e.Node]
-	at := placeOf(site.Source, nil, 0)
-	if parent := site.Parent; parent != nil {
-		child, _ := slices.BinarySearchFunc(parent.Children, site.Index, func(s *core.Site, index int) int { return s.Index - index })
-		at = placeOf(site.Source, parent.Source, child)
-	}
+func (c *Coverage) mark(at place) {
 	if _, declared := c.ran[at]; declared {
 		c.ran[at] = true
 	}

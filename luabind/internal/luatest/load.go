@@ -26,12 +26,12 @@ func (s *suite) newAgent(L *lua.LState) int {
 	a := &subject{suite: s, stubs: map[*tree.Node]stubCalls{}}
 	var program *core.Program
 	s.nested(L, func() { program, err = a.load(L.Get(1), given) })
-	work, bytes := 0, programBytes
+	var work, bytes, nodes int
 	if program != nil {
 		work, bytes = program.LoadCost()
-		bytes += programBytes + nodeBytes*len(program.Sites())
+		nodes = len(program.Sites())
 	}
-	s.spend(L, work, bytes)
+	s.spend(L, work+programWork+nodeWork*nodes, bytes+programBytes+nodeBytes*nodes)
 	if err != nil {
 		sandbox.Raise(L, errors.New(err.Error())) // as text, so that pcall catches a limit that the load hit
 	}
@@ -142,6 +142,9 @@ func (s *subject) spawn(program *core.Program, given *lua.LTable) error {
 	s.handle = &luahost.Agent{Core: agent, Host: s, Methods: methods()}
 	if err := s.fill(luahost.Field(given, "blackboard")); err != nil {
 		return err
+	}
+	if s.Coverage != nil {
+		s.places = placesOf(program.Root())
 	}
 	if s.moves {
 		s.mover.Place(program)

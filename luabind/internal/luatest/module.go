@@ -56,7 +56,7 @@ func (s *suite) stub(L *lua.LState) int {
 		slices.ContainsFunc(answers, func(v lua.LValue) bool { return !isBool(v) && !isStatus(v) }) {
 		sandbox.Raisef(L, "t.stub takes a list of statuses, as in t.stub { bt.RUNNING, bt.SUCCESS }, or one of true and false")
 	}
-	luahost.Charge(L, len(answers), nodeBytes+sourceBytes*len(answers))
+	luahost.Charge(L, len(answers), nodeBytes+itemBytes*len(answers))
 	node := &tree.Node{Kind: "action", Name: tree.Text(luahost.Field(given, "name"))}
 	for _, field := range tree.Fields(given) {
 		if field.Name != "name" || node.Name == "" {

@@ -21,6 +21,7 @@ type subject struct {
 	mover   luahost.Mover
 	moves   bool
 	stubs   map[*tree.Node]stubCalls
+	places  []place // by node, if there is a Coverage
 	updates int
 	steps   []engine.Event // of the last update or halt
 }
@@ -37,9 +38,11 @@ func methods() map[string]luahost.Method {
 }
 
 func (s *subject) observe(e core.Event) {
-	if e.Kind == core.Step {
-		s.steps = append(s.steps, e.Event)
-		s.Coverage.mark(e)
+	if e.Kind != core.Step {
+		return
+	}
+	if s.steps = append(s.steps, e.Event); s.places != nil {
+		s.Coverage.mark(s.places[e.Node])
 	}
 }
 
@@ -149,10 +152,10 @@ func (s *subject) trace(L *lua.LState) int {
 }
 
 func pushList(L *lua.LState, items []string) int {
-	luahost.Charge(L, 0, 4*sourceBytes)
+	luahost.Charge(L, 0, 4*itemBytes)
 	list := sandbox.NewTable(len(items), 0)
 	for i, item := range items {
-		luahost.Charge(L, 0, sourceBytes+len(item))
+		luahost.Charge(L, 0, itemBytes+len(item))
 		sandbox.Set(list, lua.LNumber(i+1), lua.LString(item))
 	}
 	L.Push(list)

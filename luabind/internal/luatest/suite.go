@@ -42,6 +42,9 @@ type suite struct {
 	used    usage
 	hosts   map[*lua.LTable]bool
 	active  []*subject // those in an update, outermost first
+
+	heapAtStart uint64
+	unaudited   int // bytes allocated since the heap was looked at
 }
 
 type testCase struct {
@@ -51,7 +54,7 @@ type testCase struct {
 
 // Run runs a file's cases until ctx ends. The error is for a file that does not load.
 func Run(ctx context.Context, options Options) error {
-	s := &suite{Options: options, ctx: ctx, hosts: map[*lua.LTable]bool{}}
+	s := &suite{Options: options, ctx: ctx, hosts: map[*lua.LTable]bool{}, heapAtStart: heapBytes()}
 	binding, err := host.NewBinding(nil, nil)
 	if err != nil {
 		return err
@@ -81,5 +84,5 @@ func (s *suite) runCase(c testCase) *core.Error {
 	if raised == nil {
 		return nil
 	}
-	return &core.Error{File: raised.File, Line: raised.Line, Message: raised.Message, Limit: raised.Limit, Traceback: raised.Traceback}
+	return core.Raised(raised)
 }

@@ -1,6 +1,8 @@
 package narrate
 
 import (
+	"strconv"
+
 	"github.com/btlua/btlua/luabind/internal/core"
 	"github.com/btlua/btlua/luabind/internal/outline"
 	"github.com/btlua/btlua/luabind/internal/value"
@@ -55,5 +57,14 @@ func (s *story) noteChanges(event string) {
 func (l line) with(v value.Value) line {
 	kind := v.Kind()
 	l.Value, l.counts = value.Describe(v.Lua()), kind == value.KindNumber || kind == value.KindVec || kind == value.KindTable
+	if vec, ok := v.Vec(); ok {
+		l.Value = value.Describe(value.Vector(value.Vec{X: rounded(vec.X), Y: rounded(vec.Y), Z: rounded(vec.Z)}).Lua())
+	}
 	return l
+}
+
+// rounded keeps three decimals, which is enough to follow a position.
+func rounded(f float64) float64 {
+	f, _ = strconv.ParseFloat(strconv.FormatFloat(f, 'f', 3, 64), 64)
+	return f + 0 // which turns -0 into 0
 }

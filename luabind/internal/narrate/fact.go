@@ -5,7 +5,6 @@ import (
 	"strconv"
 
 	"github.com/btlua/btlua/engine"
-	"github.com/btlua/btlua/luabind/internal/core"
 	"github.com/btlua/btlua/luabind/internal/outline"
 	"github.com/btlua/btlua/luabind/internal/tree"
 	"github.com/btlua/btlua/luabind/internal/value"
@@ -128,22 +127,23 @@ func (w *wording) observe(e engine.Event) {
 
 // spend points out an observer that was true when its branch failed. That is no news if one that
 // depends on it can still fire, or if the priority goes on to fail altogether.
-func (w *wording) spend(e engine.Event, later []core.Event) {
-	n, spent := &w.nodes[e.Node], map[int]bool{}
-	for _, next := range later {
-		if next.Kind == core.Step && next.Type == engine.Finished && next.Node == e.Owner {
-			return
-		}
-		if next.Kind == core.Step && next.Type == engine.Spent {
-			spent[next.Node] = true
+func (w *wording) spend(e engine.Event) {
+	if w.happened == nil {
+		w.happened = map[mark]bool{}
+		for _, other := range w.events {
+			w.happened[mark{other.Type, other.Node}] = true
 		}
 	}
+	if w.happened[mark{engine.Finished, e.Owner}] {
+		return
+	}
+	n := &w.nodes[e.Node]
 	end := n.end
 	if n.fact && (n.Parent.Kind == "sequence" || n.Parent.Kind == "random_sequence") {
 		end = w.nodes[n.Parent.Index].end
 	}
 	for i := n.Index + 1; i < end; i++ {
-		if w.nodes[i].observer && !spent[i] {
+		if w.nodes[i].observer && !w.happened[mark{engine.Spent, i}] {
 			return
 		}
 	}

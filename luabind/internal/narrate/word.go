@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	lua "github.com/yuin/gopher-lua"
+
 	"github.com/btlua/btlua/engine"
 	"github.com/btlua/btlua/luabind/internal/core"
 	"github.com/btlua/btlua/luabind/internal/outline"
@@ -15,9 +17,16 @@ import (
 // wording turns one agent's events into lines.
 type wording struct {
 	*story
-	nodes   []node
-	started map[int]int // the place among the lines of each node's start
-	failed  map[int]bool
+	nodes    []node
+	started  map[int]int // the place among the lines of each node's start
+	failed   map[int]bool
+	happened map[mark]bool // filled when first needed
+}
+
+// mark is a step of a node, anywhere among the events.
+type mark struct {
+	step engine.EventType
+	node int
 }
 
 func (n *Narrator) word(s *story) {
@@ -57,7 +66,7 @@ func (w *wording) step(e engine.Event, later []core.Event) {
 	case engine.Observed:
 		w.observe(e)
 	case engine.Spent:
-		w.spend(e, later)
+		w.spend(e)
 	}
 }
 
@@ -76,8 +85,10 @@ func (w *wording) finish(n *node, status engine.Status) {
 	case w.failed[n.Index]:
 		l.Text += ", by an error"
 	case n.Kind == "request" && last >= 0 && w.lines[last].Event == "answer":
-		l.Text += ": " + w.lines[last].Text
-		w.lines[last].Event, l.Name, l.Value = "", w.lines[last].Name, w.lines[last].Value
+		answer := &w.lines[last]
+		if answer.Event, l.Name, l.Value = "", answer.Name, answer.Value; l.Value != "" {
+			l.Text += ", with " + l.Value
+		}
 	case n.Kind == "request" && status == engine.Blocked:
 		l.Text += fmt.Sprintf(": there is no service %s; a world can offer it", value.Describe(n.Source.Value(0)))
 	case !n.isShown() && n.Parent != nil:
@@ -137,7 +148,7 @@ func (w *wording) because(e engine.Event) string {
 	}
 	cause := &w.nodes[e.Cause]
 	switch {
-	case e.Reason == engine.HaltLowerPriority && (cause.fact || cause.observer && owner.Source.Option("reactive").String() != "true"):
+	case e.Reason == engine.HaltLowerPriority && (cause.fact || owner.Source.Option("reactive") != lua.LTrue):
 		return w.holds(cause)
 	case e.Reason == engine.HaltSelf && cause.fact:
 		if grace := tree.Seconds(owner.Source.Option("grace")); grace > 0 {
@@ -171,9 +182,7 @@ func (w *wording) other(e core.Event) {
 	case core.Answered:
 		n := &w.nodes[e.Node]
 		l := n.line("answer", "%s: %s gave %s", n.label, name, e.Status)
-		if l.Status = e.Status.String(); n.Kind == "request" {
-			l.Text = name + " is over"
-		}
+		l.Status = e.Status.String()
 		w.add(l.named(e.Text).carrying(", with ", e.Value))
 	case core.Cancelled:
 		l := w.nodes[e.Node].line("cancel", "%s: %s", w.nodes[e.Node].label, name).named(e.Text)

@@ -2,6 +2,7 @@ package play
 
 import (
 	"context"
+	"errors"
 	"net/url"
 	"strings"
 	"time"
@@ -25,9 +26,10 @@ func (p *player) followClock(ctx context.Context) {
 				continue
 			}
 		}
-		if p.Changes == nil || p.out.Flush() != nil {
+		if p.Changes == nil || ctx.Err() != nil || p.out.Flush() != nil {
 			return
 		}
+		p.Report(errors.New("waiting for an edit; Ctrl-C stops"))
 		select {
 		case <-ctx.Done():
 			return

@@ -132,6 +132,7 @@ func (t *take) runThrough(ctx context.Context) {
 			t.close("an error ended the run", false)
 			return
 		}
+		_ = t.out.Flush() // Run gets the same error at its end
 		if ticks == 0 {
 			t.retire(func(a *core.Agent) bool { return a.Status() != engine.Running && a.Status() != 0 }, false)
 		}
