@@ -9,4 +9,5 @@ files["stdlib/types"] = { unused_args = false, ignore = { "241" } }
 
 -- Tests keep each case on one line. The leaf compiler's prelude is the first half of a file.
 files["**/*_test.lua"] = { max_line_length = 140 }
-files["luabind/internal/leaf/testdata/prelude.lua"] = { max_line_length = 140, unused = false }
+files["**/testdata/**"] = { max_line_length = 140 }
+files["luabind/internal/leaf/testdata/prelude.lua"] = { unused = false }

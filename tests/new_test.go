@@ -12,9 +12,9 @@ func TestANewModRunsChecksCleanAndPassesItsTests(t *testing.T) {
 	dir := t.TempDir()
 	for _, mod := range []string{".", "mods/mon modèle"} {
 		succeeds(t, dir, "new", mod)
-		tellsInOrder(t, succeeds(t, dir, "run", mod+"/main.lua"), "roam", "come", "Woof!", "sleep")
-		tellsInOrder(t, succeeds(t, dir, "check", mod+"/main.lua"), "no problems")
-		tellsInOrder(t, succeeds(t, dir, "test", mod), "2 passed, 0 failed")
+		inOrder(t, succeeds(t, dir, "run", mod+"/main.lua"), "roam", "come", "Woof!", "sleep")
+		inOrder(t, succeeds(t, dir, "check", mod+"/main.lua"), "no problems")
+		inOrder(t, succeeds(t, dir, "test", mod), "2 passed, 0 failed")
 	}
 }
 
@@ -51,8 +51,8 @@ return bt.sequence {
 	succeeds(t, dir, "new", ".")
 	scratch := t.TempDir()
 	output, _ := exec.Command(server, "--check", dir, "--logpath", scratch, "--metapath", scratch).CombinedOutput()
-	tellsInOrder(t, string(output), "3 problems found")
+	inOrder(t, string(output), "3 problems found")
 	for _, place := range []string{"wrong.lua:3:", "wrong.lua:4:", "wrong.lua:5:"} {
-		tellsInOrder(t, string(output), place)
+		inOrder(t, string(output), place)
 	}
 }

@@ -16,20 +16,9 @@ func succeeds(t *testing.T, dir string, args ...string) string {
 	return stdout
 }
 
-func tellsInOrder(t *testing.T, output string, story ...string) {
-	t.Helper()
-	rest := output
-	for _, part := range story {
-		var found bool
-		if _, rest, found = strings.Cut(rest, part); !found {
-			t.Fatalf("%q is missing or too early in:\n%s", part, output)
-		}
-	}
-}
-
 func TestTheScriptsAndTheLibraryPassTheirLuaTests(t *testing.T) {
 	for _, folder := range []string{"scripts", "stdlib/tests"} {
-		tellsInOrder(t, succeeds(t, "..", "test", folder), " passed, 0 failed")
+		inOrder(t, succeeds(t, "..", "test", folder), " passed, 0 failed")
 	}
 }
 
@@ -50,7 +39,7 @@ func TestEachScriptChecksCleanAndTellsItsStory(t *testing.T) {
 			file := "scripts/" + name + ".lua"
 			succeeds(t, "..", "check", file)
 			output := succeeds(t, "..", "run", file)
-			tellsInOrder(t, output, story...)
+			inOrder(t, output, story...)
 			if interpreted := succeeds(t, "..", "run", file, "--interpret"); interpreted != output {
 				t.Errorf("compiled:\n%s\ninterpreted:\n%s", output, interpreted)
 			}
@@ -71,6 +60,6 @@ func TestTheGuardsWorldKeepsAnInputThatWasSetByHand(t *testing.T) {
 }
 
 func TestTheLibraryRaisesNoFalseAlarm(t *testing.T) {
-	tellsInOrder(t, succeeds(t, "../stdlib/tests", "check", "everything.lua"), "patrol_index", "no problems")
+	inOrder(t, succeeds(t, "../stdlib/tests", "check", "everything.lua"), "patrol_index", "no problems")
 	succeeds(t, "../stdlib/tests", "run", "everything.lua", "--set", "goal=vec(5,0,0)", "--quiet")
 }

@@ -170,6 +170,7 @@ function move.patrol(given)
     end
     if list == nil or #list == 0 then return bt.FAILURE end
     if list[bb[index] or 0] == nil then bb[index] = 1 end
+    if type(list[bb[index]]) ~= "userdata" then error("point " .. bb[index] .. " of the route is not a bt.vec") end
     return bt.SUCCESS
   end
   local function point(bb) return points(bb)[bb[index]] end

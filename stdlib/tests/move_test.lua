@@ -32,6 +32,10 @@ t.case("a place that is no vector is an error that names it", function()
   t.contains(select(2, t.agent(move.near { A, within = 1 }):tick(0.1)), "bb.position must be a bt.vec")
 end)
 
+t.case("such an error names the line that made the node", function()
+  t.contains(select(2, agent(move.patrol { "route" }, { route = { 1 } }):tick(0.1)), "move_test.lua:36: point 1")
+end)
+
 t.case("move.near is true up to its distance, and false without a target", function()
   t.equal(run(agent(move.near { A, within = 2 }), 1), bt.SUCCESS)
   t.equal(run(agent(move.near { A, within = 1.9 }), 1), bt.FAILURE)

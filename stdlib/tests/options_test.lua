@@ -15,7 +15,7 @@ t.case("an unknown option gets a hint", function()
   refused(move.to, { "a", Name = "b" }, 'did you mean "name"?')
   refused(move.to, { "a", colour = 1 }, "its options are speed, within, name")
   refused(move.to, { target = "a" }, "give the target without a name")
-  refused(move.to, { "a", 4 }, "it takes no item 2")
+  refused(move.to, { "a", 4 }, "it takes no item 2; its target is one item")
 end)
 
 t.case("so does an unknown function", function()

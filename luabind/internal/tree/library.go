@@ -1,6 +1,8 @@
 package tree
 
 import (
+	"slices"
+
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/btlua/btlua/luabind/internal/sandbox"
@@ -53,6 +55,8 @@ func refuseAtCaller(L *lua.LState) int {
 		problem.Code = CodeWrongType
 	}
 	file, line := Caller(L)
-	sandbox.Raise(L, &sandbox.Error{File: file, Line: line, Message: problem.Message, Cause: problem})
+	frames := sandbox.Callers(L)
+	frames = frames[max(0, slices.Index(frames, sandbox.Frame{File: file, Line: line})):]
+	sandbox.Raise(L, &sandbox.Error{File: file, Line: line, Message: problem.Message, Traceback: frames, Cause: problem})
 	return 0
 }

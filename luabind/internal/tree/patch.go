@@ -12,7 +12,6 @@ import (
 // patchCall is one call of a function of "bt.patch", whose tree and name were found good.
 type patchCall struct {
 	*patch
-	L     *lua.LState
 	found []*spot
 }
 
@@ -54,21 +53,12 @@ func (m *Module) callPatch(L *lua.LState, third string, run func(patchCall) (*No
 	case L.GetTop() > count:
 		return nil, fmt.Errorf("it takes %s, but got %d arguments", takes, L.GetTop())
 	}
-	vm := sandbox.From(L)
-	p := newPatch(root, m.FunctionName, func(steps int) {
-		if err := vm.Spend(steps); err != nil {
-			sandbox.Raise(L, err)
-		}
-	})
+	p := newPatch(root, m.FunctionName, L)
 	found, err := p.find(Text(L.Get(2)))
 	if err != nil {
 		return nil, err
 	}
-	return run(patchCall{p, L, found})
-}
-
-func (c patchCall) done() (*Node, error) {
-	return c.result(func(children int) { charge(c.L, children) }), nil
+	return run(patchCall{p, found})
 }
 
 func (c patchCall) given() (*Node, error) {
@@ -88,9 +78,8 @@ func (c patchCall) insert(offset int) (*Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	charge(c.L, len(b.composite.Children))
 	put(b.places, b.composite.withChild(b.index+offset, child))
-	return c.done()
+	return c.result(), nil
 }
 
 func (c patchCall) remove() (*Node, error) {
@@ -98,13 +87,12 @@ func (c patchCall) remove() (*Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	charge(c.L, len(b.composite.Children))
 	shrunk, err := b.composite.withoutChild(b.index)
 	if err != nil {
 		return nil, fmt.Errorf("%s cannot go: %w", quoted(c.found[0].name), err)
 	}
 	put(b.places, shrunk)
-	return c.done()
+	return c.result(), nil
 }
 
 func (c patchCall) substitute() (*Node, error) {
@@ -112,9 +100,8 @@ func (c patchCall) substitute() (*Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	charge(c.L, len(with.Children))
 	c.replace(c.found, with)
-	return c.done()
+	return c.result(), nil
 }
 
 func (c patchCall) wrap() (*Node, error) {
@@ -129,5 +116,5 @@ func (c patchCall) wrap() (*Node, error) {
 		return nil, fmt.Errorf("the function must return a node, but returned %s", value.Describe(c.L.Get(-1)))
 	}
 	put(c.found, wrapped)
-	return c.done()
+	return c.result(), nil
 }

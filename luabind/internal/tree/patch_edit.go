@@ -13,13 +13,13 @@ import (
 // Replace returns root with another node in every place of the one that has the name. It is
 // patch.replace, without a meter.
 func Replace(root *Node, name string, with *Node) (*Node, error) {
-	p := newPatch(root, root.functionName, func(int) {})
+	p := newPatch(root, root.functionName, nil)
 	found, err := p.find(name)
 	if err != nil {
 		return nil, err
 	}
 	p.replace(found, with)
-	return p.result(func(int) {}), nil
+	return p.result(), nil
 }
 
 // replace hands the old name on, so that traces and later patches still find the place.
@@ -27,7 +27,7 @@ func (p *patch) replace(found []*spot, with *Node) {
 	switch old := found[0]; {
 	case old.node.Kind == "tree":
 		with = old.node.WithChildren([]*Node{with})
-	case with.Name == "" && len(newPatch(with, nil, p.spend).matching([]string{old.name})) == 0:
+	case with.Name == "" && len(newPatch(with, nil, p.L).matching([]string{old.name})) == 0:
 		with = with.WithChildren(with.Children)
 		with.Name = old.name
 	}
@@ -42,9 +42,9 @@ func put(spots []*spot, n *Node) {
 	}
 }
 
-// result copies the nodes above the edits, and calls pay with each copy's number of children. A
-// node that stood in several places still does, if they all changed alike.
-func (p *patch) result(pay func(children int)) *Node {
+// result copies the nodes above the edits. A node that stood in several places still does, if they
+// all changed alike.
+func (p *patch) result() *Node {
 	copies := map[*Node]*Node{}
 	var rebuild func(s *spot) *Node
 	rebuild = func(s *spot) *Node {
@@ -58,7 +58,7 @@ func (p *patch) result(pay func(children int)) *Node {
 			children[k] = rebuild(&s.children[k])
 		}
 		if earlier := copies[s.node]; earlier == nil || !slices.Equal(earlier.Children, children) {
-			pay(len(children))
+			p.payFor(len(children))
 			copies[s.node] = s.node.WithChildren(children)
 		}
 		return copies[s.node]

@@ -8,6 +8,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/btlua/btlua/luabind/internal/sandbox"
 	"github.com/btlua/btlua/luabind/internal/suggest"
 	"github.com/btlua/btlua/luabind/internal/value"
 )
@@ -15,6 +16,7 @@ import (
 const (
 	listedMatches   = 12 // in one error
 	shownBytes      = 80 // of each name in a path
+	itemsPerSpot    = 3  // a spot is as large as so many children of a node
 	bytesPerStep    = 64 // of a name that is compared
 	stepsPerNearHit = 64 // to compare one name with a misspelled one
 )
@@ -37,17 +39,35 @@ type patch struct {
 	root         *spot
 	spots        []*spot // in the order of the source
 	functionName func(*lua.LFunction) string
-	spend        func(steps int)
+	L            *lua.LState // whose budgets pay for the work; nil if it is free
 }
 
-func newPatch(root *Node, functionName func(*lua.LFunction) string, spend func(steps int)) *patch {
-	p := &patch{root: &spot{node: root}, functionName: functionName, spend: spend}
+func newPatch(root *Node, functionName func(*lua.LFunction) string, L *lua.LState) *patch {
+	p := &patch{root: &spot{node: root}, functionName: functionName, L: L}
 	p.expand(p.root)
 	return p
 }
 
+func (p *patch) spend(steps int) {
+	if p.L == nil {
+		return
+	}
+	if err := sandbox.From(p.L).Spend(steps); err != nil {
+		sandbox.Raise(p.L, err)
+	}
+}
+
+// payFor charges for making something of a node's size.
+func (p *patch) payFor(children int) {
+	if p.L != nil {
+		charge(p.L, children)
+	}
+}
+
 func (p *patch) expand(s *spot) {
-	p.spend(itemInstructions)
+	if len(s.node.Children) > 0 {
+		p.payFor(len(s.node.Children) * itemsPerSpot)
+	}
 	p.spots = append(p.spots, s)
 	s.name = p.nameOf(s.node)
 	s.children = make([]spot, len(s.node.Children))

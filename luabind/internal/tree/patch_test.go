@@ -130,6 +130,24 @@ func TestPatchingCountsAgainstTheBudget(t *testing.T) {
 	}
 }
 
+func TestAHundredPatchesOfALargeTreeFitTheDefaultBudgets(t *testing.T) {
+	files := fstest.MapFS{"main.lua": {Data: []byte(prelude + `local list = {}
+		for i = 1, 10000 do list[i] = n("n" .. i) end
+		local large = bt.selector(list)
+		for i = 1, 100 do large = patch.remove(large, "n" .. i) end
+		return large`)}}
+	var options core.Options
+	options.Limits.LoadWallClock = -1
+	program, err := core.Load(files, "main.lua", options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer program.Close()
+	if got := len(program.Root().Children); got != 9900 {
+		t.Errorf("%d children are left, want 9900", got)
+	}
+}
+
 func TestReplaceFindsALeafByItsFunctionsName(t *testing.T) {
 	root, err := patched(t, `return bt.sequence { bt.condition { sees }, x }`)
 	if err != nil {

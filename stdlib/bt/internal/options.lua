@@ -43,7 +43,7 @@ options.count = kind("a whole number, 1 or more", function(n)
   return is_finite(n) and n >= 1 and n < 2 ^ 31 and n % 1 == 0
 end)
 options.plane = kind('"xy" or "xz"', function(plane) return plane == "xy" or plane == "xz" end)
-options.route = kind("a list of one bt.vec or more, or a blackboard key", is_route)
+options.route = kind("a list of bt.vec in its own braces, or a blackboard key", is_route)
 options.place = kind("a bt.vec, a blackboard key or a function", function(place)
   return is_vec(place) or is_name(place) or type(place) == "function"
 end)
@@ -55,6 +55,9 @@ local function describe(value)
 end
 
 local function advice(key, positional, names)
+  if type(key) == "number" and positional[1] then
+    return "; its " .. positional[1][1] .. " is one item: " .. positional[1][2].wanted
+  end
   for _, param in ipairs(positional) do
     if param[1] == key then return "; give the " .. key .. " without a name" end
   end
