@@ -107,12 +107,15 @@ func (l *Layout[B]) Path(i int) string {
 // Fingerprint identifies the tree's shape, names and options, on every platform.
 func (l *Layout[B]) Fingerprint() uint64 { return l.fingerprint }
 
-// Inspect tells tools whether node i of an agent is Running, and if it is an observer, whether it
-// was true when last read. Both are false for a State of another layout.
+// Inspect tells tools whether node i of an agent is Running, and if it is an observer or a Running
+// When, whether it was true when last read. Both are false for a State of another layout.
 func (l *Layout[B]) Inspect(s State, i int) (running, reading bool) {
 	if !l.owns(&s) {
 		return false, false
 	}
 	n, u := &l.nodes[i], l.open(&s, *new(B))
+	if n.op == opWhen && u.running(n) {
+		return true, n.words == 0 || *u.timer(n.data) == 0
+	}
 	return u.running(n), l.isObserver(n) && *u.lastReading(n.observer) != 0
 }
