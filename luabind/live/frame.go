@@ -16,7 +16,7 @@ type frame struct {
 	Between  bool    `json:"between,omitempty"`
 	Now      float64 `json:"now"`
 	Running  []int   `json:"running"`
-	Readings []int   `json:"readings"` // the observers that last read true
+	Readings []int   `json:"readings"` // the observers and running when gates that last read true
 	Steps    []step  `json:"steps"`
 	Cut      bool    `json:"cut,omitempty"`
 	Board    []entry `json:"board"`

@@ -16,7 +16,7 @@ type session struct {
 
 	sites     []*core.Site // of the tree that was published
 	tree      int          // its version
-	observers []int
+	observers []int        // and the gates that go on reading their facts
 
 	agent *core.Agent // the picked one, if it is watched
 	id    int         // its ID, also while it is not

@@ -7,7 +7,7 @@ import (
 )
 
 // An excerpt has so many lines before and after the one that was asked for.
-const linesBefore, linesAfter = 2, 6
+const linesBefore, linesAfter = 1, 4
 
 type excerpt struct {
 	First int      `json:"first"`

@@ -49,7 +49,7 @@ func (s *session) syncTree() {
 		Keys: plainNames(slices.Compact(keys)), Inputs: plainNames(contract.Inputs), Events: plainNames(contract.Events),
 	}
 	for i, site := range sites {
-		if m.Nodes[i] = describeNode(p, site); m.Nodes[i].Observer {
+		if m.Nodes[i] = describeNode(p, site); m.Nodes[i].Observer || site.Kind == "when" {
 			s.observers = append(s.observers, i)
 		}
 	}

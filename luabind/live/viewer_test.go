@@ -29,6 +29,19 @@ func TestAnEditLeadsToAnInterruptionWithItsCause(t *testing.T) {
 	}
 }
 
+func TestAGateInItsGraceReadsFalse(t *testing.T) {
+	r := newRig(t, `local bt = require "bt"
+		return bt.selector { bt.when { grace = 5, bt.compare { "seen", "==", true }, bt.idle {} }, bt.idle {} }`, 1, Options{})
+	r.connect()
+	for _, seen := range []bool{true, false, true} {
+		r.program.Agents()[0].SetBool(r.program.Key("seen"), seen)
+		r.frame()
+		if r.expectRunning(root, gate, chase); slices.Contains(r.last().Readings, gate) != seen {
+			t.Errorf("with seen = %v the readings are %v", seen, r.last().Readings)
+		}
+	}
+}
+
 func TestAnEventArrivesWithItsPayload(t *testing.T) {
 	r := watched(t, 1)
 	r.do(`{"do": "send", "agent": 1, "name": "bell", "value": "{ at = bt.vec(1, 2) }"}`)

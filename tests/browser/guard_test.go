@@ -79,6 +79,16 @@ func TestTheGuardDropsItsPatrolForAChaseAndScrubsBack(t *testing.T) {
 	p.await(`$("#scrub").value === "0" && update() < %s`, interrupted)
 	p.click("#latest")
 	p.await(`update() === %s && pill("chase") === "running"`, interrupted+1)
+
+	p.set("player_visible", "false")
+	p.step()
+	p.await(`pill("sees_player") === "false" && note("when sees_player") === "false, but within its grace"`)
+	p.clickCard("chase")
+	p.click(`#node-breaks [value=interrupt]`)
+	p.await(`!card("chase").querySelector(".break").hidden`)
+	p.click("#pause")
+	p.await(`text("#headline") === "Breakpoint: chase was interrupted (self): sees_player became false" && pill("patrol") === "running"`)
+	p.screenshot("self")
 }
 
 func TestARecordingPlaysFromItsStartAndCannotBeEdited(t *testing.T) {
@@ -88,8 +98,8 @@ func TestARecordingPlaysFromItsStartAndCannotBeEdited(t *testing.T) {
 	}
 	p := open(t, serve(t, btlua, "replay", recording, "--live"))
 	p.press("]")
-	p.await(`update() === 100 && text("#board-note") === "read-only" && $("#set").hidden`)
+	p.await(`text("#log").includes("agent 1 was closed") && text("#board-note") === "read-only" && $("#set").hidden`)
 	p.press("<<<")
-	p.await(`update() === 35 && pill("investigate") === "running" && text("#headline").endsWith("on noise got its event")`)
+	p.await(`update() === 35 && pill("investigate") === "running" && text("#headline").endsWith("on noise fired")`)
 	p.screenshot("replay")
 }

@@ -2,7 +2,7 @@
 
 import { CARD_SCALE } from "./camera.js";
 import { element, setText } from "./dom.js";
-import { readingOf, spell, statusOf, whyNot } from "./explain.js";
+import { isCurrent, readingOf, spell, statusOf, whyNot } from "./explain.js";
 import { CARD } from "./layout.js";
 import { namesake } from "./tree.js";
 
@@ -75,14 +75,14 @@ export class Cards {
     const lit = status.word === "running";
     setText(pill, status.word, status.tone);
     setText(title, (folded ? namesake(node) : node).title);
-    const isEcho = mark?.abort && why?.tone === "interrupted" && mark.abort.branch !== node && namesake(mark.abort.branch) !== node;
+    const isEcho = mark?.abort && !node.observer && mark.abort.branch !== node && namesake(mark.abort.branch) !== node;
     if (why && !isEcho) setText(note, spell(why.phrase), why.tone);
     else setText(note, folded && namesake(node) !== node ? node.title : node.detail, "plain");
     setText(fold, folded ? `+${node.end - node.id - 1}` : "−");
     if (node.observer) {
       const reading = readingOf(moment, node);
       const watched = moment.isWatched(node);
-      setText(eye, `${watched ? "◉" : "○"} ${reading ?? "unread"}`, reading ? "success" : "plain");
+      setText(eye, (watched ? "◉" : "○") + (node.fact ? "" : ` ${reading ?? "unread"}`), reading ? "success" : "plain");
       eye.classList.toggle("resting", !watched);
     }
     const classes = {
@@ -90,9 +90,9 @@ export class Cards {
       fact: node.fact,
       lit,
       tip: lit && (folded || !node.children.length),
-      cut: status.word === "interrupted" && mark?.abort === moment.lastAbort && why?.tone === "interrupted",
+      cut: why?.tone === "interrupted",
       cause: moment.lastAbort?.cause === node && moment.lastAbort.frame === moment.frame,
-      old: !lit && !node.fact && (!mark || moment.isOld(mark)) && !why,
+      old: !lit && !why && !isCurrent(moment, node),
       match: this.app.matches.has(node),
     };
     const attributes = {

@@ -13,7 +13,7 @@ import { factOf, namesake } from "./tree.js";
 /** @type {Record<string, string>} */
 const TONES = { error: "failure", refused: "plain" };
 /** @type {Record<string, string>} */
-const CLOSED_GATES = { on: " got no event", cooldown: " is cooling down", limit: " is used up" };
+const CLOSED_GATES = { on: " has not fired", cooldown: " is cooling down", limit: " is used up" };
 
 /** @param {Phrase} phrase */
 export const spell = (phrase) => phrase.map((part) => (typeof part === "string" ? part : part.title)).join("");
@@ -21,16 +21,33 @@ export const spell = (phrase) => phrase.map((part) => (typeof part === "string" 
 /** @param {string} result @returns {Pill} */
 export const pillFor = (result) => ({ word: result, tone: TONES[result] ?? result });
 
+/** Whether a node is a gate that runs and goes on reading its fact. @param {Moment} moment @param {TreeNode} node */
+const holdsOn = (moment, node) => node.kind === "when" && moment.running.has(node.id);
+
+/** The gate of a gate's fact, and any other node itself. @param {TreeNode} node */
+const readerOf = (node) => (node.up && factOf(node.up) === node ? node.up : node);
+
 /**
  * An observer's or a gate's fact's reading, where the moment shows it.
  * @param {Moment} moment @param {TreeNode} node @returns {boolean | undefined}
  */
 export function readingOf(moment, node) {
-  const observer = node.up && factOf(node.up) === node ? node.up : node;
-  if (moment.isWatched(observer)) return moment.readings.has(observer.id);
+  const observer = readerOf(node);
+  if (moment.isWatched(observer) || holdsOn(moment, observer)) return moment.readings.has(observer.id);
   const mark = moment.marks.get((factOf(node) ?? node).id);
   if (!mark) return moment.running.has(observer.id) || undefined;
   return mark.node.fact ? mark.result === "success" : mark.result !== "refused";
+}
+
+/**
+ * Whether a node's status still holds. The parts of a fact are only traced when the cursor reads them.
+ * @param {Moment} moment @param {TreeNode} node
+ */
+export function isCurrent(moment, node) {
+  const mark = moment.marks.get(node.id);
+  if (node.up?.fact) return mark !== undefined && mark.frame === moment.frame;
+  const reader = readerOf(node);
+  return moment.isWatched(reader) || moment.running.has(reader.id) || (mark !== undefined && !moment.isOld(mark));
 }
 
 /** @param {Moment} moment @param {TreeNode} node @returns {Pill} */
@@ -52,13 +69,13 @@ export function causeOf({ reason, cause }) {
   switch (reason) {
     case "lower_priority":
       if (cause.fact) return [cause, " became true"];
-      return [cause, cause.kind === "on" ? " got its event" : " could run"];
+      return [cause, cause.kind === "on" ? " fired" : " could run"];
     case "self":
       return [cause, cause.fact ? " became false" : " did not succeed"];
     case "time_limit":
       return [cause, " ran out"];
     case "restart":
-      return [cause, " got its event again"];
+      return [cause, " fired again"];
     case "parallel":
       return [cause, " decided the parallel"];
   }
@@ -91,22 +108,22 @@ function entrance(moment, node) {
 }
 
 /**
- * Why a node is not running, if more can be said than that the cursor is elsewhere.
+ * Why a node is not running, or soon will not be, if more can be said than that the cursor is elsewhere.
  * @param {Moment} moment @param {TreeNode} node
  * @returns {{ phrase: Phrase, tone: string } | undefined}
  */
 export function whyNot(moment, node) {
+  if (holdsOn(moment, node) && !moment.readings.has(node.id)) return { phrase: ["false, but within its grace"], tone: "blocked" };
   if (moment.running.has(node.id)) return undefined;
   const mark = moment.marks.get(node.id);
   const current = mark && !moment.isOld(mark) ? mark : undefined;
   if (current?.error) return { phrase: [current.error.text ?? ""], tone: "failure" };
   if (node.fact) return undefined;
-  if (current?.abort && (current.abort === moment.lastAbort || !moment.isWatched(node))) {
-    return { phrase: causeOf(current.abort), tone: "interrupted" };
-  }
+  if (current?.abort && moment.isLastCut(current)) return { phrase: causeOf(current.abort), tone: "interrupted" };
   const observers = entrance(moment, node);
   const closed = observers.find((observer) => !moment.readings.has(observer.id));
   if (closed) return { phrase: refusalBy(closed), tone: "plain" };
+  if (current?.abort && !observers.length) return { phrase: causeOf(current.abort), tone: "plain" };
   const failure = current && hasFailed(current) && (current.blame || current.result === "refused") ? blameFor(current) : [];
   const spent = observers.findLast((observer) => observer.kind !== "on");
   if (spent) {

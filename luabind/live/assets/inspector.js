@@ -21,10 +21,12 @@ function stateOf(moment, node) {
 /** Lines of source, which arrive later. @param {string} file @param {number} line */
 function excerpt(file, line) {
   const lines = element("pre");
-  get("source", { file, line }).then(
-    (/** @type {{ first: number, lines: string[] }} */ source) => lines.append(...source.lines.map((text, i) =>
-      element(source.first + i === line ? "div.here" : "div", {}, element("span", {}, String(source.first + i)), text))),
-    (error) => lines.append(error.message));
+  const show = (/** @type {{ first: number, lines: string[] }} */ source) => {
+    const indent = Math.min(...source.lines.map((text) => text.search(/\S/)).filter((column) => column >= 0));
+    source.lines.forEach((text, i) => lines.append(
+      element(source.first + i === line ? "div.here" : "div", {}, element("span", {}, String(source.first + i)), text.slice(indent))));
+  };
+  get("source", { file, line }).then(show, (error) => lines.append(error.message));
   return [element("p.code.quiet", {}, `${file}:${line}`), lines];
 }
 

@@ -30,22 +30,37 @@ function tell({ type, node = -1, cause = -1, name, text = "", status, reason = "
   return undefined;
 }
 
+/** @typedef {{ seq: number, update: number, tone: string, text: string, repeated?: boolean }} Line */
+
+/** @type {WeakMap<Frame, Line[]>} */
+const told = new WeakMap();
+
+/** A frame's lines, the latest first. @param {Frame} frame @param {import("./tree.js").TreeNode[]} nodes */
+function linesOf(frame, nodes) {
+  let lines = told.get(frame);
+  if (!lines) {
+    const { seq, update, steps, cut } = frame;
+    const tales = steps.map((step) => tell(step, frame, nodes));
+    if (cut) tales.push(["blocked", "this update had too many steps to keep them all"]);
+    lines = tales.flatMap((tale) => (tale ? [{ seq, update, tone: tale[0], text: tale[1] }] : [])).reverse().slice(0, LINES);
+    told.set(frame, lines);
+  }
+  return lines;
+}
+
 /** @param {import("./app.js").App} app */
 export function log(app) {
   return () => {
-    const { frames, nodes } = app;
-    /** @type {{ seq: number, update: number, tone: string, text: string }[]} */
+    /** @type {Line[]} */
     const lines = [];
     for (let i = app.index; i >= 0 && lines.length < LINES; i--) {
-      const { seq, update, steps, cut } = frames[i];
-      if (cut) lines.push({ seq, update, tone: "blocked", text: "this update had too many steps to keep them all" });
-      for (let k = steps.length - 1; k >= 0 && lines.length < LINES; k--) {
-        const [tone, text] = tell(steps[k], frames[i], nodes) ?? [];
-        if (tone && text) lines.push({ seq, update, tone, text });
+      for (const line of linesOf(app.frames[i], app.nodes)) {
+        if (line.text === lines.at(-1)?.text) lines[lines.length - 1] = { ...line, repeated: true };
+        else lines.push(line);
       }
     }
-    fill(byId("log"), lines, () => lines.map(({ seq, update, tone, text }) =>
+    fill(byId("log"), lines, () => lines.map(({ seq, update, tone, text, repeated }) =>
       element("button.line", { onclick: () => app.travel(app.history?.indexOf(seq) ?? 0) },
-        element("span", {}, String(update)), element("span", { tone }, text))));
+        element("span", {}, String(update)), element("span", { tone }, text, repeated && " (repeats)"))));
   };
 }

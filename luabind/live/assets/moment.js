@@ -85,7 +85,8 @@ export class Moment {
       case "refused":
         return void this.#mark(node, frame, { result: "refused", blame: this.marks.get(factOf(node)?.id ?? -1) });
       case "observed":
-        return void (node.fact || factOf(node) ? this.#mark(factOf(node) ?? node, frame, { result: step.status }) : 0);
+        if (node.fact || factOf(node)) this.#mark(factOf(node) ?? node, frame, { result: step.status });
+        return;
       case "aborted":
         this.lastAbort = { leaf: node, branch: node, cause: this.tree.nodes[step.cause ?? -1], reason: step.reason ?? "", frame };
         return;
@@ -141,10 +142,17 @@ export class Moment {
     return false;
   }
 
-  /** Whether a mark is from before the latest start of a node above it. @param {Mark} mark */
+  /** Whether a mark is an interruption in the last update that had any. @param {Mark | undefined} mark */
+  isLastCut(mark) {
+    return mark?.abort !== undefined && mark.abort.frame === this.lastAbort?.frame;
+  }
+
+  /** Whether a node above a mark has since started again, or refused to. @param {Mark} mark */
   isOld(mark) {
+    const outlivesRefusal = mark.node.fact || this.isLastCut(mark);
     for (let above = mark.node.up; above; above = above.up) {
-      if ((this.marks.get(above.id)?.began ?? 0) > mark.order) return true;
+      const { began = 0, order = 0, result } = this.marks.get(above.id) ?? {};
+      if ((result === "refused" && !outlivesRefusal ? order : began) > mark.order) return true;
     }
     return false;
   }

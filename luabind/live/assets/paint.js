@@ -20,7 +20,7 @@ function colourOf({ moment }, { node }) {
   if (moment.running.has(node.id)) return "running";
   const mark = moment.marks.get(node.id);
   if (!mark || (!mark.abort && !mark.error) || moment.isOld(mark)) return "edge";
-  return mark.error ? "failure" : mark.abort === moment.lastAbort ? "interrupted" : "edge";
+  return mark.error ? "failure" : moment.isLastCut(mark) ? "interrupted" : "edge";
 }
 
 /**

@@ -10,7 +10,7 @@ export function search(app) {
   function find() {
     const wanted = field.value.trim().toLowerCase();
     const isMatch = (/** @type {import("./tree.js").TreeNode} */ node) =>
-      `${node.title}\n${node.detail}`.toLowerCase().includes(wanted) || (wanted.includes(":") && `${node.file}:${node.line}`.toLowerCase().endsWith(wanted));
+      `${node.title}\n${node.kind}\n${node.detail}`.toLowerCase().includes(wanted) || (wanted.includes(":") && `${node.file}:${node.line}`.toLowerCase().endsWith(wanted));
     app.matches = new Set(wanted ? app.nodes.filter(isMatch) : []);
     edition = app.edition;
   }

@@ -27,14 +27,14 @@ export function linkTree(message) {
 }
 
 /** @param {import("./messages.js").NodeMessage} node */
-function wording({ kind, name, values = [], options = [] }) {
+function wording({ kind, name, values = [], options = [], file, line }) {
   const bare = (/** @type {string} */ text) => text.replace(/^"([^"\\]+)"$/, "$1");
   const settings = options.filter(({ value }) => !value.startsWith("<")).map((o) => `${o.name} ${bare(o.value)}`);
   let call = [kind, ...values.map(bare)].join(" ");
   if (kind === "compare" || kind === "member") call = [bare(values[0]), bare(values[1]), values[2] ?? "nil"].join(" ");
   if (kind === "set") call = `set ${bare(values[0])} = ${values[1] ?? "nil"}`;
   if (name) return { title: name, detail: [call, ...settings].join(" · ") };
-  return { title: call, detail: settings.join(" · ") || kind };
+  return { title: call, detail: settings.join(" · ") || `${file.split("/").at(-1)}:${line}` };
 }
 
 /** The node and those above it, from itself up. @param {TreeNode | undefined} node */

@@ -49,7 +49,7 @@ function passedOver(moment) {
 /** @param {import("./app.js").App} app */
 export function why(app) {
   /** @type {[string, string, (moment: Moment) => Parts][]} */
-  const rows = [["active", "Active node", active], ["last-result", "Last result", lastResult], ["refused", "Passed over", passedOver]];
+  const rows = [["active", "Active node", active], ["last-result", "Last result", lastResult], ["refused", "Not running", passedOver]];
   byId("why").append(...rows.flatMap(([id, label]) => [element("dt", {}, label), element("dd", { id })]));
 
   return () => {

@@ -11,7 +11,7 @@ local function job(role, name, number)
     bt.sequence { name = role .. " " .. name,
       bt.set { "goal", name },
       bt.time_limit { seconds = 60, bt.wait { 20, name = "go to " .. name } },
-      bt.wait { 30, name = "do " .. name },
+      bt.wait { 3600, name = "do " .. name },
       bt.set { "goal", "none" },
     },
   }
