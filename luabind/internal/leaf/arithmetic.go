@@ -87,29 +87,24 @@ func (u *unit) arithmetic(operator byte, left, right operand, line int) operand 
 //go:noinline
 func (op *operation) between(l, r input) eval {
 	switch op.operator {
-	case '+':
+	case '+', '-':
+		adds := op.operator == '+'
 		return func(f *Frame) value.Value {
 			a, b := l.get(f), r.get(f)
-			if x, y, ok := value.Numbers(a, b); ok {
+			x, y, numbers := value.Numbers(a, b)
+			v, leftVec := a.Vec()
+			w, rightVec := b.Vec()
+			switch {
+			case numbers && adds:
 				return value.Number(unsigned(x + y))
-			}
-			v, ok := a.Vec()
-			if w, both := b.Vec(); ok && both {
+			case numbers:
+				return value.Number(unsigned(x - y))
+			case !leftVec || !rightVec:
+				return op.slow.run(f, a, b)
+			case adds:
 				return value.Vector(value.Add(v, w))
 			}
-			return op.apply(f, a, b)
-		}
-	case '-':
-		return func(f *Frame) value.Value {
-			a, b := l.get(f), r.get(f)
-			if x, y, ok := value.Numbers(a, b); ok {
-				return value.Number(unsigned(x - y))
-			}
-			v, ok := a.Vec()
-			if w, both := b.Vec(); ok && both {
-				return value.Vector(value.Sub(v, w))
-			}
-			return op.apply(f, a, b)
+			return value.Vector(value.Sub(v, w))
 		}
 	case '*':
 		return func(f *Frame) value.Value {
