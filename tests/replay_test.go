@@ -86,7 +86,7 @@ func TestALiveReplayPlaysOnceABrowserConnectsAndStaysUpAtTheEnd(t *testing.T) {
 	}
 	defer func() { _ = cmd.Process.Kill() }()
 	lines := bufio.NewScanner(pipe)
-	await := func(pattern string) string {
+	await := func(lines *bufio.Scanner, pattern string) string {
 		for lines.Scan() {
 			if found := regexp.MustCompile(pattern).FindString(lines.Text()); found != "" {
 				return found
@@ -95,16 +95,19 @@ func TestALiveReplayPlaysOnceABrowserConnectsAndStaysUpAtTheEnd(t *testing.T) {
 		t.Fatalf("it never said %s", pattern)
 		return ""
 	}
-	get := func(url string) {
+	get := func(url string) *bufio.Scanner {
 		response, err := http.Get(url)
 		if err != nil || response.StatusCode != http.StatusOK {
 			t.Fatalf("%s: %v, %v", url, response, err)
 		}
 		t.Cleanup(func() { response.Body.Close() })
+		return bufio.NewScanner(response.Body)
 	}
-	url := await(`http://127\.0\.0\.1:\S+`)
-	get(url + "events")
-	await("replayed 20 updates; all match")
+	url := await(lines, `http://127\.0\.0\.1:\S+`)
+	if first := await(get(url+"events"), `"update":\d+`); first != `"update":0` {
+		t.Errorf("the viewer picks up its agent at %s, not before the first update", first)
+	}
+	await(lines, "replayed 20 updates; all match")
 	get(url)
 	if err := cmd.Process.Signal(os.Interrupt); err != nil {
 		t.Fatal(err)

@@ -102,7 +102,11 @@ func (r *replay) show(ctx context.Context, address string) error {
 	fmt.Fprintf(r.out.Stdout, "live view: %s\nthe replay starts when you open it; Ctrl-C stops\n", url)
 	frame, ticker := idleFrame, time.NewTicker(idleFrame)
 	defer ticker.Stop()
-	var end, result error
+	var result error
+	end := r.player.Cue() // so that the viewer has an agent to follow from the first update on
+	if end != nil {
+		result = r.announce(end, viewer)
+	}
 	for ctx.Err() == nil {
 		before := frame
 		for viewer.Next() {

@@ -76,7 +76,7 @@ func TestNamesThatAreCertainToFailAreFound(t *testing.T) {
 		{`return function() print(os.time()) end`, "BT305", "c.now"},
 		{`return function(bb) bb.t = c.now end`, "BT305", "function(bb, c)"},
 		{"local function a() b() end\nlocal function b() end\nreturn a", "BT305", "the local on line 3"},
-		{`return function() return bt.SUCESS end`, "BT306", `did you mean "SUCCESS"?`},
+		{`return function() return bt.RUNNIGN end`, "BT306", `did you mean "RUNNING"?`},
 		{`return function(bb, c) bb.t = c.time end`, "BT306", `c has no field "time"`},
 		{`return function() print(math.flor(1)) end`, "BT306", `did you mean "floor"?`},
 		{`local hooks = {} return function() if hooks.on then hooks.on() end print(hooks.other) end`, "", ""},
@@ -199,6 +199,6 @@ func TestTheStandardLibraryRaisesNoFalseAlarmAndItsProblemsNameTheModdersLine(t 
 	expect(t, nil, append(cases,
 		finding{fmt.Sprintf(tree, `move.follow { "feo" }`), "BT301", "main.lua:3: BT301"},
 		finding{fmt.Sprintf(tree, `board.add { "foe" }`), "BT210", "main.lua:3: BT210"},
-		finding{fmt.Sprintf(tree, `move.near { "foe" }`), "BT203", "main.lua:3: BT203"},
+		finding{fmt.Sprintf(tree, `move.near { "foe" }`), "BT206", "main.lua:3: BT206"},
 	))
 }

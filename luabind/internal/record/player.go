@@ -57,7 +57,8 @@ type Player struct {
 	agents  map[int]*core.Agent
 	updates map[int]int
 	game    *standIn
-	latest  step // what the latest update gave
+	cued    *step // the next update, if it was read already
+	latest  step  // what the latest update gave
 }
 
 // Open reads a recording's start, and loads its mod.
@@ -151,26 +152,43 @@ func (p *Player) scope() save.Scope { return save.Scope{Program: p.Program, Obje
 // Step replays up to and including the next update, and returns its agent. The error is io.EOF at
 // the end, a *Difference, or one about the file. The scripts' own errors go to Options.Trace.
 func (p *Player) Step() (*core.Agent, error) {
-	for {
+	if err := p.Cue(); err != nil {
+		return nil, err
+	}
+	update := *p.cued
+	p.cued = nil
+	return p.agents[update.Agent], p.play(update)
+}
+
+// Cue replays what comes before the next update, such as the spawn of its agent. Its errors are Step's.
+func (p *Player) Cue() error {
+	for p.cued == nil {
 		s, err := p.next()
 		if err != nil {
-			return nil, err
-		}
-		a := p.agents[s.Agent]
-		if a == nil && s.Kind != core.RecordLoad && s.Kind != core.RecordSpawn {
-			return nil, wire.Errorf("it speaks of agent %d, which it has not made", s.Agent)
-		}
-		p.game.begin(a, s.Tape)
-		if err := p.apply(a, s); err != nil {
-			return nil, err
-		}
-		if what := p.compare(a, s); what != "" {
-			return a, &Difference{s.Agent, p.updates[s.Agent], what}
+			return err
 		}
 		if s.Kind == core.RecordUpdate {
-			return a, nil
+			p.cued = &s
+		} else if err := p.play(s); err != nil {
+			return err
 		}
 	}
+	return nil
+}
+
+func (p *Player) play(s step) error {
+	a := p.agents[s.Agent]
+	if a == nil && s.Kind != core.RecordLoad && s.Kind != core.RecordSpawn {
+		return wire.Errorf("it speaks of agent %d, which it has not made", s.Agent)
+	}
+	p.game.begin(a, s.Tape)
+	if err := p.apply(a, s); err != nil {
+		return err
+	}
+	if what := p.compare(a, s); what != "" {
+		return &Difference{s.Agent, p.updates[s.Agent], what}
+	}
+	return nil
 }
 
 func (p *Player) apply(a *core.Agent, s step) (err error) {
