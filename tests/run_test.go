@@ -120,6 +120,28 @@ func TestARunTellsWhatChangedAndWhy(t *testing.T) {
 			1 agents 4-5 start work
 			2 agents 4-5 success work
 			4 success, 1 failure after 2 updates`},
+		{"a cooldown, a limit and an event that comes again",
+			`return bt.priority { bt.on { "hit", bt.idle { name = "reel" }, name = "hurt" },
+			bt.loop { bt.selector { bt.cooldown { bt.succeed { name = "slam" }, seconds = 9 }, bt.limit { bt.wait { 0.2 }, times = 1, name = "once" }, bt.idle { name = "rest" } } } }`,
+			"", "--ticks 9 --send hit@6 --send hit@9", `
+			1 refuse hurt: no event "hit"
+			1 success slam
+			2 refuse cooldown (tree.lua:2): slam is cooling
+			2 start once
+			2 start wait (tree.lua:2)
+			4 success wait (tree.lua:2)
+			4 success once
+			5 refuse once: it is used up
+			5 start rest
+			6 event hit
+			6 fire the event "hit" came
+			6 interrupt rest (lower_priority): the event "hit" came
+			6 start hurt
+			6 start reel
+			9 event hit
+			9 interrupt reel (restart): the event "hit" came again
+			9 start reel
+			running after 9 updates`},
 		{"a misspelled key", `return bt.compare { "hunger", ">", 1, name = "hungry" }`, "", "--set hungre=2", `
 			0 note --set: the tree does not mention "hungre"; did you mean "hunger"?
 			1 input hungre = 2

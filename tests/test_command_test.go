@@ -46,8 +46,9 @@ func TestAFailingCaseShowsItsLineAndBothValues(t *testing.T) {
 		`t.case("inner", print)`:                                                "cannot declare another",
 		`while true do end`:                                                     "LoadInstructions",
 		`local function f() t.agent(f):tick(1) end; pcall(f)`:                   "inside each other",
-		`t.agent(bt.request { "s" }, { services = { s = { start = function() t.equal(1, 2) end } } }):tick(1)`:    "got 1, want 2",
-		`local a = t.agent(function() for _ = 1, 9 do string.rep("x", 1e6) end end); while true do a:tick(1) end`: "instructions in all",
+		`t.agent(bt.request { "s" }, { services = { s = { start = function() t.equal(1, 2) end } } }):tick(1)`:                        "got 1, want 2",
+		`local a, s = t.agent(bt.idle {}), ("x"):rep(1e6); while true do pcall(a.restore, a, s) end`:                                  "instructions in all",
+		`local all, s = {}, ("x"):rep(1e6); local a = t.agent(function() all[#all + 1] = s .. #all end); while true do a:tick(1) end`: "keep more than",
 	} {
 		t.Run(body, func(t *testing.T) {
 			t.Parallel()

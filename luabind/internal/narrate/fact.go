@@ -102,9 +102,9 @@ func (w *wording) refuse(gate *node) {
 	case "on":
 		why = "no event " + value.Describe(gate.Source.Value(0))
 	case "cooldown":
-		why = "it is cooling"
+		why = w.guarded(gate) + " is cooling"
 	case "limit":
-		why = "it is used up"
+		why = w.guarded(gate) + " is used up"
 	default:
 		fact := w.blame(w.factOf(gate))
 		why, cause = w.factLabel(fact)+" is false", fact.fullPath()
@@ -114,6 +114,15 @@ func (w *wording) refuse(gate *node) {
 		l.Cause = cause
 		w.add(l)
 	}
+}
+
+// guarded names what a cooldown or a limit without a name stands above. One line of a helper
+// function often makes several of them.
+func (w *wording) guarded(gate *node) string {
+	if child := &w.nodes[gate.Index+1]; gate.Name == "" && child.Name != "" {
+		return child.label
+	}
+	return "it"
 }
 
 func (w *wording) observe(e engine.Event) {
