@@ -19,6 +19,9 @@ import (
 	"github.com/btlua/btlua/luabind/kit"
 )
 
+// release is the version of this source.
+const release = "1.0.0"
+
 // The exit codes.
 const (
 	exitOK = iota
@@ -124,10 +127,10 @@ func printOverview(w io.Writer) {
 		"btlua COMMAND --help shows a command's flags; btlua --version shows the version.\n")
 }
 
-// version is the module's version as the Go tool stamped it: a tag, or one made from the commit.
+// version adds to the release what the Go tool knows of the build, such as its commit.
 func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
+	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") && info.Main.Version != "v"+release {
+		return release + " (build " + info.Main.Version + ")"
 	}
-	return "(devel)"
+	return release
 }

@@ -19,8 +19,8 @@ const (
 // A leaf that keeps running into a limit is put on probation, so that it cannot eat every frame.
 // docs/sandbox.md states these rules.
 const (
-	shortenAfter = 2   // strikes, after which it gets a small share of CallInstructions
-	shortShare   = 256 // that share is one in so many
+	firstShare = 16  // after one strike, it gets one in so many of CallInstructions
+	laterShare = 256 // and after more
 	skipAfter    = 16  // strikes, after which it runs only once in as many calls
 	retryEvery   = 256 // calls, at which it has the full budget again
 )
@@ -104,13 +104,15 @@ func (w *Worker) recovered(s *Site) {
 func (w *Worker) probation(s *Site) *sandbox.Error {
 	f := w.agent.more.faults[s.Index]
 	switch {
-	case f == nil || f.strikes < shortenAfter || f.strikes%retryEvery == 0:
+	case f == nil || f.strikes%retryEvery == 0:
 	case f.strikes > skipAfter && f.strikes%skipAfter != 0:
 		last := cmp.Or(f.last, &sandbox.Error{Limit: "CallInstructions"})
 		return &sandbox.Error{File: last.File, Line: last.Line, Limit: last.Limit, Message: fmt.Sprintf(
 			"this leaf keeps hitting the limit %s, so it is only tried once in %d calls; mend the loop or the growth in it", last.Limit, skipAfter)}
+	case f.strikes == 1:
+		w.vm.ShortenCall(w.program.options.Limits.CallInstructions / firstShare)
 	default:
-		w.vm.ShortenCall(w.program.options.Limits.CallInstructions / shortShare)
+		w.vm.ShortenCall(w.program.options.Limits.CallInstructions / laterShare)
 	}
 	return nil
 }
