@@ -84,6 +84,17 @@ func TestClosedIsolatedAgentsGiveTheirMemoryBack(t *testing.T) {
 	}
 }
 
+func TestAnIsolatedAgentDoesNotKeepTheStackThatLoadedIt(t *testing.T) {
+	c := crewLoad(t, crewHoarder, luabind.Options{Isolate: true, Limits: luabind.Limits{CallDepth: 5000}})
+	before := crewHeap()
+	for range 50 {
+		c.idler()
+	}
+	if each := (crewHeap() - before) / int64(len(c.Agents())); each > 100<<10 {
+		t.Errorf("an agent holds %d bytes", each)
+	}
+}
+
 // BenchmarkIsolation gives the costs in docs/embedding.md.
 func BenchmarkIsolation(b *testing.B) {
 	for _, mode := range []string{"shared", "isolated"} {
