@@ -57,7 +57,7 @@ func (c *controls) rewind() {
 		return
 	}
 	c.hold()
-	c.tell(fmt.Sprintf("Rewound. %d more seconds are kept.", c.game.history.count/framesPerSecond), "", nil)
+	c.tell(fmt.Sprintf("Rewound. You can go back %.1f s more.", float64(c.game.history.count)/framesPerSecond), "", nil)
 }
 
 func (c *controls) load() {

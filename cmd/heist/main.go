@@ -14,6 +14,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/btlua/btlua/luabind/kit"
 	"github.com/btlua/btlua/luabind/live"
 )
 
@@ -104,14 +105,17 @@ func (f flags) carryOut(ctx context.Context, out, errOut io.Writer) (err error) 
 	if !f.headless && !inTerminal() {
 		return errNoTerminal
 	}
+	record := &recording{path: f.record}
+	defer func() { err = errors.Join(err, record.Close()) }()
 	if f.record != "" {
-		file := &recording{path: f.record}
-		defer func() { err = errors.Join(err, file.Close()) }()
-		s.record = file
+		s.record = record
 	}
 	g, err := newGame(s)
 	if err != nil {
 		return err
+	}
+	if f.record != "" && record.file == nil {
+		return g.program.Close() // which says why there is no file
 	}
 	defer func() { err = errors.Join(err, g.program.Close()) }()
 	if f.headless {
@@ -140,36 +144,18 @@ func (f flags) play(ctx context.Context, g *game, out io.Writer) error {
 	})
 }
 
+// exportMod adds a description of the game, for btlua check and for editors.
 func exportMod(dir string, out io.Writer) error {
 	if entries, _ := os.ReadDir(dir); len(entries) > 0 {
 		return fmt.Errorf("%s is not empty; name a new folder", dir)
 	}
-	if err := os.CopyFS(dir, builtInMod()); err != nil {
+	g, err := newGame(setup{mod: builtInMod(), levels: museum()})
+	if err != nil {
 		return err
 	}
-	_, err := fmt.Fprintf(out, "Wrote the guards to %s. Edit %s there, and play with --mod.\n", dir, modFile)
+	if err := errors.Join(os.CopyFS(dir, builtInMod()), kit.Describe(g.program, dir), g.program.Close()); err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(out, "Wrote the guards to %s. Edit %s there, and play with --mod.\n", dir, modFile)
 	return err
-}
-
-// recording is a file that is made at the first write, so that a mod that does not load leaves an
-// older recording alone.
-type recording struct {
-	path string
-	file *os.File
-}
-
-func (r *recording) Write(data []byte) (n int, err error) {
-	if r.file == nil {
-		if r.file, err = os.Create(r.path); err != nil {
-			return 0, err
-		}
-	}
-	return r.file.Write(data)
-}
-
-func (r *recording) Close() error {
-	if r.file == nil {
-		return nil
-	}
-	return r.file.Close()
 }
