@@ -58,7 +58,7 @@ func (t *take) keepTime(ctx context.Context, worldFiles files) outcome {
 		defer viewer.Close()
 	}
 	watch := &watch{take: t, viewer: viewer, world: worldFiles}
-	frames := time.NewTicker(min(max(t.Session.Step, minFrame), maxFrame))
+	frames := time.NewTicker(min(max(t.game.Step, minFrame), maxFrame))
 	defer frames.Stop()
 	for isDue := true; ; {
 		switch {
@@ -111,7 +111,7 @@ func (t *take) serve() (viewer *live.Viewer, err error) {
 			at = strings.TrimRight(at, "0:") + ":" + before.Port()
 		}
 	}
-	viewer = live.New((*luabind.Program)(t.Program), options)
+	viewer = live.New((*luabind.Program)(t.game.Program), options)
 	if t.address, err = viewer.Serve(at); err != nil {
 		return nil, err
 	}

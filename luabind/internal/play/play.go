@@ -73,7 +73,7 @@ func (p *player) print(_ *core.Agent, line string) {
 // take is one session, from its first update to its last line.
 type take struct {
 	*player
-	*session.Session
+	game      *session.Session
 	narrator  *narrate.Narrator // nil when quiet
 	recording *recording
 	errors    tally
@@ -95,17 +95,17 @@ func (p *player) open(ctx context.Context) *take {
 		plan.Options.Journal = t.recording.journal
 	}
 	var err error
-	if t.Session, err = session.Open(ctx, plan); err == nil {
+	if t.game, err = session.Open(ctx, plan); err == nil {
 		err = t.recording.flush()
 	}
 	if err != nil {
 		p.fail(err)
 		return nil
 	}
-	t.Program.Listen(t.errors.note)
+	t.game.Program.Listen(t.errors.note)
 	if t.narrator != nil {
-		t.narrator.Begin(t.Program)
-		contract := t.Program.Contract()
+		t.narrator.Begin(t.game.Program)
+		contract := t.game.Program.Contract()
 		t.hint("--set", plan.Sets, slices.Concat(contract.Reads, contract.Inputs, contract.Defaults, contract.Writes))
 		t.hint("--send", plan.Sends, contract.Events)
 	}
@@ -122,8 +122,8 @@ func (t *take) hint(flag string, inputs []session.Input, known []string) {
 }
 
 func (t *take) runThrough(ctx context.Context) {
-	ticks := t.Session.Ticks
-	for t.updates < cmp.Or(ticks, maxUpdates) && t.Program.Population() > 0 {
+	ticks := t.game.Ticks
+	for t.updates < cmp.Or(ticks, maxUpdates) && t.game.Program.Population() > 0 {
 		if ctx.Err() != nil {
 			t.close("interrupted", true)
 			return
@@ -138,7 +138,7 @@ func (t *take) runThrough(ctx context.Context) {
 		}
 	}
 	remark := ""
-	if ticks == 0 && t.Program.Population() > 0 {
+	if ticks == 0 && t.game.Program.Population() > 0 {
 		remark = "--ticks runs more or fewer"
 	} else if late := func(i session.Input) bool { return i.Tick > t.updates }; slices.ContainsFunc(slices.Concat(t.Sets, t.Sends), late) {
 		remark = "a --set or --send for a later update was not used, which --ticks can change"
@@ -148,7 +148,7 @@ func (t *take) runThrough(ctx context.Context) {
 
 // update runs the next update, and reports whether another can follow.
 func (t *take) update() bool {
-	if err := t.Prepare(t.updates + 1); err != nil {
+	if err := t.game.Prepare(t.updates + 1); err != nil {
 		t.tell(false)
 		t.fail(err)
 		return false
@@ -156,12 +156,12 @@ func (t *take) update() bool {
 	if t.updates++; t.narrator != nil {
 		t.narrator.Prepared(t.updates)
 	}
-	_ = t.Program.TickAll(t.Session.Step) // the tally hears of each error
+	_ = t.game.Program.TickAll(t.game.Step) // the tally hears of each error
 	if t.narrator != nil {
 		t.narrator.Updated()
 	}
 	t.showErrors()
-	err := cmp.Or(t.Session.World.Broken(), t.recording.flush())
+	err := cmp.Or(t.game.World.Broken(), t.recording.flush())
 	if !t.errors.has(err) {
 		t.fail(err)
 	}
@@ -172,7 +172,7 @@ func (t *take) update() bool {
 // their stop hooks print.
 func (t *take) retire(isOver func(*core.Agent) bool, showHalts bool) {
 	var leaving []*core.Agent
-	for a := range t.Program.EachAgent() {
+	for a := range t.game.Program.EachAgent() {
 		if isOver(a) {
 			t.statuses[a.Status()]++
 			leaving = append(leaving, a)

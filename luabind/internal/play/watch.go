@@ -60,21 +60,21 @@ func (w *watch) edited(loaded files) bool {
 // follow acts on a change in the folders. An edited mod is reloaded in place. After an edit of the
 // world, or of a file that it requires, the take must restart. What does not load changes nothing.
 func (w *watch) follow(ctx context.Context) (restart bool) {
-	if !maps.EqualFunc(w.world, snapshotWorld(w.Plan), bytes.Equal) || w.edited(w.Session.World.Required()) {
+	if !maps.EqualFunc(w.world, snapshotWorld(w.Plan), bytes.Equal) || w.edited(w.game.World.Required()) {
 		rehearsal := w.Plan
 		rehearsal.Agents = 1
 		_, err := session.Open(ctx, rehearsal)
 		w.complain(err)
 		return err == nil
 	}
-	if w.problem != "" || w.edited(w.Program.Files()) {
+	if w.problem != "" || w.edited(w.game.Program.Files()) {
 		w.reload()
 	}
 	return false
 }
 
 func (w *watch) reload() {
-	migration, err := w.Reload()
+	migration, err := w.game.Reload()
 	if w.complain(err); err != nil {
 		return
 	}
