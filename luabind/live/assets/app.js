@@ -7,8 +7,6 @@ import { linkTree, pathOf } from "./tree.js";
 
 /** @typedef {import("./tree.js").TreeNode} TreeNode */
 
-const NOTICE_MS = 6000;
-
 export class App {
   /** @type {import("./tree.js").Tree | undefined} */
   tree;
@@ -34,7 +32,6 @@ export class App {
   /** The sequence number of the frame on show. */
   #cursor = Infinity;
   #drawing = false;
-  #noticeTimer = 0;
 
   get nodes() {
     return this.tree?.nodes ?? [];
@@ -104,9 +101,7 @@ export class App {
 
   /** @param {string} notice */
   warn(notice) {
-    clearTimeout(this.#noticeTimer);
     this.notice = notice;
-    if (notice) this.#noticeTimer = setTimeout(() => this.warn(""), NOTICE_MS);
     this.redraw();
   }
 

@@ -23,6 +23,8 @@ function headline({ moment, state, nodes, isPast, trouble }) {
 
 /** @param {import("./app.js").App} app */
 export function banners(app) {
+  byId("notice").onclick = () => app.warn("");
+
   return () => {
     const [tone, phrase] = headline(app);
     showPhrase(app, byId("headline"), phrase);
