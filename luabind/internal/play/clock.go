@@ -85,7 +85,7 @@ func (t *take) keepTime(ctx context.Context, worldFiles files) outcome {
 }
 
 // isDone goes by the flag alone: a world's ticks do not end a run in real time.
-func (t *take) isDone() bool { return t.Plan.Ticks > 0 && t.updates >= t.Plan.Ticks }
+func (t *take) isDone() bool { return t.Ticks > 0 && t.updates >= t.Ticks }
 
 // frame runs one update, or as many as the viewer wants, and reports whether another can follow.
 func (t *take) frame(viewer *live.Viewer) bool {
