@@ -28,6 +28,8 @@ func (u *unit) builtin(callee operand, args []operand, e *ast.FuncCallExpr, want
 		return []operand{u.vector(callee, args, e)}, true
 	case name == "type" && len(args) == 1:
 		return []operand{u.typeOf(callee, args[0], e)}, true
+	case name == "tostring" && len(args) == 1:
+		return []operand{u.toString(callee, args[0], e)}, true
 	case name == "assert" && len(args) > 0 && !isOpen(args):
 		return u.assert(callee, args, e), true
 	case name == "error" && len(args) > 1:

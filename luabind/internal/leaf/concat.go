@@ -6,6 +6,7 @@ import (
 	"github.com/yuin/gopher-lua/ast"
 
 	"github.com/btlua/btlua/luabind/internal/sandbox"
+	"github.com/btlua/btlua/luabind/internal/value"
 )
 
 // concat compiles a chain of `..`, which the interpreter joins in one step.
@@ -22,17 +23,53 @@ func (u *unit) concat(e *ast.StringConcatOpExpr) operand {
 		return u.literal(text)
 	}
 	params := parameters(len(parts))
-	return u.interpreted(u.fallback(e.Line(), strings.Join(params, ", "), "return "+strings.Join(params, " .. ")), parts)
+	slow, values := u.fallback(e.Line(), strings.Join(params, ", "), "return "+strings.Join(params, " .. ")), u.gather(parts)
+	return computedBy(func(f *Frame) value.Value {
+		var few [8]string
+		operands, texts := values.load(f), few[:0]
+		for _, v := range operands {
+			text, ok := textOf(v)
+			if !ok {
+				return slow.run(f, operands...)
+			}
+			texts = append(texts, text)
+		}
+		text, err := f.VM.Join(texts)
+		if err != nil {
+			slow.raise(err)
+		}
+		return value.String(text)
+	})
+}
+
+// textOf returns what a string or a number adds to a `..`.
+func textOf(v value.Value) (string, bool) {
+	if n, ok := v.Number(); ok {
+		return sandbox.NumberText(n), true
+	}
+	return v.Text()
+}
+
+// toString compiles tostring, which is quick for a string or a number.
+func (u *unit) toString(callee, o operand, e *ast.FuncCallExpr) operand {
+	in, slow := u.input(o), u.callFallback(e, o)
+	return computedBy(func(f *Frame) value.Value {
+		v := in.get(f)
+		if n, ok := v.Number(); ok {
+			return value.String(sandbox.NumberText(n))
+		}
+		if v.Kind() == value.KindString {
+			return v
+		}
+		return f.give(slow.call(f, callee.value, v), one)
+	})
 }
 
 // joined joins constant strings and numbers, if the result is short.
 func joined(parts []operand) (string, bool) {
 	result := ""
 	for _, part := range parts {
-		text, ok := part.text()
-		if n, isNumber := part.number(); isNumber {
-			text, ok = sandbox.NumberText(n), true
-		}
+		text, ok := textOf(part.value)
 		if !ok || len(result)+len(text) > maxFoldedBytes {
 			return "", false
 		}

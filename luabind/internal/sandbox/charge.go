@@ -1,6 +1,8 @@
 package sandbox
 
 import (
+	"strings"
+
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/btlua/btlua/luabind/internal/syntax"
@@ -22,12 +24,25 @@ func (vm *VM) charge(bytes int) *Error {
 }
 
 // chargeString pays for a string that is about to be made.
-func chargeString(L *lua.LState, size int) {
-	vm := From(L)
+func chargeString(L *lua.LState, size int) { must(L, From(L).payForString(size)) }
+
+func (vm *VM) payForString(size int) *Error {
 	if size > vm.limits.StringBytes {
-		Raise(L, vm.tooLong())
+		return vm.tooLong()
 	}
-	must(L, vm.charge(size+valueBytes))
+	return vm.charge(size + valueBytes)
+}
+
+// Join is `..` on strings. The error has no position.
+func (vm *VM) Join(parts []string) (string, *Error) {
+	size := 0
+	for _, part := range parts {
+		size = min(size+len(part), largestLimit)
+	}
+	if err := vm.payForString(size); err != nil {
+		return "", err
+	}
+	return strings.Join(parts, ""), nil
 }
 
 func (vm *VM) tooLong() *Error {

@@ -2,7 +2,6 @@ package sandbox
 
 import (
 	"slices"
-	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -115,13 +114,13 @@ func concatGuard(L *lua.LState) int {
 
 func join(L *lua.LState, first, last int) lua.LValue {
 	var few [8]string
-	parts, size := few[:0], 0
+	parts := few[:0]
 	for i := first; i <= last; i++ {
-		part := argText(L, L.Get(i))
-		parts, size = append(parts, part), min(size+len(part), largestLimit)
+		parts = append(parts, argText(L, L.Get(i)))
 	}
-	chargeString(L, size)
-	return lua.LString(strings.Join(parts, ""))
+	text, err := From(L).Join(parts)
+	must(L, err)
+	return lua.LString(text)
 }
 
 func concatByHandler(L *lua.LState, a, b lua.LValue) lua.LValue {

@@ -13,7 +13,12 @@ func Mod(a, b float64) float64 { return syntax.Mod(a, b) }
 
 // Pow is the operator ^. Like +, -, * and /, it gives 0 in place of negative zero:
 // gopher-lua drops that sign. Unary minus and the math functions keep it.
-func Pow(a, b float64) float64 { return syntax.Arith("^", a, b) }
+func Pow(a, b float64) float64 {
+	if size := math.Abs(a); b == 2 && size > 1e-150 && size < 1e150 {
+		return a * a // the same bits as math.Pow gives in this range, much sooner
+	}
+	return syntax.Arith("^", a, b)
+}
 
 const radiansPerDegree = math.Pi / 180
 
