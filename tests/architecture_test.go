@@ -45,7 +45,7 @@ func mayImport(dir, imported string) bool {
 	case !strings.Contains(strings.Split(imported, "/")[0], "."):
 		return true
 	case strings.HasPrefix(imported, "github.com/yuin/gopher-lua"):
-		return strings.HasPrefix(dir, "luabind/internal/")
+		return strings.HasPrefix(dir, "luabind/")
 	case imported == "layeh.com/gopher-luar":
 		return dir == "luabind/internal/host"
 	}

@@ -19,6 +19,7 @@ import (
 
 var (
 	codeBlock  = regexp.MustCompile("(?ms)^ *```(\\w*)\n(.*?)^ *```$")
+	codeSpan   = regexp.MustCompile("`[^`]*`")
 	luaFile    = regexp.MustCompile(`^-- (\S+\.lua)\b`)
 	shellWord  = regexp.MustCompile(`(?:[^\s'"]|'[^']*'|"[^"]*")+`)
 	quotedPart = regexp.MustCompile(`'([^']*)'|"([^"]*)"`)
@@ -151,7 +152,7 @@ func allGoSource(t *testing.T) string {
 func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 	all := pages(t)
 	for path, text := range all {
-		for _, link := range pageLink.FindAllStringSubmatch(codeBlock.ReplaceAllString(text, ""), -1) {
+		for _, link := range pageLink.FindAllStringSubmatch(codeSpan.ReplaceAllString(codeBlock.ReplaceAllString(text, ""), ""), -1) {
 			target := path
 			if link[1] != "" {
 				target = filepath.ToSlash(filepath.Join(filepath.Dir(path), link[1]))

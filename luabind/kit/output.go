@@ -70,8 +70,3 @@ func locate(path string) modPath {
 	prefix, file := filepath.Split(path)
 	return modPath{dir: filepath.Dir(path), file: file, prefix: filepath.ToSlash(prefix)}
 }
-
-func (m modPath) load(options core.Options) (*core.Program, error) {
-	options.Prefix = m.prefix
-	return core.Load(os.DirFS(m.dir), m.file, options)
-}
