@@ -132,7 +132,7 @@ func TestAMemberThatCannotBeReadIsAnErrorAndFalse(t *testing.T) {
 		}
 	}
 	_, err := luabind.Load(crewFiles(`return bt.member { "titel", "==", 1 }`), "main.lua", crewKnights())
-	crewFault(t, err, `did you mean "title"?`)
+	_ = crewFault(t, err, `did you mean "title"?`)
 }
 
 func TestAnErrorCarriesItsAgentPathTracebackAndCause(t *testing.T) {

@@ -188,7 +188,7 @@ func TestAPanicInAGoNodesHaltDoesNotStopTheHalt(t *testing.T) {
 	c := crewLoad(t, `return bt.parallel { bt.node { "clumsy", `+crewRunner("a")+" }, "+crewRunner("b")+" }", crewKinds())
 	a := c.idler()
 	c.tick(a, engine.Running)
-	crewFault(t, a.Halt(), "dropped it")
+	_ = crewFault(t, a.Halt(), "dropped it")
 	c.expect("1: a", "1: b", "1: a\thost", "1: b\thost")
 }
 

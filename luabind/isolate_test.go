@@ -35,7 +35,7 @@ func TestWithoutIsolateAModuleVariableCannotCarryState(t *testing.T) {
 	c := crewLoad(t, "local count = 0\nreturn bt.action { function() print(count) count = count + 1 end }", luabind.Options{})
 	c.idler()
 	c.idler()
-	crewFault(t, c.TickAll(crewStep), "c.mem")
+	_ = crewFault(t, c.TickAll(crewStep), "c.mem")
 	c.expect("1: 0", "2: 0")
 }
 
@@ -60,7 +60,7 @@ func TestAnIsolatedAgentWhoseFileFailsIsNotMade(t *testing.T) {
 	for next, want := range map[string]string{"broken": "not now", "odd": "another tree"} {
 		mood = next
 		_, err := c.NewAgent(luabind.AgentOptions{})
-		crewFault(t, err, want)
+		_ = crewFault(t, err, want)
 	}
 	if mood = "fine"; c.idler().ID() != 1 || len(c.Agents()) != 1 {
 		t.Error("a failed spawn left an agent behind")

@@ -184,7 +184,7 @@ func TestAPanickingServiceFailsItsOwnRequestOnly(t *testing.T) {
 		if c.must(update()); unlucky.Status() != engine.Failure || other.Status() != engine.Running {
 			t.Errorf("the statuses are %v and %v", unlucky.Status(), other.Status())
 		}
-		if crewFault(t, other.Close(), "no way back"); len(c.Agents()) != 1 {
+		if _ = crewFault(t, other.Close(), "no way back"); len(c.Agents()) != 1 {
 			t.Error("a panic in Cancel kept the agent open")
 		}
 	})
