@@ -140,7 +140,8 @@ export class Stage {
     if (this.#fitting) return;
     camera.scale = READABLE;
     camera.centre(this.layout.width / 2, this.layout.height / 2);
-    for (const node of lineage(tips[0]).reverse()) camera.include(this.layout.boxes.get(node.id) ?? { x: 0, y: 0 });
+    const deepest = tips.reduce((a, b) => (b.depth > a.depth ? b : a));
+    for (const node of lineage(deepest).reverse()) camera.include(this.layout.boxes.get(node.id) ?? { x: 0, y: 0 });
   }
 
   /** A click on a block zooms in on it; one on nothing ends the selection. @param {MouseEvent} event */

@@ -7,7 +7,7 @@ import { lineage, namesake } from "./tree.js";
 
 /** @typedef {import("./moment.js").Moment} Moment @typedef {import("./phrase.js").Parts} Parts */
 
-const MAX_LISTED = 6;
+const MAX_LISTED = 8;
 
 /** @param {Parts[]} lines @returns {Parts} */
 function listed(lines) {
