@@ -62,31 +62,36 @@ func (l *Layout[B]) place(s *spec[B], parent, host *node[B]) *node[B] {
 		}
 	}
 	if s.kind != nil {
-		n.tick, n.read, n.holds = s.kind.tick, s.kind.read, s.kind.holds
+		n.tick, n.read, n.holds, n.authored = s.kind.tick, s.kind.read, s.kind.holds, s.data
 	}
 	return n
 }
 
 // placeData lays out the data buffer: the header, what lasts for life, the observers' readings,
-// then each node's run in pre-order, so that a subtree's is one range.
+// then the nodes' runs.
 func (l *Layout[B]) placeData() error {
 	l.readings = l.placeLasting(headerWords)
-	l.defaults = make([]uint64, int(l.readings)+(len(l.observers)+7)/8)
-	for i := range l.Len() {
-		n := &l.nodes[i]
-		n.data = int32(len(l.defaults))
-		if n.words = n.runWords(); int(n.data)+int(n.words) > maxDataWords {
-			return refuseTree(codeTooLarge, fmt.Sprintf("the nodes of the tree hold more than %d bytes an agent", maxDataWords*8))
-		}
-		l.defaults = append(l.defaults, make([]uint64, n.words)...)
-		copy(l.defaults[n.data:], n.spec.data)
-	}
-	for i := range l.nodes {
-		n := &l.nodes[i]
-		last := &l.nodes[n.end-1]
-		n.dataEnd = last.data + last.words
+	root := &l.nodes[0]
+	root.placeRuns(l.readings + int32(len(l.observers)+7)/8)
+	if l.words = int(root.dataEnd); l.words >= maxDataWords {
+		return refuseTree(codeTooLarge, fmt.Sprintf("the nodes of the tree hold more than %d bytes an agent", maxDataWords*8))
 	}
 	return nil
+}
+
+// placeRuns gives a subtree one range of words. Children that never run at the same time share
+// theirs, so an agent's size follows the tree's widest moment, not its node count.
+func (n *node[B]) placeRuns(from int32) {
+	n.data, n.words = from, n.runWords()
+	from = min(from+n.words, maxDataWords)
+	n.dataEnd = from
+	for _, child := range n.children {
+		if !n.passes {
+			from = n.dataEnd
+		}
+		child.placeRuns(from)
+		n.dataEnd = max(n.dataEnd, child.dataEnd)
+	}
 }
 
 func (n *node[B]) runWords() int32 {

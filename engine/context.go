@@ -39,7 +39,7 @@ func (c Context[B]) Speculative() bool { return *c.statuses&flagSpeculative != 0
 func (c Context[B]) SleepUntil(due time.Duration) {
 	if c.node.tick != nil {
 		*c.status() |= flagSleeping
-		headerOf(c.data).tickBy(due)
+		headerOf(c.data).tickBy(min(due, Never-1))
 	}
 }
 

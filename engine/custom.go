@@ -96,8 +96,11 @@ func fromStruct[B, T any, P Behavior[B, T]](o op, name string, authored T, child
 // answered takes the answer of a custom node, and returns the node's status. An answer that is no
 // status is a Failure.
 func (u *update[B]) answered(n *node[B], result Status) Status {
-	if result == Running {
-		u.keepRunning(n)
+	if status := u.status(n); result == Running {
+		if *status&flagSleeping == 0 {
+			u.header().tickDue = 0
+		}
+		*status = Running
 		return Running
 	}
 	if n.op != opLeaf {
@@ -110,13 +113,4 @@ func (u *update[B]) answered(n *node[B], result Status) Status {
 		result = Failure
 	}
 	return u.finish(n, result)
-}
-
-// keepRunning asks for the next update, unless the node has called SleepUntil.
-func (u *update[B]) keepRunning(n *node[B]) {
-	status := raw.Index(u.statuses, n.index)
-	if *status&flagSleeping == 0 {
-		headerOf(u.data).tickDue = 0
-	}
-	*status = Running
 }

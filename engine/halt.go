@@ -25,7 +25,8 @@ func (u *update[B]) abort(owner, branch, cause *node[B], why Reason) {
 		u.traceAbort(owner, branch, cause, why)
 	}
 	u.stop(branch, why)
-	u.reset(branch)
+	*u.status(branch) = 0
+	clear(raw.Slice(u.data, int(branch.dataEnd))[branch.data:])
 }
 
 // haltChildren leaves none of n's children Running or with a kept result.
@@ -36,7 +37,8 @@ func (u *update[B]) haltChildren(n, cause *node[B], why Reason) {
 	}
 }
 
-// stop runs the hooks of the running nodes in subtree n, children first.
+// stop runs the hooks of the running nodes in subtree n, children first, and clears the
+// statuses below n.
 func (u *update[B]) stop(n *node[B], why Reason) {
 	children := n.children
 	if opTraits[n.op].cursor {
@@ -46,6 +48,7 @@ func (u *update[B]) stop(n *node[B], why Reason) {
 		if u.running(child) {
 			u.stop(child, why)
 		}
+		*u.status(child) = 0
 	}
 	if n.op == opCooldown {
 		u.startCooling(n)
@@ -60,13 +63,5 @@ func (u *update[B]) stop(n *node[B], why Reason) {
 	}
 	if tracer := u.layout.tracer; tracer != nil {
 		tracer(u.bb, Event{Type: Halted, Node: int(n.index), Reason: why, Owner: -1, Cause: -1})
-	}
-}
-
-// reset returns subtree n to its authored state with one clear and one copy.
-func (u *update[B]) reset(n *node[B]) {
-	clear(raw.Slice(u.status(n), int(n.end-n.index)))
-	if authored := u.layout.defaults[n.data:n.dataEnd]; len(authored) > 0 {
-		copy(raw.Slice(u.word(n.data), len(authored)), authored)
 	}
 }

@@ -10,8 +10,8 @@ import (
 // Its nodes lie in pre-order, the root at index 0.
 type Layout[B any] struct {
 	nodes       []node[B]
-	defaults    []uint64 // a new agent's data
 	observers   []observer[B]
+	words       int   // in the data buffer
 	readings    int32 // where the observers' last readings lie in the data, a byte each
 	tag         uint32
 	tracer      Tracer[B]
@@ -36,6 +36,7 @@ type node[B any] struct {
 	read  func(Context[B], B) Reading
 	holds func(B) bool // in place of read, for a plain Condition
 
+	authored []uint64 // a custom node's struct, which it starts each run with
 	test     *node[B] // a conditional's fact
 	body     *node[B] // a decorator's child
 	next     *node[B] // its sibling, or nil

@@ -98,7 +98,7 @@ func (s State) Skip(elapsed time.Duration) {
 }
 
 // Size returns the least lengths of a State's two buffers.
-func (l *Layout[B]) Size() (statuses, data int) { return len(l.nodes), len(l.defaults) }
+func (l *Layout[B]) Size() (statuses, data int) { return len(l.nodes), l.words }
 
 // NewState allocates and initializes an agent.
 func (l *Layout[B]) NewState(seed uint64) State {
@@ -119,14 +119,14 @@ func (l *Layout[B]) Init(s State, seed uint64) error {
 
 func (l *Layout[B]) start(s State, seed uint64) {
 	clear(s.Statuses[:len(l.nodes)])
-	copy(s.Data, l.defaults)
+	clear(s.Data[:l.words])
 	*s.header() = header{seed: mix(seed), tag: l.tag}
 }
 
 // holds and owns take a pointer because copying a State that has just been passed in registers
 // stalls the processor for longer than a small update takes.
 func (l *Layout[B]) holds(s *State) bool {
-	return len(s.Statuses) >= len(l.nodes) && len(s.Data) >= len(l.defaults)
+	return len(s.Statuses) >= len(l.nodes) && len(s.Data) >= l.words
 }
 
 func (l *Layout[B]) owns(s *State) bool { return l.holds(s) && headerOf(&s.Data[0]).tag == l.tag }

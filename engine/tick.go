@@ -37,8 +37,8 @@ func (l *Layout[B]) Tick(s State, bb B, dt time.Duration) (Status, error) {
 		return u.climb(n, u.tick(n)), nil
 	}
 	result := n.tick(u.context(n), bb)
-	if result == Running {
-		u.keepRunning(n)
+	if result == Running && h.tickDue == Never { // it did not call SleepUntil, so its status is right
+		h.tickDue = 0
 		return Running, nil
 	}
 	return u.climb(n, u.answered(n, result)), nil
@@ -76,7 +76,7 @@ func (u *update[B]) tick(n *node[B]) Status {
 	return Failure
 }
 
-// step is tick, but may answer refused. A node that is not Running is always in its authored state.
+// step is tick, but may answer refused. The words of a node that starts are always zero.
 func (u *update[B]) step(n *node[B]) Status {
 	status := u.status(n)
 	entering := *status&statusBits != Running
@@ -91,6 +91,9 @@ func (u *update[B]) step(n *node[B]) Status {
 		case n.gate && !u.admit(n):
 			u.trace(Refused, n, Failure)
 			return refused
+		}
+		for k, word := range n.authored {
+			*u.word(n.data + int32(k)) = word
 		}
 		u.trace(Started, n, Running)
 	}
@@ -116,7 +119,7 @@ func (u *update[B]) step(n *node[B]) Status {
 func (u *update[B]) finish(n *node[B], result Status) Status {
 	*u.status(n) = 0
 	for at := n.data; at < n.data+n.words; at++ {
-		*u.word(at) = u.layout.defaults[at]
+		*u.word(at) = 0
 	}
 	if result == refused {
 		u.trace(Finished, n, Failure)

@@ -41,7 +41,7 @@ func goLeaves(tb testing.TB, agents int) game {
 		tb.Fatal(err)
 	}
 	guards, brains := make([]guard, agents), make([]struct {
-		data     [16]uint64
+		data     [12]uint64
 		statuses [16]engine.Status
 	}, agents)
 	state := func(i int) engine.State {
@@ -86,7 +86,7 @@ func newCrowd(tb testing.TB, source string, agents int, options luabind.Options)
 	}
 	c := &crowd{tb, p, make([]*luabind.Agent, agents), p.Key("hears"), p.Key("sees"), p.Key("near")}
 	for i := range c.agents {
-		if c.agents[i], err = p.NewAgent(luabind.AgentOptions{}); err != nil {
+		if c.agents[i], err = p.NewAgent(luabind.AgentOptions{Seed: uint64(i)}); err != nil {
 			tb.Fatal(err)
 		}
 	}
@@ -173,9 +173,9 @@ func padded(nodes int) contestant {
 	}
 }
 
-// waiting agents watch three facts, and wake every five to fifteen seconds.
+// waiting agents watch three facts, and wake at least once in ten seconds.
 func waiting(tb testing.TB, agents int) game {
-	c := newCrowd(tb, strings.Replace(guardSource(tb), "bt.sequence { walk, rest }", "bt.loop { bt.wait { 5, 15 } }", 1), agents, luabind.Options{})
+	c := newCrowd(tb, strings.Replace(guardSource(tb), "bt.sequence { walk, rest }", "bt.loop { bt.wait { 0, 10 } }", 1), agents, luabind.Options{})
 	return c.game(c.tickAll)
 }
 
