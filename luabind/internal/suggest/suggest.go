@@ -1,4 +1,3 @@
-// Package suggest finds the names that a misspelled one may have meant.
 package suggest
 
 import (

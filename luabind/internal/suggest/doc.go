@@ -1,0 +1,2 @@
+// Package suggest finds the names that a misspelled one may have meant.
+package suggest
