@@ -28,7 +28,7 @@ var layers = [][]string{
 	{"value"},
 	{"sandbox"},
 	{"syntax", "pattern", "outline", "wire"},
-	{"stdlib", "suggest", "engine"},
+	{"stdlib", "suggest", "words", "engine"},
 	{"engine/internal/raw"},
 }
 

@@ -47,10 +47,3 @@ func (l *faultLog) finish() error {
 	}
 	return ErrFailed
 }
-
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}

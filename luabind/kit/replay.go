@@ -12,6 +12,7 @@ import (
 	"github.com/btlua/btlua/luabind/internal/core"
 	"github.com/btlua/btlua/luabind/internal/outline"
 	"github.com/btlua/btlua/luabind/internal/record"
+	"github.com/btlua/btlua/luabind/internal/words"
 	"github.com/btlua/btlua/luabind/live"
 )
 
@@ -74,7 +75,7 @@ func (r *replay) blame(err error) error {
 
 // conclude reports how the replay ended: with an error of Step, or with nil if it was stopped.
 func (r *replay) conclude(end error) error {
-	updates := counted(r.player.Updates, "update")
+	updates := words.Count(r.player.Updates, "update")
 	switch {
 	case end == nil:
 		fmt.Fprintf(r.out.Stdout, "stopped after %s; so far all match the recording\n", updates)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/btlua/btlua/luabind/internal/sandbox"
 	"github.com/btlua/btlua/luabind/internal/value"
+	"github.com/btlua/btlua/luabind/internal/words"
 )
 
 const (
@@ -47,7 +48,7 @@ func (w *Worker) charge(allocated int) *sandbox.Error {
 	w.frame.Dirty = true
 	return &sandbox.Error{Limit: retainedLimit, Message: fmt.Sprintf(
 		"the agent keeps more memory than the limit %s (%d), so it lost %s; remove old entries as you add new ones",
-		retainedLimit, limit, value.Names(dropped[:min(len(dropped), 5)]))}
+		retainedLimit, limit, words.List(dropped[:min(len(dropped), 5)]))}
 }
 
 func (w *Worker) holdings() (holdings []holding, total int) {

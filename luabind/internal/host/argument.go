@@ -51,7 +51,7 @@ func under(key lua.LValue, err error) error {
 	if !errors.As(err, &m) {
 		return err
 	}
-	if name, ok := key.(lua.LString); ok && value.IsName(string(name)) {
+	if name, ok := key.(lua.LString); ok && value.IsShortWord(string(name)) {
 		m.path = "." + string(name) + m.path
 	} else {
 		m.path = "[" + value.Describe(key) + "]" + m.path

@@ -10,6 +10,7 @@ import (
 
 	"github.com/btlua/btlua/luabind/internal/suggest"
 	"github.com/btlua/btlua/luabind/internal/value"
+	"github.com/btlua/btlua/luabind/internal/words"
 )
 
 // Class lists what mods may see of one Go type. Its methods return changed copies.
@@ -136,7 +137,4 @@ func containsFolded(names []string, name string) bool {
 	return slices.ContainsFunc(names, func(other string) bool { return fold(other) == fold(name) })
 }
 
-func isLuaName(name string) bool {
-	const keywords = " and break do else elseif end false for function goto if in local nil not or repeat return then true until while "
-	return value.IsName(name) && !strings.Contains(keywords, " "+name+" ")
-}
+func isLuaName(name string) bool { return value.IsShortWord(name) && words.IsName(name) }

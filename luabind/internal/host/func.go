@@ -8,6 +8,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/btlua/btlua/luabind/internal/value"
+	"github.com/btlua/btlua/luabind/internal/words"
 )
 
 // Func is a function of a module, or a method, whose receiver is then its first parameter.
@@ -151,9 +152,5 @@ func (f *Func) wrongCount(count int) error {
 	if f.class != nil && got == want-1 && f.params[1].class == f.class {
 		hint = "; if you called it with a dot, use a colon"
 	}
-	noun := "arguments"
-	if want == 1 {
-		noun = "argument"
-	}
-	return fmt.Errorf("%s takes %s%d %s, but got %d%s", f.label, least, want, noun, got, hint)
+	return fmt.Errorf("%s takes %s%s, but got %d%s", f.label, least, words.Count(want, "argument"), got, hint)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/btlua/btlua/luabind/internal/suggest"
 	"github.com/btlua/btlua/luabind/internal/tree"
 	"github.com/btlua/btlua/luabind/internal/value"
+	"github.com/btlua/btlua/luabind/internal/words"
 )
 
 // Host is Lua code in the game's part.
@@ -35,7 +36,7 @@ func Record(v lua.LValue, what string, names ...string) (*lua.LTable, error) {
 		if !slices.Contains(names, field.Name) {
 			hint := suggest.Hint(field.Name, names)
 			if hint == "" {
-				hint = "; it may have " + value.Names(names)
+				hint = "; it may have " + words.List(names)
 			}
 			return nil, fmt.Errorf("%s cannot have the field %q%s", what, field.Name, hint)
 		}

@@ -168,7 +168,7 @@ func (p *pairing) path() (path string) {
 		switch name := tree.Text(p.key); {
 		case steps == shownSteps:
 			return "..." + path
-		case value.IsName(name):
+		case value.IsShortWord(name):
 			path = "." + name + path
 		default:
 			path = "[" + value.Describe(p.key) + "]" + path

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/btlua/btlua/luabind/internal/words"
 )
 
 const (
@@ -97,9 +99,9 @@ func (s *story) endStreaks(update int, all bool) (lines []line) {
 	for _, count := range counts {
 		texts := repeated[count]
 		if more := len(texts) - maxQuoted; more > 0 {
-			texts = append(texts[:maxQuoted], "and "+plural(more, "other line"))
+			texts = append(texts[:maxQuoted], "and "+words.Count(more, "other line"))
 		}
-		lines = append(lines, line{Event: "repeat", Count: count, Text: plural(count, "more time") + ": " + strings.Join(texts, "; ")})
+		lines = append(lines, line{Event: "repeat", Count: count, Text: words.Count(count, "more time") + ": " + strings.Join(texts, "; ")})
 	}
 	return lines
 }

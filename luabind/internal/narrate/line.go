@@ -79,10 +79,3 @@ func (n *node) isShown() bool { return n.Name != "" || len(n.Children) == 0 }
 
 // hasFact reports whether the node is a gate whose first child is its fact.
 func hasFact(site *core.Site) bool { return site.Kind == "when" || site.Kind == "conditional" }
-
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
-}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/btlua/btlua/engine"
 	"github.com/btlua/btlua/luabind/internal/core"
+	"github.com/btlua/btlua/luabind/internal/words"
 )
 
 // Style says how lines are written.
@@ -140,8 +141,8 @@ func (n *Narrator) End(e Ending) {
 	if len(parts) > 1 {
 		l.Status = "mixed"
 	}
-	if l.Text += " after " + plural(e.Updates, "update"); e.Errors > 0 {
-		l.Text += ", with " + plural(e.Errors, "error")
+	if l.Text += " after " + words.Count(e.Updates, "update"); e.Errors > 0 {
+		l.Text += ", with " + words.Count(e.Errors, "error")
 	}
 	if e.Remark != "" {
 		l.Text += "; " + e.Remark

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/btlua/btlua/luabind/internal/outline"
+	"github.com/btlua/btlua/luabind/internal/words"
 )
 
 // In text, one update shows so many different stories, and a label so many ranges of agents.
@@ -73,7 +74,7 @@ func (w *writer) writeGroups(update int, byAgent [][]line) {
 		}
 	}
 	if untold > 0 {
-		w.write(line{Update: update, Event: "note", Text: "something else happened to " + plural(untold, "more agent") + "; --json shows all"}, "")
+		w.write(line{Update: update, Event: "note", Text: "something else happened to " + words.Count(untold, "more agent") + "; --json shows all"}, "")
 	}
 }
 
@@ -92,7 +93,7 @@ func agentsLabel(ids []int) string {
 			text += "-" + strconv.Itoa(ids[i])
 		}
 		if ranges, first = append(ranges, text), i+1; len(ranges) > maxRanges {
-			return plural(len(ids), "agent")
+			return words.Count(len(ids), "agent")
 		}
 	}
 	return "agents " + strings.Join(ranges, ",")

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/btlua/btlua/luabind/internal/words"
 )
 
 // Type says which kind of value a Literal holds.
@@ -130,7 +132,7 @@ func (l Literal) writeItems(b *strings.Builder) {
 
 // AsKey returns l as it stands before the = of a table entry.
 func (l Literal) AsKey() string {
-	if l.Type == TypeString && IsName(l.Text) {
+	if l.Type == TypeString && words.IsName(l.Text) {
 		return l.Text
 	}
 	return "[" + l.String() + "]"
@@ -186,25 +188,3 @@ func Printable(s string) string {
 }
 
 func isVisible(r rune) bool { return r != utf8.RuneError && unicode.IsPrint(r) }
-
-// IsName reports whether s can name a Lua variable or field.
-func IsName(s string) bool {
-	switch s {
-	case "", "and", "break", "do", "else", "elseif", "end", "false", "for", "function", "goto", "if", "in",
-		"local", "nil", "not", "or", "repeat", "return", "then", "true", "until", "while":
-		return false
-	}
-	return !isDigit(s[0]) && wordLength(s) == len(s)
-}
-
-// wordLength counts the leading letters, digits and underscores of s.
-func wordLength(s string) int {
-	for i := range len(s) {
-		if c := s[i]; c != '_' && !isDigit(c) && (c|0x20 < 'a' || c|0x20 > 'z') {
-			return i
-		}
-	}
-	return len(s)
-}
-
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/btlua/btlua/luabind/internal/words"
 )
 
 // strayByte plus a byte that is not UTF-8 is that byte's entity. It is a surrogate, which no
@@ -104,7 +106,7 @@ func isPlain(before string, r rune, after string) bool {
 	return unicode.IsPrint(r)
 }
 
-func isAlphanumeric(c byte) bool { return isDigit(c) || 'a' <= c|0x20 && c|0x20 <= 'z' }
+func isAlphanumeric(c byte) bool { return words.IsDigit(c) || 'a' <= c|0x20 && c|0x20 <= 'z' }
 
 // UnescapeMermaid replaces the entities in a label: #35; and #quot;, and HTML's &#35; and &quot;.
 func UnescapeMermaid(s string) string {
@@ -116,7 +118,7 @@ func UnescapeMermaid(s string) string {
 		}
 		b.WriteString(s[:start])
 		body := strings.TrimPrefix(strings.TrimPrefix(s[start:], "&"), "#")
-		name := body[:wordLength(body)]
+		name := body[:words.Length(body)]
 		if text, ok := entity(name); ok && strings.HasPrefix(body[len(name):], ";") {
 			b.WriteString(text)
 			s = body[len(name)+1:]

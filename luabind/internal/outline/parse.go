@@ -5,6 +5,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/btlua/btlua/luabind/internal/words"
 )
 
 // MaxNesting is how deeply tables may nest in a parsed Literal.
@@ -186,8 +188,8 @@ func (p *parser) key() (Literal, error) {
 		}
 		return key, err
 	}
-	name := p.rest[:wordLength(p.rest)]
-	if after := (parser{rest: p.rest[len(name):]}); IsName(name) && after.take("=") {
+	name := p.rest[:words.Length(p.rest)]
+	if after := (parser{rest: p.rest[len(name):]}); words.IsName(name) && after.take("=") {
 		p.rest = after.rest
 		return String(name), nil
 	}
@@ -206,7 +208,7 @@ func (p *parser) text(quote byte) (Literal, error) {
 		}
 		if c == '\\' && p.rest != "" {
 			digits := 0
-			for digits < min(3, len(p.rest)) && isDigit(p.rest[digits]) {
+			for digits < min(3, len(p.rest)) && words.IsDigit(p.rest[digits]) {
 				digits++
 			}
 			if code, err := strconv.ParseUint(p.rest[:digits], 10, 8); err == nil {

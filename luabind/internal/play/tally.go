@@ -2,10 +2,10 @@ package play
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/btlua/btlua/luabind/internal/core"
+	"github.com/btlua/btlua/luabind/internal/words"
 )
 
 // maxWordings is how many different messages are shown for one line of one node.
@@ -68,11 +68,8 @@ func (t *tally) takeFresh() []*core.Error {
 // takeRepeats returns how often each place failed unseen, and forgets the places.
 func (t *tally) takeRepeats() (counts []*core.Error) {
 	for _, p := range t.places {
-		if times := "times"; p.hidden > 0 {
-			if p.hidden == 1 {
-				times = "time"
-			}
-			counts = append(counts, &core.Error{File: p.file, Line: p.line, Path: p.path, Message: fmt.Sprintf("this failed %d more %s", p.hidden, times)})
+		if p.hidden > 0 {
+			counts = append(counts, &core.Error{File: p.file, Line: p.line, Path: p.path, Message: "this failed " + words.Count(p.hidden, "more time")})
 		}
 	}
 	t.places, t.byNode = nil, nil

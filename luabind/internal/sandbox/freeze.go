@@ -5,7 +5,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/btlua/btlua/luabind/internal/syntax"
+	"github.com/btlua/btlua/luabind/internal/words"
 )
 
 // Root is a value from which freezing starts.
@@ -131,7 +131,7 @@ func (vm *VM) writable(t *lua.LTable, key lua.LValue) *Error {
 		return nil
 	}
 	table := "a module-level table"
-	if step := vm.env.frozenTables[index].Step; len(step) <= longestShown && syntax.IsName(step) {
+	if step := vm.env.frozenTables[index].Step; len(step) <= longestShown && words.IsWord(step) {
 		table = "the table '" + step + "'"
 	}
 	switch {

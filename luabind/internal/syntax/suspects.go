@@ -5,6 +5,8 @@ import (
 	"strconv"
 
 	"github.com/yuin/gopher-lua/ast"
+
+	"github.com/btlua/btlua/luabind/internal/words"
 )
 
 const (
@@ -130,7 +132,7 @@ func path(e ast.Expr, steps int) string {
 func keyText(key ast.Expr) string {
 	switch key := key.(type) {
 	case *ast.StringExpr:
-		if IsName(key.Value) {
+		if words.IsWord(key.Value) {
 			return "." + key.Value
 		}
 		return "[" + strconv.Quote(key.Value[:min(len(key.Value), maxPathStep)]) + "]"
@@ -140,14 +142,4 @@ func keyText(key ast.Expr) string {
 		return "[" + key.Value + "]"
 	}
 	return "[...]"
-}
-
-// IsName reports whether text is made like an identifier.
-func IsName(text string) bool {
-	for i, c := range []byte(text) {
-		if c != '_' && (c|0x20 < 'a' || c|0x20 > 'z') && (i == 0 || c < '0' || c > '9') {
-			return false
-		}
-	}
-	return text != ""
 }

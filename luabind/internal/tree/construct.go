@@ -9,6 +9,7 @@ import (
 	"github.com/btlua/btlua/luabind/internal/sandbox"
 	"github.com/btlua/btlua/luabind/internal/suggest"
 	"github.com/btlua/btlua/luabind/internal/value"
+	"github.com/btlua/btlua/luabind/internal/words"
 )
 
 // call is one constructor call being checked.
@@ -99,7 +100,7 @@ func (c call) refuseOption(key lua.LValue) {
 	if slices.ContainsFunc(c.Values, func(p Param) bool { return p.Name == Text(key) }) {
 		hint = fmt.Sprintf("; give the %s without a name", Text(key))
 	} else if hint == "" {
-		hint = fmt.Sprintf("; it takes %s", value.Names(names))
+		hint = fmt.Sprintf("; it takes %s", words.List(names))
 	}
 	c.refuse(CodeUnknownOption, "there is no option %s%s", value.Describe(key), hint)
 }

@@ -7,6 +7,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/btlua/btlua/luabind/internal/sandbox"
+	"github.com/btlua/btlua/luabind/internal/words"
 )
 
 const (
@@ -44,7 +45,7 @@ func describeTable(t *lua.LTable, depth int) string {
 			break
 		}
 		text := describe(item, depth-1)
-		if name, ok := key.(lua.LString); ok && IsName(string(name)) {
+		if name, ok := key.(lua.LString); ok && IsShortWord(string(name)) {
 			text = string(name) + " = " + text
 		} else if key != lua.LNumber(len(items)+1) {
 			text = "[" + describe(key, 0) + "] = " + text
@@ -57,20 +58,5 @@ func describeTable(t *lua.LTable, depth int) string {
 	return "{ " + strings.Join(items, ", ") + " }"
 }
 
-// IsName reports whether s is short and spelled like a Lua name.
-func IsName(s string) bool {
-	for i, c := range s {
-		if letter := c == '_' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'; !letter && (i == 0 || c < '0' || c > '9') {
-			return false
-		}
-	}
-	return s != "" && len(s) <= describedBytes
-}
-
-// Names lists names for a message, as "a, b and c".
-func Names(names []string) string {
-	if len(names) < 2 {
-		return strings.Join(names, "")
-	}
-	return strings.Join(names[:len(names)-1], ", ") + " and " + names[len(names)-1]
-}
+// IsShortWord reports whether a message can show the key s as it is, without quotes.
+func IsShortWord(s string) bool { return len(s) <= describedBytes && words.IsWord(s) }

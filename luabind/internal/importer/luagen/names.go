@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/btlua/btlua/luabind/internal/outline"
+	"github.com/btlua/btlua/luabind/internal/words"
 )
 
 // namer hands out distinct names. It maps each taken name to the last suffix tried for it.
@@ -42,7 +43,7 @@ func moduleWish(title string) string {
 
 // field returns the expression that indexes a table by key.
 func field(table, key string) string {
-	if outline.IsName(key) {
+	if words.IsName(key) {
 		return table + "." + key
 	}
 	return table + "[" + outline.Quote(key) + "]"

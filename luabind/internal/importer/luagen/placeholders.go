@@ -8,6 +8,7 @@ import (
 
 	"github.com/btlua/btlua/luabind/internal/importer/plan"
 	"github.com/btlua/btlua/luabind/internal/outline"
+	"github.com/btlua/btlua/luabind/internal/words"
 )
 
 // marker starts the comment above every placeholder.
@@ -100,7 +101,7 @@ func (p *placeholder) write(b *strings.Builder) {
 		comments = append(comments, holder+" has "+plan.List(slices.Sorted(maps.Keys(p.args)))+".")
 	}
 	writeComments(b, "", comments)
-	if outline.IsName(p.name) {
+	if words.IsName(p.name) {
 		fmt.Fprintf(b, "function leaves.%s(%s)\n", p.name, parameters)
 	} else {
 		fmt.Fprintf(b, "%s = function(%s)\n", field("leaves", p.name), parameters)
