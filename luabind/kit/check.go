@@ -1,11 +1,6 @@
 package kit
 
 import (
-	"encoding/json"
-	"errors"
-	"fmt"
-	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -85,30 +80,4 @@ func withWorld(mod check.Mod, treePath, worldPath string) (check.Mod, error) {
 		mod.Options.Modules = w.Modules
 	}
 	return mod, err
-}
-
-// readAtMost reads one byte past limit, so that the caller can tell a file that is too large.
-func readAtMost(path string, limit int64) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, aboutFile(err)
-	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, limit+1))
-	return data, aboutFile(err)
-}
-
-// aboutFile words an error of the operating system as "file: cause".
-func aboutFile(err error) error {
-	var failure *fs.PathError
-	if !errors.As(err, &failure) {
-		return err
-	}
-	return fmt.Errorf("%s: %w", failure.Path, failure.Err)
-}
-
-func writeReport(w io.Writer, report any) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(report)
 }

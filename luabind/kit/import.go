@@ -83,27 +83,3 @@ func checkRoom(mod *importer.Mod, options ImportOptions) error {
 	}
 	return errors.Join(append(problems, errors.New("nothing was written; choose another --out, or overwrite with --force"))...)
 }
-
-// replaceFiles writes every file beside its place before it moves any there, so that a full disk
-// loses nothing. A symbolic link in a file's place is replaced, not followed.
-func replaceFiles(dir string, files map[string][]byte) error {
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return aboutFile(err)
-	}
-	staging, err := os.MkdirTemp(dir, ".btlua-")
-	if err != nil {
-		return fmt.Errorf("%s: cannot write there: %w", dir, errors.Unwrap(err))
-	}
-	defer os.RemoveAll(staging)
-	for name, data := range files {
-		if err := os.WriteFile(filepath.Join(staging, name), data, 0o666); err != nil {
-			return aboutFile(err)
-		}
-	}
-	for name := range files {
-		if err := os.Rename(filepath.Join(staging, name), filepath.Join(dir, name)); err != nil {
-			return err
-		}
-	}
-	return nil
-}

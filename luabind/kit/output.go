@@ -1,11 +1,10 @@
 package kit
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/btlua/btlua/luabind/internal/core"
@@ -52,21 +51,8 @@ func (o Output) Report(err error) {
 	}
 }
 
-// modPath is a Lua file that the user named. Its folder is the mod's folder.
-type modPath struct {
-	dir, file string
-	prefix    string // the folder as the user wrote it, for errors
-}
-
-// locate follows a link that the user named; links inside the mod are still refused.
-func locate(path string) modPath {
-	if info, err := os.Lstat(path); err == nil && info.Mode()&os.ModeSymlink != 0 {
-		if target, err := filepath.EvalSymlinks(path); err == nil {
-			path = target
-		}
-	} else if err == nil && info.IsDir() {
-		path = filepath.Join(path, "main.lua")
-	}
-	prefix, file := filepath.Split(path)
-	return modPath{dir: filepath.Dir(path), file: file, prefix: filepath.ToSlash(prefix)}
+func writeReport(w io.Writer, report any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(report)
 }

@@ -77,6 +77,18 @@ func Function() Literal { return Literal{Type: TypeFunction} }
 // Opaque returns the stand-in for a value that has no source, with a few words on what it was.
 func Opaque(what string) Literal { return Literal{Type: TypeOpaque, Text: what} }
 
+// IsData reports whether l is free of stand-ins, at any depth.
+func (l Literal) IsData() bool {
+	data := l.Type != TypeFunction && l.Type != TypeOpaque
+	for _, item := range l.List {
+		data = data && item.IsData()
+	}
+	for _, field := range l.Fields {
+		data = data && field.Key.IsData() && field.Value.IsData()
+	}
+	return data
+}
+
 // String returns l as Lua source on one line, free of control characters. The two stand-ins,
 // which are not Lua, read `function` and `opaque("what")`.
 func (l Literal) String() string {

@@ -35,8 +35,8 @@ func (n *Node) Summary() string {
 	return b.String()
 }
 
-// HasFact reports whether the first child is a gate's fact.
-func (n *Node) HasFact() bool { return n.Kind == "when" || n.Kind == "conditional" }
+// hasFact reports whether the first child is a gate's fact.
+func (n *Node) hasFact() bool { return n.Kind == "when" || n.Kind == "conditional" }
 
 // call returns the kind followed by the summary.
 func (n *Node) call() string {
@@ -80,7 +80,7 @@ func (t Tree) walk(visit func(place)) {
 		id := count
 		visit(place{n, id, parent, isFact})
 		for i, child := range n.Children {
-			descend(child, id, i == 0 && n.HasFact())
+			descend(child, id, i == 0 && n.hasFact())
 		}
 	}
 	descend(t.Root, 0, false)

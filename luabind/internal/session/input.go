@@ -67,7 +67,7 @@ func parseValue(source string) (value.Value, error) {
 	switch {
 	case source == "":
 		return value.Value{}, errors.New(`the value is missing; nil clears a key, and "" is empty text`)
-	case err == nil && isData(literal):
+	case err == nil && literal.IsData():
 		return game.ValueOf(literal), nil
 	case !literalLike.MatchString(source):
 		return value.String(source), nil
@@ -75,15 +75,4 @@ func parseValue(source string) (value.Value, error) {
 		err = errors.New("a table can hold only data")
 	}
 	return value.Value{}, fmt.Errorf("the value cannot be read: %w", err)
-}
-
-func isData(l outline.Literal) bool {
-	data := l.Type < outline.TypeFunction
-	for _, item := range l.List {
-		data = data && isData(item)
-	}
-	for _, field := range l.Fields {
-		data = data && isData(field.Key) && isData(field.Value)
-	}
-	return data
 }

@@ -61,7 +61,7 @@ func NewModule() *Module {
 			node.File, node.Line = Caller(L)
 			call{&c, m, L, node}.construct()
 			node.measure()
-			L.Push(Bounded(L, node))
+			L.Push(bounded(L, node))
 			return 1
 		}))
 	}
@@ -105,8 +105,8 @@ func Caller(L *lua.LState) (file string, line int) {
 	return "", 0
 }
 
-// Bounded returns n, or raises if it is past the engine's limits.
-func Bounded(L *lua.LState, n *Node) *Node {
+// bounded returns n, or raises if it is past the engine's limits.
+func bounded(L *lua.LState, n *Node) *Node {
 	if n.depth > engine.MaxDepth {
 		sandbox.Raise(L, &Problem{CodeTooDeep, n, fmt.Sprintf("the tree is more than %d nodes deep, which is the limit; flatten it", engine.MaxDepth)})
 	}

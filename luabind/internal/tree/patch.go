@@ -25,7 +25,7 @@ func (m *Module) patchModule() lua.LValue {
 			if err != nil {
 				sandbox.Raisef(L, "patch.%s: %v", name, err)
 			}
-			L.Push(Bounded(L, result))
+			L.Push(bounded(L, result))
 			return 1
 		}))
 	}

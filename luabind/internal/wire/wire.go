@@ -13,8 +13,8 @@ import (
 	"github.com/btlua/btlua/engine"
 )
 
-// MaxFrame is the most bytes in one frame: one agent, or one step of a recording.
-const MaxFrame = 64 << 20
+// maxFrame is the most bytes in one frame: one agent, or one step of a recording.
+const maxFrame = 64 << 20
 
 // ErrCut is the error for data that ends inside a frame.
 var ErrCut = Errorf("it is cut short")
@@ -55,8 +55,8 @@ func isEnd(err error) bool { return errors.Is(err, io.EOF) || errors.Is(err, io.
 
 // AppendFrame appends the length of body, body, and its CRC-32.
 func AppendFrame(out, body []byte) ([]byte, error) {
-	if len(body) > MaxFrame {
-		return out, fmt.Errorf("it would take %d bytes, and the limit is %d", len(body), MaxFrame)
+	if len(body) > maxFrame {
+		return out, fmt.Errorf("it would take %d bytes, and the limit is %d", len(body), maxFrame)
 	}
 	out = append(binary.AppendUvarint(out, uint64(len(body))), body...)
 	return binary.LittleEndian.AppendUint32(out, crc32.ChecksumIEEE(body)), nil
@@ -71,8 +71,8 @@ func ReadFrame(r *bufio.Reader) (*Reader, error) {
 	if isEnd(err) {
 		return nil, ErrCut
 	}
-	if err != nil || length > MaxFrame {
-		return nil, Errorf("a part of it claims to be over the limit of %d bytes", MaxFrame)
+	if err != nil || length > maxFrame {
+		return nil, Errorf("a part of it claims to be over the limit of %d bytes", maxFrame)
 	}
 	var frame bytes.Buffer // grows with what is really there
 	if _, err := io.CopyN(&frame, r, int64(length)+crc32.Size); isEnd(err) {
