@@ -60,6 +60,22 @@ func (e *Error) Error() string {
 // Unwrap returns the Cause.
 func (e *Error) Unwrap() error { return e.Cause }
 
+// Errors returns each *Error in err, which may be nil, one, or several joined.
+func Errors(err error) []*Error {
+	var faults []*Error
+	switch err := err.(type) { //nolint:errorlint // it walks the tree itself, to find all
+	case *Error:
+		faults = append(faults, err)
+	case interface{ Unwrap() []error }:
+		for _, part := range err.Unwrap() {
+			faults = append(faults, Errors(part)...)
+		}
+	case interface{ Unwrap() error }:
+		faults = Errors(err.Unwrap())
+	}
+	return faults
+}
+
 // public replaces the runtime's errors by *Error.
 func public(err error) error {
 	if err == nil {

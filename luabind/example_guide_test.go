@@ -152,14 +152,8 @@ func ExampleError() {
 	defer program.Close()
 
 	for range 60 {
-		err := program.TickAll(time.Second)
-		faults := []error{err}
-		if joined, ok := err.(interface{ Unwrap() []error }); ok {
-			faults = joined.Unwrap()
-		}
-		for _, err := range faults {
-			var fault *luabind.Error
-			if errors.As(err, &fault) && fault.Repeats == 0 {
+		for _, fault := range luabind.Errors(program.TickAll(time.Second)) {
+			if fault.Repeats == 0 {
 				fmt.Println(fault.File, fault.Line, fault.Path)
 			}
 		}

@@ -40,6 +40,7 @@ type Options struct {
 	// the lines are dropped.
 	Print func(agent *Agent, line string)
 	// Trace, if set, gets each step of each update. Program.Node explains the event's indices.
+	// It must not panic.
 	Trace func(agent *Agent, event engine.Event)
 	// Codec stores the game's objects in saves. An agent's own Host needs none.
 	Codec Codec

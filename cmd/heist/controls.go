@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+
+	"github.com/btlua/btlua/luabind/live"
 )
 
 const noticeFrames = 4 * framesPerSecond
@@ -12,7 +14,8 @@ const noticeFrames = 4 * framesPerSecond
 type controls struct {
 	game     *game
 	savePath string
-	address  string // of the live view, or ""
+	viewer   *live.Viewer // or nil
+	address  string       // of the live view, or ""
 
 	order       order
 	paused      bool
@@ -47,7 +50,10 @@ func (c *controls) press(k key) {
 	case 'l', 'L':
 		c.load()
 	case 'm', 'M':
-		c.tell("The mod was reloaded.", "The old mod goes on", g.reload())
+		err := g.reload()
+		if c.tell("The mod was reloaded.", "The old mod goes on", err); c.viewer != nil {
+			c.viewer.Report(err)
+		}
 	}
 }
 

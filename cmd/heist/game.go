@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"io"
 	"io/fs"
 	"iter"
@@ -157,16 +156,14 @@ func (g *game) stateOf(agent *luabind.Agent) string {
 
 // report keeps the errors in err that are not mere repeats.
 func (g *game) report(err error) {
-	var several interface{ Unwrap() []error }
-	var fault *luabind.Error
-	switch {
-	case err == nil:
-	case errors.As(err, &several):
-		for _, one := range several.Unwrap() {
-			g.report(one)
-		}
-	case !errors.As(err, &fault) || fault.Repeats == 0:
+	faults := luabind.Errors(err)
+	if err != nil && faults == nil {
 		g.faults = append(g.faults, err)
+	}
+	for _, fault := range faults {
+		if fault.Repeats == 0 {
+			g.faults = append(g.faults, fault)
+		}
 	}
 }
 

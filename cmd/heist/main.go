@@ -136,7 +136,7 @@ func (f flags) play(ctx context.Context, g *game, out io.Writer) error {
 		return err
 	}
 	fmt.Fprintln(out, "Live view:", c.address)
-	c.paused = false
+	c.viewer, c.paused = viewer, false
 	return playInTerminal(ctx, c, func() {
 		for viewer.Next() {
 			c.frame()

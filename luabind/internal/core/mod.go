@@ -92,6 +92,7 @@ func (p *Program) loadMod(fsys fs.FS, file string) (*mod, *tape, Errors) {
 	}
 	folder := source.NewFolder(fsys, dir, prefix, p.options.Limits)
 	script := NewScript(folder, p.binding, p.options.Limits, func(line string) { p.announce(Event{Kind: Printed, Text: line}) })
+	defer script.VM.Retire()
 	script.BT.Collect = true
 	crossings := p.newTape(script.caller)
 	root, failure := runTree(script, path.Base(file))

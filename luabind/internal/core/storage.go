@@ -1,18 +1,25 @@
 package core
 
 import (
+	"slices"
+
 	"github.com/btlua/btlua/engine"
 	"github.com/btlua/btlua/luabind/internal/value"
 )
 
-// slabBytes is about the most that one slab takes.
-const slabBytes = 64 << 10
+// slabAgents is the most agents that one slab is made for. The first slabs are smaller.
+const slabAgents = 256
 
 // storagePool cuts agents' buffers from slabs, so that neighbours in an update are neighbours in
 // memory, and takes them back for the next agent.
 type storagePool struct {
 	free []storage
 	made int
+
+	// What is left of the latest slabs.
+	statuses []engine.Status
+	words    []uint64
+	cells    []value.Cell
 }
 
 type storage struct {
@@ -22,27 +29,31 @@ type storage struct {
 
 func (m *mod) takeStorage(seed uint64) (engine.State, value.Slots) {
 	pool := &m.storage
-	if len(pool.free) == 0 {
+	var s storage
+	if last := len(pool.free) - 1; last >= 0 {
+		s, pool.free = pool.free[last], pool.free[:last]
+	} else {
+		pool.made++
 		statuses, words := m.layout.Size()
-		pool.grow(statuses, words, m.slotCount)
+		agents := min(pool.made, slabAgents)
+		s.state = engine.State{Statuses: cut(&pool.statuses, statuses, agents), Data: cut(&pool.words, words, agents)}
+		s.cells = cut(&pool.cells, m.slotCount, agents)
 	}
-	s := pool.free[len(pool.free)-1]
-	pool.free = pool.free[:len(pool.free)-1]
 	_ = m.layout.Init(s.state, seed) // it was cut to size
 	return s.state, value.Slots{Cells: s.cells}
 }
 
-func (pool *storagePool) grow(statuses, words, cells int) {
-	count := max(1, min(pool.made, slabBytes/(statuses+8*words+16*cells)))
-	pool.made += count
-	allStatuses, allWords, allCells := make([]engine.Status, count*statuses), make([]uint64, count*words), make([]value.Cell, count*cells)
-	for i := count - 1; i >= 0; i-- {
-		state := engine.State{Statuses: part(allStatuses, i, statuses), Data: part(allWords, i, words)}
-		pool.free = append(pool.free, storage{state, part(allCells, i, cells)})
+// cut takes size items from a slab. A new slab is used to the end of what the allocator gave.
+func cut[T any](slab *[]T, size, agents int) []T {
+	const largestSlab = 1 << 16
+	if len(*slab) < size {
+		fresh := slices.Grow([]T(nil), max(size, min(size*agents, largestSlab)))
+		*slab = fresh[:cap(fresh)]
 	}
+	part := (*slab)[:size:size]
+	*slab = (*slab)[size:]
+	return part
 }
-
-func part[T any](slab []T, i, size int) []T { return slab[i*size : (i+1)*size : (i+1)*size] }
 
 func (pool *storagePool) put(state engine.State, slots value.Slots) {
 	clear(slots.Cells)
