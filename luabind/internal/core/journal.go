@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"github.com/btlua/btlua/engine"
-	"github.com/btlua/btlua/luabind/internal/host"
 	"github.com/btlua/btlua/luabind/internal/value"
 )
 
@@ -92,7 +91,7 @@ func (p *Program) admitJoining() {
 // writeInput notes a key that the host set: on the tape if the agent is being updated.
 func (a *Agent) writeInput(name string, v value.Value) {
 	if a.more != nil && a.more.tape != nil {
-		a.more.tape.add(TapeEntry{Kind: TapeInput, Name: name, Values: []value.Value{host.Copy(v)}})
+		a.more.tape.add(TapeEntry{Kind: TapeInput, Name: name, Values: []value.Value{v.Clone()}})
 	} else {
 		a.writeFor(&Record{Kind: RecordInput, Agent: a.ID(), Name: name, Value: v})
 	}
@@ -112,13 +111,13 @@ func (w *Worker) beginUpdate(a *Agent, dt time.Duration) *Record {
 	r := &Record{Kind: RecordUpdate, Agent: a.ID(), Dt: dt}
 	w.trace(Event{Kind: Began, Now: w.frame.Now})
 	for _, e := range a.extras().events {
-		e.Value = host.Copy(e.Value)
+		e.Value = e.Value.Clone()
 		r.Events = append(r.Events, e)
 		w.trace(Event{Kind: Delivered, Text: e.Name, Value: e.Value})
 	}
 	for _, request := range a.Requests() {
 		if request.delivered {
-			r.Answers = append(r.Answers, SavedRequest{Node: request.Node(), Status: request.status, Result: host.Copy(request.result)})
+			r.Answers = append(r.Answers, SavedRequest{Node: request.Node(), Status: request.status, Result: request.result.Clone()})
 		}
 	}
 	return r

@@ -56,7 +56,7 @@ func (boardObject) Entries(L *lua.LState) *lua.LTable {
 	w := workerOf(L)
 	w.frame.Volatile = true
 	entries := w.agent.Blackboard()
-	if err := w.vm.Allocate(len(entries) * entryBytes); err != nil {
+	if err := w.vm.Allocate(len(entries) * value.EntryBytes); err != nil {
 		sandbox.Raise(L, err)
 	}
 	t := sandbox.NewTable(0, len(entries))
@@ -64,6 +64,21 @@ func (boardObject) Entries(L *lua.LState) *lua.LTable {
 		t.RawSetString(e.Name, e.Value.Lua())
 	}
 	return t
+}
+
+// newQuickContext makes a c whose field mem the interpreter finds without calling Go. It is for
+// leaves with slots for their c.mem, which do nothing with c but index it.
+func newQuickContext() *lua.LTable {
+	forwarding := func(index lua.LValue) *lua.LTable {
+		t, meta := sandbox.NewTable(0, 1), sandbox.NewTable(0, 2)
+		meta.RawSetString("__index", index)
+		meta.RawSetString("__newindex", contextObject{})
+		t.Metatable = meta
+		return t
+	}
+	fields := forwarding(contextObject{})
+	fields.RawSetString("mem", memoryObject{})
+	return forwarding(fields) // which stays empty, so that every store is refused
 }
 
 func (contextObject) Index(L *lua.LState, key lua.LValue) lua.LValue {

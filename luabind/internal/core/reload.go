@@ -107,7 +107,7 @@ func (a *Agent) migrate(image *Image, old *mod) (dropped []string) {
 		clear(a.more.faults)
 	}
 	a.applyDefaults(&a.self.Slots)
-	c := stateCopier(func(t *lua.LTable) *lua.LTable {
+	c := value.StateCopier(func(t *lua.LTable) *lua.LTable {
 		if !old.isFrozen(t) {
 			return nil
 		}
@@ -115,13 +115,13 @@ func (a *Agent) migrate(image *Image, old *mod) (dropped []string) {
 		return m.frozenTables.labelled(index.label(index.ids[t]))
 	})
 	for _, e := range image.Board {
-		if v, refused := c.copy(e.Value); refused != nil {
+		if v, refused := c.Copy(e.Value); refused != nil {
 			dropped = append(dropped, "bb."+e.Name+", which holds "+value.Describe(refused))
 		} else {
 			s := m.resolve(e.Name)
 			a.store(&s, v)
 		}
 	}
-	c.finish()
+	c.Finish()
 	return dropped
 }

@@ -124,7 +124,7 @@ func (w *Worker) startRequest(s *Site, r *run, service string, arg value.Value) 
 			return fmt.Errorf("the argument for the service %q: %w", service, err)
 		}
 		var bytes int
-		arg, bytes = copyLiteral(arg)
+		arg, bytes = value.Copy(arg)
 		if err := w.vm.Allocate(bytes); err != nil {
 			return err
 		}

@@ -84,10 +84,10 @@ func (a *Agent) gather(s *Snapshot) {
 
 // detach replaces the tables in s by copies, and refuses a function by its key.
 func (s *Snapshot) detach() error {
-	c := stateCopier(s.mod.frozenSelf)
+	c := value.StateCopier(s.mod.frozenSelf)
 	for i := range s.slots.Cells {
 		if s.slots.Cells[i].Mutable() {
-			v, refused := c.copy(s.slots.Get(i))
+			v, refused := c.Copy(s.slots.Get(i))
 			if refused != nil {
 				return Unsavable(s.slotName(i), refused)
 			}
@@ -97,17 +97,17 @@ func (s *Snapshot) detach() error {
 	var refused lua.LValue
 	for _, entries := range [][]Entry{s.keys, s.events} {
 		for i, e := range entries {
-			if entries[i].Value, refused = c.copy(e.Value); refused != nil {
+			if entries[i].Value, refused = c.Copy(e.Value); refused != nil {
 				return Unsavable(fmt.Sprintf("the key or event %q", e.Name), refused)
 			}
 		}
 	}
 	for i, r := range s.requests {
-		if s.requests[i].Result, refused = c.copy(r.Result); refused != nil {
+		if s.requests[i].Result, refused = c.Copy(r.Result); refused != nil {
 			return Unsavable("the answer to a request", refused)
 		}
 	}
-	c.finish()
+	c.Finish()
 	return nil
 }
 

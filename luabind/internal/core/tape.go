@@ -69,7 +69,7 @@ func (t *tape) Crossed(op host.Op, _ value.Value, name string, results []value.V
 		e.Err = err.Error()
 	}
 	for _, result := range results {
-		e.Values = append(e.Values, host.Copy(result))
+		e.Values = append(e.Values, result.Clone())
 	}
 	t.add(e)
 }

@@ -94,7 +94,7 @@ func TestCopyKeepsOrderCyclesAndSharing(t *testing.T) {
 	w := newWorld(t)
 	original := w.eval(`local s = {}; local t = { 1, nil, 3, z = s, a = s, [s] = npc }; t.me = t; return t`)
 	w.define("original", original)
-	w.define("copy", Copy(original))
+	w.define("copy", original.Clone())
 	if got := w.outcome(`return copy ~= original, copy.me == copy, copy.z == copy.a, copy.z ~= original.z, copy[copy.z] == npc`); got != "true, true, true, true, true" {
 		t.Errorf("got %s", got)
 	}
@@ -112,7 +112,7 @@ func TestCopyTakesAnyDepth(t *testing.T) {
 		chain = link
 	}
 	links := 0
-	for link := Copy(value.FromLua(chain)).Lua(); link != lua.LNil; link = link.(*lua.LTable).RawGetInt(1) {
+	for link := value.FromLua(chain).Clone().Lua(); link != lua.LNil; link = link.(*lua.LTable).RawGetInt(1) {
 		links++
 	}
 	if links != depth {
@@ -123,7 +123,7 @@ func TestCopyTakesAnyDepth(t *testing.T) {
 func TestATableOfLargeIDsStaysSmall(t *testing.T) {
 	w := newWorld(t)
 	ids := w.value(map[int]string{2: "a", 50_000_000: "b", 1_000_000: "c"})
-	for _, v := range []value.Value{ids, Copy(ids)} {
+	for _, v := range []value.Value{ids, ids.Clone()} {
 		w.define("ids", v)
 		got := w.outcome(`local order = ""; for _, s in pairs(ids) do order = order .. s end; return ids[2], ids[50000000], order, getmetatable(ids)`)
 		if table, _ := v.Table(); got != `"a", "b", "acb", nil` || sandbox.ArrayLen(table) > 2 {

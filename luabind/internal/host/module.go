@@ -36,7 +36,7 @@ func (b *Binding) Module(name string) (*lua.LTable, bool) {
 		if e.fn != nil {
 			table.RawSetString(e.name, e.fn.lua)
 		} else {
-			table.RawSetString(e.name, Copy(e.constant).Lua())
+			table.RawSetString(e.name, e.constant.Clone().Lua())
 		}
 	}
 	return table, true

@@ -10,7 +10,6 @@ import (
 
 	"github.com/btlua/btlua/engine"
 	"github.com/btlua/btlua/luabind/internal/core"
-	"github.com/btlua/btlua/luabind/internal/host"
 	"github.com/btlua/btlua/luabind/internal/luahost"
 	"github.com/btlua/btlua/luabind/internal/value"
 	"github.com/btlua/btlua/luabind/internal/world"
@@ -137,10 +136,10 @@ func (s *Session) Prepare(n int) error {
 			}
 		}
 		for _, input := range sets {
-			a.SetNamed(input.Name, host.Copy(input.Value))
+			a.SetNamed(input.Name, input.Value.Clone())
 		}
 		for _, input := range sends {
-			if err := a.Send(input.Name, host.Copy(input.Value)); err != nil {
+			if err := a.Send(input.Name, input.Value.Clone()); err != nil {
 				return err
 			}
 		}
