@@ -42,10 +42,14 @@ func (s *Site) accepts(result value.Value) bool {
 func (w *Worker) interpret(s *Site, f *function, why value.Value) (value.Value, *sandbox.Error) {
 	var results []lua.LValue
 	var err *sandbox.Error
+	var c lua.LValue = contextObject{}
+	if len(s.mem) > 0 {
+		c = w.quickContext
+	}
 	if fn := w.agent.functionOf(s, f); why.IsNil() {
-		results, err = w.vm.Call(fn, boardObject{}, contextObject{})
+		results, err = w.vm.Call(fn, boardObject{}, c)
 	} else {
-		results, err = w.vm.Call(fn, boardObject{}, contextObject{}, why.Lua())
+		results, err = w.vm.Call(fn, boardObject{}, c, why.Lua())
 	}
 	return first(results), err
 }

@@ -31,11 +31,12 @@ type Worker struct {
 	effects []effect    // put off until TickAll ends
 	records []*Record   // likewise
 
-	frame leaf.Frame
+	quickContext *lua.LTable
+	frame        leaf.Frame
 }
 
 func newWorker(p *Program) *Worker {
-	w := &Worker{program: p}
+	w := &Worker{program: p, quickContext: newQuickContext()}
 	w.vm = sandbox.NewVM(p.options.Limits, w)
 	w.frame.VM, w.frame.Caller, w.frame.Runtime = w.vm, host.NewCaller(p.binding), w
 	w.frame.Caller.VM = w.vm
