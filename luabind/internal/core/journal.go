@@ -147,4 +147,4 @@ func (w *Worker) endRecord(r *Record) {
 func (a *Agent) Replay(tripped int) { a.extras().replaying, a.extras().trip = true, tripped }
 
 // HaltFor halts the agent as a RecordHalt says. Errors go to the trace only.
-func (a *Agent) HaltFor(why engine.Reason) { a.halt(why) }
+func (a *Agent) HaltFor(why engine.Reason) { _ = a.halt(why) }

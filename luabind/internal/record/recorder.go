@@ -49,9 +49,10 @@ func (r *Recorder) Write(p *core.Program, record *core.Record) {
 	}
 	e := &save.Encoder{Scope: save.Scope{Program: p, Objects: r.objects}}
 	s := step{Record: *record}
-	if s.Kind == core.RecordLoad {
+	switch s.Kind {
+	case core.RecordLoad:
 		e.Program = nil // it is read before there is one
-	} else if s.Kind == core.RecordUpdate {
+	case core.RecordUpdate:
 		s.board = digest(e.Scope, s.Board)
 	}
 	encodeStep(e, s)

@@ -32,7 +32,7 @@ func (g *standIn) begin(a *core.Agent, tape []core.TapeEntry) {
 // end says how the step strayed from its tape, or "".
 func (g *standIn) end() string {
 	if entry, ok := g.next(); ok {
-		g.differ("it did not use the game's %s, as it had", nameOf(entry))
+		_ = g.differ("it did not use the game's %s, as it had", nameOf(entry))
 	}
 	return g.difference
 }

@@ -6,7 +6,7 @@ func TestHintNamesOnlyACloseCandidate(t *testing.T) {
 	candidates := []string{"sequence", "selector", "seconds", "name"}
 	for name, want := range map[string]string{
 		"seqeunce": `; did you mean "sequence"?`,
-		"nmae":     `; did you mean "name"?`,
+		"nmae":     `; did you mean "name"?`, //nolint:misspell // on purpose
 		"Selector": `; did you mean "selector"?`,
 		"sec":      `; did you mean "seconds"?`,
 		"banana":   "",
