@@ -3,10 +3,11 @@ module github.com/btlua/btlua
 go 1.23
 
 require (
-	github.com/fsnotify/fsnotify v1.9.0 // indirect
-	github.com/spf13/pflag v1.1.0 // indirect
-	github.com/yuin/gopher-lua v1.1.2 // indirect
-	golang.org/x/sys v0.13.0 // indirect
-	golang.org/x/term v0.13.0 // indirect
-	layeh.com/gopher-luar v1.0.11 // indirect
+	github.com/fsnotify/fsnotify v1.9.0
+	github.com/spf13/pflag v1.1.0
+	github.com/yuin/gopher-lua v1.1.2
+	golang.org/x/term v0.13.0
+	layeh.com/gopher-luar v1.0.11
 )
+
+require golang.org/x/sys v0.13.0 // indirect
