@@ -1,6 +1,7 @@
 package core
 
 import (
+	"cmp"
 	"fmt"
 
 	lua "github.com/yuin/gopher-lua"
@@ -137,7 +138,18 @@ func (s *Site) setter() func(context, *Worker) engine.Status {
 
 // literal copies a value that is written in the tree, and charges the agent for it.
 func (w *Worker) literal(s *Site, written lua.LValue) (value.Value, bool) {
-	v, bytes := copyLiteral(value.FromLua(written))
 	w.vm.BeginCall()
-	return v, w.account(s, w.vm.Allocate(bytes), false)
+	v, err := w.meteredCopy(value.FromLua(written))
+	return v, w.account(s, err, false)
+}
+
+// meteredCopy charges for the work of a copy even if its memory is refused, and makes none once
+// the update's instructions are spent.
+func (w *Worker) meteredCopy(v value.Value) (value.Value, *sandbox.Error) {
+	const bytesPerInstruction = 64
+	if err := w.vm.Spend(1); err != nil {
+		return value.Value{}, err
+	}
+	copied, bytes := value.Copy(v)
+	return copied, cmp.Or(w.vm.Allocate(bytes), w.vm.Spend(bytes/bytesPerInstruction))
 }

@@ -147,7 +147,11 @@ func constructorErrors(problems []*tree.Problem, m *mod) Errors {
 // buildMod plans, builds and compiles a tree whose functions belong to script.
 func (p *Program) buildMod(script *Script, root *tree.Node, frozen bool) (*mod, Errors) {
 	m := &mod{env: script.Env, folder: script.Folder, frozen: frozen, flatTree: flatten(root), slots: map[string]*slot{}}
-	problems := newPlanner(p, m).plan()
+	planner := newPlanner(p, m)
+	problems := planner.plan()
+	if excess := planner.excess(); excess != nil {
+		return m, Errors{excess}
+	}
 	b := newBuilder(p, m, script.BT.NewVec)
 	layout, err := engine.Compile(b.build(m.sites[0]))
 	problems = append(problems, b.problems...)

@@ -19,6 +19,7 @@ type planner struct {
 	names    functionNames
 	members  []string
 	problems Errors
+	weight   int // of the sites so far
 }
 
 type surveyed struct {
@@ -77,8 +78,11 @@ func (p *planner) place(n *tree.Node, parent *Site, place int, inFact bool) *Sit
 		}
 	}
 	s.condition = s.Kind == "condition" || s.Kind == "compare" || s.Kind == "member"
-	p.findUses(s)
-	p.declare(s)
+	if p.weight <= maxWeight {
+		p.findUses(s)
+		p.declare(s)
+		p.weight += s.weight()
+	}
 	for k, child := range n.Children {
 		site := p.place(child, s, k+1, inFact || k == 0 && (n.Kind == "when" || n.Kind == "conditional"))
 		s.Children = append(s.Children, site)

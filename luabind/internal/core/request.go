@@ -108,6 +108,7 @@ func (s *Site) ask(w *Worker, r *run) bool {
 	if !ok {
 		return false
 	}
+	w.vm.BeginCall()
 	var failure *sandbox.Error
 	if err := w.startRequest(s, r, s.subject(), arg); err != nil {
 		failure = asSandboxError(err)
@@ -120,14 +121,14 @@ func (s *Site) ask(w *Worker, r *run) bool {
 
 func (w *Worker) startRequest(s *Site, r *run, service string, arg value.Value) error {
 	if arg.Kind() >= value.KindTable {
+		copied, failure := w.meteredCopy(arg)
+		if failure != nil {
+			return failure
+		}
 		if _, err := host.Export(arg); err != nil {
 			return fmt.Errorf("the argument for the service %q: %w", service, err)
 		}
-		var bytes int
-		arg, bytes = value.Copy(arg)
-		if err := w.vm.Allocate(bytes); err != nil {
-			return err
-		}
+		arg = copied
 	}
 	r.request = &Request{agent: w.agent, site: s, service: service, arg: arg}
 	w.tape.note(service)

@@ -46,6 +46,9 @@ func (a *Agent) install(s *Snapshot, keepRequests bool) error {
 	copy(a.state.Statuses, s.state.Statuses)
 	copy(a.state.Data, s.state.Data)
 	a.self.Slots.CopyFrom(&s.slots)
+	if s.mod.runCount > 0 {
+		a.state.Wake() // a task that slept has lost what it waited for, and starts again
+	}
 	if len(s.keys)+len(s.events)+len(s.requests)+len(s.strikes) > 0 {
 		a.installExtras(s, keepRequests)
 	}
@@ -76,7 +79,6 @@ func (a *Agent) forget() (ended []*Request) {
 		}
 		if r.coroutine != nil {
 			p.workers[0].vm.Release(r.coroutine)
-			a.state.Wake()
 		}
 		more.runs[i] = run{}
 	}
