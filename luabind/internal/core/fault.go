@@ -21,8 +21,8 @@ const (
 const (
 	firstShare = 16  // after one strike, it gets one in so many of CallInstructions
 	laterShare = 256 // and after more
-	skipAfter    = 16  // strikes, after which it runs only once in as many calls
-	retryEvery   = 256 // calls, at which it has the full budget again
+	skipAfter  = 16  // strikes, after which it runs only once in as many calls
+	retryEvery = 256 // calls, at which it has the full budget again
 )
 
 // fault is a node's run of errors for one agent. It ends when the node's function returns well.

@@ -2,6 +2,7 @@ package core
 
 import (
 	"fmt"
+	"hash/fnv"
 	"io/fs"
 	"slices"
 	"sync"
@@ -93,8 +94,25 @@ func (s *Script) Program(v lua.LValue, options Options) (*Program, error) {
 	if problems != nil {
 		return nil, problems
 	}
+	m.fingerprint = m.layout.Fingerprint() ^ hashValues(m.nodes)
 	p.adopt(m)
 	return p, nil
+}
+
+// hashValues tells apart trees of one shape that a script built. Its files cannot: they are the
+// same for all its trees, and grow with each require.
+func hashValues(nodes []*tree.Node) uint64 {
+	sum := fnv.New64a()
+	for _, n := range nodes {
+		for _, v := range n.Values {
+			if fn, ok := v.(*lua.LFunction); ok && !fn.IsG {
+				fmt.Fprintln(sum, fn.Proto.SourceName, fn.Proto.LineDefined)
+			} else if value.KindOf(v) < value.KindTable {
+				fmt.Fprintln(sum, value.Describe(v))
+			}
+		}
+	}
+	return sum.Sum64()
 }
 
 func newProgram(options Options) (*Program, error) {

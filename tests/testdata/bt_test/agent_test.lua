@@ -123,3 +123,9 @@ t.case("t.equal follows cycles", function()
   b.more = 1
   t.raises(function() t.equal(a, b) end, "at .more: got nil, want 1")
 end)
+
+t.case("a save is refused by a tree of the same shape that sets another key", function()
+  local saved = t.agent(bt.set { "x", 1 }):save()
+  t.agent(bt.set { "x", 1 }):restore(saved)
+  t.raises(function() t.agent(bt.set { "y", 1 }):restore(saved) end, "another tree")
+end)
