@@ -20,9 +20,6 @@ func Unsavable(place string, v lua.LValue) error {
 	return fmt.Errorf("%s holds %s, which cannot be saved; keep only data in bb and c.mem", place, value.Describe(v))
 }
 
-// copyLiteral returns a copy of v and about what it costs.
-func copyLiteral(v value.Value) (copied value.Value, bytes int) { return value.Copy(v) }
-
 // copier copies what is written in a tree.
 type copier struct{ value.Copier }
 
