@@ -71,3 +71,10 @@ func (p *Program) FrozenTable(fingerprint uint64, id int, label string) *lua.LTa
 	}
 	return index.labelled(label) // also where a later release has numbered the same tables anew
 }
+
+func (m *mod) frozenSelf(t *lua.LTable) *lua.LTable {
+	if m.isFrozen(t) {
+		return t
+	}
+	return nil
+}

@@ -77,17 +77,6 @@ func (a *Agent) writeFor(r *Record) {
 	p.spawns = append(p.spawns, r)
 }
 
-// admitJoining lets in the agents that were made during TickAll.
-func (p *Program) admitJoining() {
-	for _, a := range p.joining {
-		p.join(a)
-	}
-	for _, r := range p.spawns {
-		p.write(r, nil)
-	}
-	p.joining, p.spawns = nil, nil
-}
-
 // writeInput notes a key that the host set: on the tape if the agent is being updated.
 func (a *Agent) writeInput(name string, v value.Value) {
 	if a.more != nil && a.more.tape != nil {

@@ -127,3 +127,8 @@ func (s *Snapshot) slotName(i int) string {
 	}
 	return "c.mem"
 }
+
+// Unsavable is the error for a function, or the like, in the named place of an agent's state.
+func Unsavable(place string, v lua.LValue) error {
+	return fmt.Errorf("%s holds %s, which cannot be saved; keep only data in bb and c.mem", place, value.Describe(v))
+}
