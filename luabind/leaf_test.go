@@ -105,6 +105,13 @@ func TestAnErrorsTextHasNoControlCharacters(t *testing.T) {
 	}
 }
 
+func TestAHugeMessageIsCut(t *testing.T) {
+	_, err := modAgent(t, modProgram(t, `return function() error(("é"):rep(400000)) end`, luabind.Options{})).Tick(0)
+	if wantText(t, err, "éé..."); len(err.Error()) > 2100 {
+		t.Errorf("it has %d bytes", len(err.Error()))
+	}
+}
+
 func TestARepeatedErrorIsCounted(t *testing.T) {
 	p := modProgram(t, `return bt.priority { bt.sequence { bt.condition { function(bb) return bb.ok or bb.foe.near end }, bt.fail {} }, bt.idle {} }`, luabind.Options{})
 	a := modAgent(t, p)

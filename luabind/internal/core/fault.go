@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/btlua/btlua/engine"
 	"github.com/btlua/btlua/luabind/internal/sandbox"
@@ -14,6 +15,8 @@ const (
 	maxErrors = 100
 	// maxUpdateErrors is how many one agent's update reports.
 	maxUpdateErrors = 16
+	// maxMessageBytes bounds what a mod can put in a log, and what an agent remembers of an error.
+	maxMessageBytes = 2000
 )
 
 // A leaf that keeps running into a limit is put on probation, so that it cannot eat every frame.
@@ -44,13 +47,20 @@ func (more *extras) fault(node int) *fault {
 	return more.faults[node]
 }
 
-// fail reports an error of site s. One without a position gets that of the site's function.
-func (w *Worker) fail(s *Site, err *sandbox.Error, quiet bool) {
+// complete gives an error without a position that of the site's function, and cuts a long message.
+func (s *Site) complete(err sandbox.Error) *sandbox.Error {
 	if err.File == "" {
-		located := *err
-		located.File, located.Line = s.position()
-		err = &located
+		err.File, err.Line = s.position()
 	}
+	if len(err.Message) > maxMessageBytes {
+		err.Message = strings.ToValidUTF8(err.Message[:maxMessageBytes], "") + "..."
+	}
+	return &err
+}
+
+// fail reports an error of site s.
+func (w *Worker) fail(s *Site, err *sandbox.Error, quiet bool) {
+	err = s.complete(*err)
 	f := w.agent.extras().fault(s.Index)
 	if f.strikes++; err.Limit == "" || err.Limit == retainedLimit {
 		f.strikes = 0
