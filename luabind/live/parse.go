@@ -2,7 +2,6 @@ package live
 
 import (
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/btlua/btlua/luabind/internal/game"
@@ -16,13 +15,8 @@ func parseValue(source string) (value.Value, error) {
 	if err != nil {
 		return value.Value{}, err
 	}
-	if hasStandIn(literal) {
+	if !literal.IsData() {
 		return value.Value{}, errors.New("that is not data; give a number, string, boolean, bt.vec, table or nil")
 	}
 	return game.ValueOf(literal), nil
-}
-
-func hasStandIn(l outline.Literal) bool {
-	return l.Type == outline.TypeFunction || l.Type == outline.TypeOpaque || slices.ContainsFunc(l.List, hasStandIn) ||
-		slices.ContainsFunc(l.Fields, func(f outline.Field) bool { return hasStandIn(f.Key) || hasStandIn(f.Value) })
 }

@@ -113,6 +113,7 @@ func BenchmarkRatio(b *testing.B) {
 		{"Nodes1000:Nodes20", padded(1000), padded(20), [2]int{guards, guards}},
 		{"Agents100000:Agents10000", luaLeaves, luaLeaves, [2]int{10 * guards, guards}},
 		{"Workers1:Workers2", onWorkers(1), onWorkers(2), [2]int{10 * guards, 10 * guards}},
+		{"Apart1:Apart2", apart(false), apart(true), [2]int{10 * guards, 10 * guards}},
 		{"Rollback:LuaLeaves", rollingBack, luaLeaves, [2]int{guards, guards}},
 	} {
 		b.Run(pair.name, func(b *testing.B) {

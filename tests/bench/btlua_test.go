@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"sync"
 	"testing"
 	"testing/fstest"
 	"time"
@@ -150,6 +151,23 @@ func onWorkers(workers int) contestant {
 		g := c.game(c.tickAll)
 		g.untimed = c.senseAll
 		return g
+	}
+}
+
+// apart is the control for onWorkers: two programs that share nothing, one after the other or at once.
+func apart(atOnce bool) contestant {
+	return func(tb testing.TB, agents int) game {
+		one, other := onWorkers(1)(tb, agents/2), onWorkers(1)(tb, agents/2)
+		return game{agents: agents, untimed: func(t int) { one.untimed(t); other.untimed(t) }, update: func(t int) {
+			var done sync.WaitGroup
+			if atOnce {
+				done.Go(func() { one.update(t) })
+			} else {
+				one.update(t)
+			}
+			other.update(t)
+			done.Wait()
+		}}
 	}
 }
 

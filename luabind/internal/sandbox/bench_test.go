@@ -126,7 +126,7 @@ func BenchmarkRunaway(b *testing.B) {
 
 func BenchmarkHonestLoop(b *testing.B) {
 	h := newHarness(b, Limits{})
-	fn := h.compile(`local sum = 0 for i = 1, 100000 do sum = sum + i * 2 % 7 end return sum`)
+	fn := h.compile(`local sum = 0 for i = 1, 20000 do sum = sum + i * 2 % 7 end return sum`)
 	for range b.N {
 		if _, err := h.update(fn); err != nil {
 			b.Fatal(err)

@@ -29,17 +29,17 @@ const largestLimit = 1 << 30
 // WithDefaults fills in the fields that are not set.
 func (l Limits) WithDefaults() Limits {
 	fill := func(field *int, standard, most int) { *field = min(cmp.Or(max(*field, 0), standard), most) }
-	fill(&l.CallInstructions, 1_000_000, largestLimit)
+	fill(&l.CallInstructions, 500_000, largestLimit)
 	fill(&l.UpdateInstructions, 2*min(l.CallInstructions, largestLimit/2), largestLimit)
 	fill(&l.LoadInstructions, 30_000_000, largestLimit)
 	fill(&l.CallDepth, 1000, 100_000)
 	fill(&l.StringBytes, 1<<20, largestLimit/4)
-	fill(&l.UpdateBytes, 32<<20, largestLimit)
+	fill(&l.UpdateBytes, 16<<20, largestLimit)
 	fill(&l.LoadBytes, 256<<20, largestLimit)
 	fill(&l.RetainedBytes, 16<<20, largestLimit)
 	fill(&l.SourceBytes, 4<<20, largestLimit)
 	fill(&l.Nesting, 200, 10_000)
-	l.WallClock = cmp.Or(l.WallClock, 45*time.Millisecond)
+	l.WallClock = cmp.Or(l.WallClock, 35*time.Millisecond)
 	l.LoadWallClock = cmp.Or(l.LoadWallClock, 3*time.Second)
 	return l
 }

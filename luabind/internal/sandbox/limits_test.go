@@ -40,7 +40,7 @@ var runaways = []struct {
 	{name: "long comparisons", source: `local a, b = ("x"):rep(1e6), ("x"):rep(1e6) while a <= b do end`, slow: true},
 	{name: "long keys", source: `local t, k = {}, ("x"):rep(1e6) for i = 1, 9 do t["k" .. i] = 1 end while true do local _ = t[k] end`, slow: true},
 	{name: "fmod", source: `while true do math.fmod(1e308, 3e-300) end`, slow: true},
-	{name: "empty slots", source: `local t = {[1e7] = 1} for i = 1, 3e5, 60 do t[i] = 1 t[i] = nil end while true do local _ = #t end`, slow: true},
+	{name: "empty slots", source: `local t = {[1e7] = 1} for i = 1, 1e5, 60 do t[i] = 1 t[i] = nil end while true do local _ = #t end`, slow: true},
 }
 
 func TestEveryRunawayHitsALimitAndLeavesTheVMUsable(t *testing.T) {

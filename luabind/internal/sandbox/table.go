@@ -18,7 +18,7 @@ const (
 	// widestGap is how far past its end an array is filled.
 	widestGap = 64
 	// grownSlotBytes includes a slot's share of the copies that a growing array leaves behind.
-	grownSlotBytes = 64
+	grownSlotBytes = 96
 	// keptDeleted is how many more deleted keys than live ones a table may remember.
 	keptDeleted = 32
 )
