@@ -124,6 +124,14 @@ func TestARepeatedErrorIsCounted(t *testing.T) {
 	}
 }
 
+func TestACompiledLoopOfAHundredThousandTurnsFitsTheDefaults(t *testing.T) {
+	must(modAgent(t, modProgram(t, `return function(bb)
+		local sum = 0
+		for i = 1, 100000 do if i % 3 == 0 then sum = sum + math.sqrt(i) * 2 % 7 end end
+		bb.sum = sum
+	end`, luabind.Options{})).Tick(0))(t)
+}
+
 func TestARunawayGetsLessAndLessOfTheFrameAndCanRecover(t *testing.T) {
 	inBothTiers(t, func(t *testing.T, options luabind.Options) {
 		options.Limits.CallInstructions = 100_000

@@ -6,6 +6,10 @@ import (
 	"github.com/btlua/btlua/luabind/internal/value"
 )
 
+// stepsPerInstruction is how many compiled steps of a loop are charged as one instruction. They take
+// less time than that one does in the interpreter.
+const stepsPerInstruction = 4
+
 // The body of a loop ends with one of these marks, or with the result of a return statement.
 var (
 	again = value.String("again")
@@ -37,7 +41,7 @@ func (u *unit) loopBody(line int, compile func()) *body {
 	b := u.nested(compile)
 	u.loops--
 	u.active.loop = outer
-	return &body{b.then(always(again)), b.cost + 1, u.place(line)}
+	return &body{b.then(always(again)), 1 + b.cost/stepsPerInstruction, u.place(line)}
 }
 
 // pass runs the body once. Unless that gives the mark again, the loop ends with after.
