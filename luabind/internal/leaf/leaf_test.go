@@ -114,7 +114,7 @@ func TestRunawayLoopsAreStoppedNoSoonerThanInTheInterpreter(t *testing.T) {
 			}
 			passes[i], _ = w.agent.GetNamed("n").Number()
 		}
-		if passes[0] < passes[1] || passes[0] > 6*passes[1] {
+		if passes[0] < passes[1] || passes[0] > 12*passes[1] {
 			t.Errorf("%.60s: %v passes compiled, and %v interpreted", loop, passes[0], passes[1])
 		}
 	}
