@@ -1,7 +1,6 @@
 package luabind_test
 
 import (
-	"errors"
 	"runtime"
 	"strings"
 	"testing"
@@ -130,38 +129,6 @@ func TestACompiledLoopOfAHundredThousandTurnsFitsTheDefaults(t *testing.T) {
 		for i = 1, 100000 do if i % 3 == 0 then sum = sum + math.sqrt(i) * 2 % 7 end end
 		bb.sum = sum
 	end`, luabind.Options{})).Tick(0))(t)
-}
-
-func TestARunawayGetsLessAndLessOfTheFrameAndCanRecover(t *testing.T) {
-	inBothTiers(t, func(t *testing.T, options luabind.Options) {
-		options.Limits.CallInstructions = 100_000
-		for _, kind := range []string{"action", "task"} {
-			p := modProgram(t, `return bt.tree { blackboard = { turns = 0, spin = true },
-				bt.`+kind+` { function(bb) while bb.spin do bb.turns = bb.turns + 1 end end } }`, options)
-			a := modAgent(t, p)
-			turns := func(updates int) float64 {
-				a.SetNumber(p.Key("turns"), 0)
-				for range updates {
-					var fault *luabind.Error
-					if _, err := a.Tick(0); !errors.As(err, &fault) || fault.Limit != "CallInstructions" || fault.Line != 2 {
-						t.Fatalf("got %v", err)
-					}
-				}
-				n, _ := a.Number(p.Key("turns"))
-				return n
-			}
-			if one, more := turns(1), turns(1000); more > 6*one {
-				t.Errorf("%s: one update took %v turns, and a thousand more %v", kind, one, more)
-			}
-			a.SetBool(p.Key("spin"), false)
-			for range 16 {
-				_, _ = a.Tick(0)
-			}
-			if status, err := a.Tick(0); status != engine.Success {
-				t.Errorf("%s: after the runaway: %v", kind, err)
-			}
-		}
-	})
 }
 
 func heapBytes() int {

@@ -46,6 +46,7 @@ func (p *Program) TickAll(dt time.Duration) error {
 		p.workers[0].updateRange(0, len(p.agents), dt)
 	}
 	p.batch = false
+	p.runaways.reset()
 	p.clock += min(dt, engine.Never-1)
 	return p.finishBatch().orNil()
 }

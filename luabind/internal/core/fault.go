@@ -1,7 +1,6 @@
 package core
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,15 +16,6 @@ const (
 	maxUpdateErrors = 16
 	// maxMessageBytes bounds what a mod can put in a log, and what an agent remembers of an error.
 	maxMessageBytes = 2000
-)
-
-// A leaf that keeps running into a limit is put on probation, so that it cannot eat every frame.
-// docs/sandbox.md states these rules.
-const (
-	firstShare = 16  // after one strike, it gets one in so many of CallInstructions
-	laterShare = 256 // and after more
-	skipAfter  = 16  // strikes, after which it runs only once in as many calls
-	retryEvery = 256 // calls, at which it has the full budget again
 )
 
 // fault is a node's run of errors for one agent. It ends when the node's function returns well.
@@ -64,6 +54,8 @@ func (w *Worker) fail(s *Site, err *sandbox.Error, quiet bool) {
 	f := w.agent.extras().fault(s.Index)
 	if f.strikes++; err.Limit == "" || err.Limit == retainedLimit {
 		f.strikes = 0
+	} else {
+		w.noteRunaway(s)
 	}
 	same := f.last != nil && f.last.Line == err.Line && (f.last.Message == err.Message || err.Limit != "" && f.last.Limit != "")
 	if same && w.reported(s) {
@@ -108,21 +100,4 @@ func (w *Worker) recovered(s *Site) {
 	if w.agent.more != nil {
 		delete(w.agent.more.faults, s.Index)
 	}
-}
-
-// probation shortens the call that is about to start, or returns the error to give in its place.
-func (w *Worker) probation(s *Site) *sandbox.Error {
-	f := w.agent.more.faults[s.Index]
-	switch {
-	case f == nil || f.strikes%retryEvery == 0:
-	case f.strikes > skipAfter && f.strikes%skipAfter != 0:
-		last := cmp.Or(f.last, &sandbox.Error{Limit: "CallInstructions"})
-		return &sandbox.Error{File: last.File, Line: last.Line, Limit: last.Limit, Message: fmt.Sprintf(
-			"this leaf keeps hitting the limit %s, so it is only tried once in %d calls; mend the loop or the growth in it", last.Limit, skipAfter)}
-	case f.strikes == 1:
-		w.vm.ShortenCall(w.program.options.Limits.CallInstructions / firstShare)
-	default:
-		w.vm.ShortenCall(w.program.options.Limits.CallInstructions / laterShare)
-	}
-	return nil
 }

@@ -37,6 +37,7 @@ type Program struct {
 	listeners []*func(Event)
 	mail      mailroom
 	effects   []effect
+	runaways  runaways
 	restoring Snapshot // scratch for Rollback
 
 	mu      sync.Mutex // guards what host methods may reach from TickAll's workers

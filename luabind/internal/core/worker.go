@@ -40,6 +40,7 @@ func newWorker(p *Program) *Worker {
 	w.vm = sandbox.NewVM(p.options.Limits, w)
 	w.frame.VM, w.frame.Caller, w.frame.Runtime = w.vm, host.NewCaller(p.binding), w
 	w.frame.Caller.VM = w.vm
+	w.vm.Hurry = w.hurried
 	w.vm.Use(p.mod.env)
 	return w
 }

@@ -40,6 +40,8 @@ type extension struct {
 	interval  int
 	lastRead  time.Time
 	elapsed   time.Duration
+	lapped    time.Duration // the part of elapsed that Lap has returned
+	hurried   bool          // the backstop fired because of Hurry
 }
 
 // BeginUpdate resets the budgets of an update.
@@ -90,6 +92,14 @@ func (vm *VM) Tripped() (spent int, ok bool) {
 		return 0, false
 	}
 	return vm.extension.trippedAt, vm.extension.trippedAt > 0
+}
+
+// Lap returns the time that the backstop has counted in this update since the last Lap.
+func (vm *VM) Lap() time.Duration {
+	x := vm.extend()
+	lap := x.elapsed - x.lapped
+	x.lapped = x.elapsed
+	return lap
 }
 
 // Spend charges instructions. The error has no position.
@@ -152,6 +162,10 @@ func (vm *VM) overdue() bool {
 		x.interval = largestLimit / 4
 		return x.tripAt > 0 && vm.spent >= x.tripAt
 	}
+	if x.trippedAt == 0 && vm.spent > quietInstructions && vm.Hurry != nil && vm.Hurry() {
+		x.hurried, x.lastRead, x.elapsed, x.lapped = true, time.Now(), allowed, allowed
+		return true
+	}
 	if x.lastRead.IsZero() {
 		x.lastRead, x.interval = time.Now(), 1
 		return false
@@ -176,6 +190,8 @@ func (vm *VM) outOfInstructions(wholeBudget bool) *Error {
 		return exceeded("LoadWallClock", l.LoadWallClock, "loading took too long", advice)
 	case x.loading:
 		return exceeded("LoadInstructions", l.LoadInstructions, "loading ran out of its instruction budget", advice)
+	case x.hurried:
+		return exceeded("WallClock", l.WallClock, "the script was stopped early, because it has run away for many agents in this frame", spread)
 	case x.trippedAt > 0:
 		return exceeded("WallClock", l.WallClock, "the script ran out of its time budget for one update", spread)
 	case wholeBudget:

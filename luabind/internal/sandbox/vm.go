@@ -16,6 +16,7 @@ type Hooks interface {
 type VM struct {
 	meter
 	Hooks Hooks
+	Hurry func() bool // if set, it is asked beside each reading of the clock whether the backstop fires at once
 	L     *lua.LState // runs no script: it holds what the threads share, and resumes the fibers
 
 	env        *Env

@@ -1,0 +1,125 @@
+package luabind_test
+
+import (
+	"bytes"
+	"errors"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/btlua/btlua/engine"
+	"github.com/btlua/btlua/luabind"
+	"github.com/btlua/btlua/luabind/internal/record"
+)
+
+func TestARunawayGetsLessAndLessOfTheFrameAndCanRecover(t *testing.T) {
+	inBothTiers(t, func(t *testing.T, options luabind.Options) {
+		options.Limits.CallInstructions = 100_000
+		for _, kind := range []string{"action", "task"} {
+			p := modProgram(t, `return bt.tree { blackboard = { turns = 0, spin = true },
+				bt.`+kind+` { function(bb) while bb.spin do bb.turns = bb.turns + 1 end end } }`, options)
+			a := modAgent(t, p)
+			turns := func(updates int) float64 {
+				a.SetNumber(p.Key("turns"), 0)
+				for range updates {
+					var fault *luabind.Error
+					if _, err := a.Tick(0); !errors.As(err, &fault) || fault.Limit != "CallInstructions" || fault.Line != 2 {
+						t.Fatalf("got %v", err)
+					}
+				}
+				n, _ := a.Number(p.Key("turns"))
+				return n
+			}
+			one := turns(1)
+			if more := turns(1023); more < 2*one || more > 3*one {
+				t.Errorf("%s: one update took %v turns, and those with the first two retries %v", kind, one, more)
+			}
+			if retry, more := turns(1), turns(1023); retry != one || more > one/2 {
+				t.Errorf("%s: the third retry took %v turns of %v, and the updates until the fourth %v", kind, retry, one, more)
+			}
+			a.SetBool(p.Key("spin"), false)
+			for range 16 {
+				_, _ = a.Tick(0)
+			}
+			if status, err := a.Tick(0); status != engine.Success {
+				t.Errorf("%s: after the runaway: %v", kind, err)
+			}
+		}
+	})
+}
+
+// crowdMod counts bb.n up for ever, or to 100 in another leaf for an agent that is honest.
+const crowdMod = `return bt.selector {
+	bt.conditional { bt.compare { "honest", "==", true }, function(bb) for i = 1, 100 do bb.n = i end end },
+	function(bb) bb.n = 0; while true do bb.n = bb.n + 1 end end,
+}`
+
+func crowdOf(t testing.TB, size int, options luabind.Options) (*luabind.Program, []*luabind.Agent) {
+	p := must(luabind.Load(modFiles("main.lua", crowdMod), "main.lua", options))(t)
+	for range size {
+		modAgent(t, p)
+	}
+	return p, p.Agents()
+}
+
+func countOf(p *luabind.Program, a *luabind.Agent) float64 {
+	n, _ := a.Number(p.Key("n"))
+	return n
+}
+
+func TestACrowdThatRunsAwayDoesNotCostABudgetForEachAgent(t *testing.T) {
+	for _, options := range []luabind.Options{{}, {Workers: 4, Interpret: true}} {
+		var recording bytes.Buffer
+		options.Record, options.Limits = &recording, luabind.Limits{WallClock: 10 * time.Millisecond, CallInstructions: 1 << 30}
+		p, agents := crowdOf(t, 600, options)
+		honest := agents[len(agents)-1]
+		honest.SetBool(p.Key("honest"), true)
+
+		wantText(t, p.TickAll(0), "main.lua:3", "WallClock", "many agents")
+		late := slices.DeleteFunc(slices.Clone(agents), func(a *luabind.Agent) bool { return countOf(p, a) <= 200 })
+		if len(late) == 0 || len(late) > 40 || countOf(p, honest) != 100 {
+			t.Errorf("%d runaways got far, and the honest agent to %v", len(late), countOf(p, honest))
+		}
+		if player, _, err := replay(recording.Bytes(), record.Options{}); err != nil || player.Updates != len(agents) {
+			t.Errorf("the replay: %v", err)
+		}
+
+		for _, a := range agents {
+			_ = a.Close()
+		}
+		next := modAgent(t, p)
+		if _ = p.TickAll(0); countOf(p, next) <= 200 {
+			t.Errorf("the next TickAll stopped a new agent at %v", countOf(p, next))
+		}
+	}
+}
+
+func TestWithoutTheBackstopEachOfACrowdHasItsWholeBudget(t *testing.T) {
+	p, agents := crowdOf(t, 600, luabind.Options{Workers: 4, Limits: luabind.Limits{WallClock: -1, CallInstructions: 5000}})
+	wantText(t, p.TickAll(0), "CallInstructions")
+	for _, a := range agents {
+		if got, want := countOf(p, a), countOf(p, agents[0]); got != want || got <= 200 {
+			t.Fatalf("agent %d got to %v, and the first to %v", a.ID(), got, want)
+		}
+	}
+}
+
+// BenchmarkRunawayCrowd times the first frame of 10,000 agents that all loop for ever, and those long after.
+func BenchmarkRunawayCrowd(b *testing.B) {
+	var first, later time.Duration
+	for range b.N {
+		p, _ := crowdOf(b, 10_000, luabind.Options{})
+		frames := func(count int) time.Duration {
+			began := time.Now()
+			for range count {
+				_ = p.TickAll(time.Millisecond)
+			}
+			return time.Since(began) / time.Duration(count)
+		}
+		first += frames(1)
+		frames(31)
+		later += frames(128)
+	}
+	b.ReportMetric(first.Seconds()*1000/float64(b.N), "ms/first-frame")
+	b.ReportMetric(later.Seconds()*1000/float64(b.N), "ms/later-frame")
+}
