@@ -4,7 +4,6 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/btlua/btlua/luabind/internal/game"
 	"github.com/btlua/btlua/luabind/internal/outline"
 	"github.com/btlua/btlua/luabind/internal/value"
 )
@@ -18,5 +17,5 @@ func parseValue(source string) (value.Value, error) {
 	if !literal.IsData() {
 		return value.Value{}, errors.New("that is not data; give a number, string, boolean, bt.vec, table or nil")
 	}
-	return game.ValueOf(literal), nil
+	return value.FromLiteral(literal), nil
 }

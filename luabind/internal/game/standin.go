@@ -18,7 +18,7 @@ func (d *Description) Options() core.Options {
 		module := host.Module{}
 		for _, c := range m.Constants {
 			literal, _ := outline.ParseLiteral(c.Value) // Parse has checked it
-			module[c.Name] = ValueOf(literal)
+			module[c.Name] = value.FromLiteral(literal)
 		}
 		for _, f := range m.Functions {
 			module[f.Name] = standInFunction(f.Results)

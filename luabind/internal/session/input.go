@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/btlua/btlua/luabind/internal/game"
 	"github.com/btlua/btlua/luabind/internal/outline"
 	"github.com/btlua/btlua/luabind/internal/value"
 )
@@ -68,7 +67,7 @@ func parseValue(source string) (value.Value, error) {
 	case source == "":
 		return value.Value{}, errors.New(`the value is missing; nil clears a key, and "" is empty text`)
 	case err == nil && literal.IsData():
-		return game.ValueOf(literal), nil
+		return value.FromLiteral(literal), nil
 	case !literalLike.MatchString(source):
 		return value.String(source), nil
 	case err == nil:
