@@ -4,12 +4,38 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	"os"
 	"testing/fstest"
 	"time"
 
 	"github.com/btlua/btlua/engine"
 	"github.com/btlua/btlua/luabind"
 )
+
+type Sentry struct{ Post string }
+
+func (s *Sentry) Shout(line string) { fmt.Println(s.Post + ": " + line) }
+
+func ExampleLoad() {
+	options := luabind.Options{Classes: []luabind.Class{luabind.Expose[Sentry]("shout")}}
+	program, err := luabind.Load(os.DirFS("testdata"), "sentry.lua", options)
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer program.Close()
+	sentry, err := program.NewAgent(luabind.AgentOptions{Host: &Sentry{Post: "Gate"}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	alarm := program.Key("alarm")
+	for frame := range 100 {
+		sentry.SetBool(alarm, frame >= 60)
+		if _, err := sentry.Tick(16 * time.Millisecond); err != nil {
+			log.Print(err)
+		}
+	}
+	// Output: Gate: To arms!
+}
 
 // loadTree loads a mod of one file, and makes one agent.
 func loadTree(source string, options luabind.Options, host any) (*luabind.Program, *luabind.Agent) {
