@@ -3,7 +3,6 @@ package luabind_test
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -154,18 +153,56 @@ func TestARecordingThatWasCutReplaysUpToItsLastWholeUpdate(t *testing.T) {
 	}
 }
 
-func TestAReplayNamesTheFirstUpdateThatDiffers(t *testing.T) {
-	const mod = `return bt.tree { blackboard = { n = 0 }, function(bb, c) bb.n = bb.n + 1; if bb.n == 3 then %s end; return bt.RUNNING end }`
+// editedMod does one of each deed in its third update.
+const editedMod = `local game, KINDS = require "game", { bow = { range = 9 } }
+return bt.parallel { bt.sequence { bt.wait { 2 }, bt.request { "move", { to = bt.vec(2, 0, 0) } } },
+	bt.action { stop = function() print("bye") end, function(bb, c)
+		bb.kind, bb.n = KINDS.bow, (bb.n or 0) + 1
+		if bb.n == 3 then
+			local friend = c.agent.friend
+			friend:scan(5); c.agent.hp = 1; game.roll(6); print("hi"); bb.seen = { 1 }
+		end
+		return bt.RUNNING
+	end },
+	bt.force_success { function() error("always") end },
+}`
+
+func TestAReplayNamesTheFirstDeedThatDiffers(t *testing.T) {
 	var out bytes.Buffer
-	a := must(modProgram(t, fmt.Sprintf(mod, ""), luabind.Options{Record: &out}).NewAgent(luabind.AgentOptions{Host: &pawn{}}))(t)
-	for range 5 {
-		must(a.Tick(time.Second))(t)
+	p := modProgram(t, editedMod, luabind.Options{
+		Record: &out, Classes: []luabind.Class{luabind.Expose[scout]("friend", "scan").Writable("hp")},
+		Modules:  map[string]luabind.Module{"game": {"roll": func(sides int) int { return sides }}},
+		Services: map[string]luabind.Service{"move": {Start: func(*luabind.Request) {}}},
+	})
+	friend := &scout{HP: 9}
+	friend.agent = must(p.NewAgent(luabind.AgentOptions{Host: &scout{Friend: friend}}))(t)
+	for range 3 {
+		_, _ = friend.agent.Tick(time.Second)
 	}
-	for edit, want := range map[string]string{
-		"return true": "the root is success, and was running", "print(1)": "printed", "bb.n = 0": `"n" = 0`, "local _ = c.agent.hp": `the game's "hp"`,
+	_ = p.Close()
+	replayWith := func(old, edit string) error {
+		files := modFiles("main.lua", strings.Replace(editedMod, old, edit, 1))
+		_, _, err := replay(out.Bytes(), record.Options{Mod: files, File: "main.lua"})
+		return err
+	}
+	for _, c := range [][3]string{
+		{`{ 1 }`, `{ 1 }; do return false end`, "the root is failure, and was running"},
+		{`vec(2,`, `vec(99,`, `it requested "move" with { to = vec(99, 0, 0) }, where it had requested "move" with { to = vec(2, 0, 0) }`},
+		{`scan(5)`, `scan(6)`, "it called scan(6), where it had called scan(5)"},
+		{`friend:scan`, `c.agent:scan`, "it called scan(5), but with another object"},
+		{`roll(6)`, `roll(20)`, "it called game.roll(20), where it had called game.roll(6)"},
+		{`hp = 1`, `hp = 77`, "it set the game's hp = 77, where it had set the game's hp = 1"},
+		{`hp = 1`, `hp = c.agent.hp`, `the game's "hp"`},
+		{`print("hi")`, `print("oh"); print("hi")`, `it printed "oh", which it had not`},
+		{`print("hi");`, ``, `it had printed "hi", but now has not`},
+		{`"bye"`, `"ciao"`, `it printed "ciao", where it had printed "bye"`},
+		{`{ 1 }`, `{ 2 }`, "it left bb.seen = { 2 }, where it had left bb.seen = { 1 }"},
+		{`{ 1 }`, `{ 1 }; bb.kind = nil`, "it left bb.kind = nil, which it had not"},
 	} {
-		_, _, err := replay(out.Bytes(), record.Options{Mod: modFiles("main.lua", fmt.Sprintf(mod, edit)), File: "main.lua"})
-		wantText(t, err, "update 3 of agent 1 differs", want)
+		wantText(t, replayWith(c[0], c[1]), "update 3 of agent 1 differs", c[2])
+	}
+	if err := replayWith("local game,", "\n-- Lines and frozen tables have moved.\nFIRST = { {} }\nlocal game,"); err != nil {
+		t.Error(err)
 	}
 }
 

@@ -44,7 +44,7 @@ func TestReplayNeedsOnlyTheRecordingAndRepeatsItsPrints(t *testing.T) {
 
 func TestReplayNamesTheFirstUpdateInWhichAnEditedModDiffers(t *testing.T) {
 	dir := recordedRun(t, replayedTree, 0)
-	checkCommandSays(t, dir, []string{"replay", "run.rec", "--tree", "edited.lua"}, 1, "run.rec: update 7 of agent 1 differs", `"steps" = 8`)
+	checkCommandSays(t, dir, []string{"replay", "run.rec", "--tree", "edited.lua"}, 1, "run.rec: update 7 of agent 1 differs", "bb.steps = 8, where it had left bb.steps = 7")
 	checkCommandSays(t, dir, []string{"replay", "run.rec", "--tree", "none.lua"}, 1, "none.lua: BT201")
 }
 

@@ -1,12 +1,13 @@
 package core
 
 import (
-	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/btlua/btlua/engine"
 	"github.com/btlua/btlua/luabind/internal/sandbox"
+	"github.com/btlua/btlua/luabind/internal/value"
 )
 
 const (
@@ -78,7 +79,7 @@ func (w *Worker) fail(s *Site, err *sandbox.Error, quiet bool) {
 	}
 	if count := len(w.errors); count < maxUpdateErrors || w.errors[count-maxUpdateErrors].Agent != w.agent {
 		w.errors = append(w.errors, e)
-		w.tape.note(fmt.Sprint("error at line ", e.Line)) // not its wording, which a later release may improve
+		w.tape.did(DeedError, e.File+":"+strconv.Itoa(e.Line), value.Value{})
 		w.emit(Event{Kind: Failed, Event: engine.Event{Node: s.Index}, Err: e})
 	}
 }

@@ -19,8 +19,8 @@ const (
 	RecordLoad    RecordKind = iota + 1 // Files were loaded, or reloaded
 	RecordSpawn                         // with Seed, and Value as its host object
 	RecordInput                         // the key Name was set to Value
-	RecordUpdate                        // with Dt, Events and Answers; it gave Status and the digests
-	RecordHalt                          // for Reason
+	RecordUpdate                        // with Dt, Events and Answers; it gave Status, Deeds and Board
+	RecordHalt                          // for Reason; it gave Deeds and Board
 	RecordClose                         // after its halt
 	RecordRestore                       // to Image, with KeepRequests
 )
@@ -44,7 +44,7 @@ type Record struct {
 	Answers []SavedRequest
 	Tripped int // the instruction at which the wall clock stopped a leaf, or 0
 	Status  engine.Status
-	Output  uint32  // a digest of its prints, errors and requests
+	Deeds   []Deed
 	Board   []Entry // the blackboard after it
 }
 
@@ -119,7 +119,7 @@ func (w *Worker) endRecord(r *Record) {
 		return
 	}
 	w.tape, a.more.tape = nil, nil
-	r.Status, r.Output, r.Board = a.Status(), t.output, a.Blackboard()
+	r.Status, r.Deeds, r.Board = a.Status(), t.deeds, a.Blackboard()
 	if spent, ok := w.vm.Tripped(); ok {
 		r.Tripped = spent
 	}

@@ -131,7 +131,7 @@ func (w *Worker) startRequest(s *Site, r *run, service string, arg value.Value) 
 		arg = copied
 	}
 	r.request = &Request{agent: w.agent, site: s, service: service, arg: arg}
-	w.tape.note(service)
+	w.tape.did(DeedRequest, service, value.Value{}, arg)
 	w.start(r.request)
 	return nil
 }

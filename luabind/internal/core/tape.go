@@ -1,8 +1,6 @@
 package core
 
 import (
-	"hash/crc32"
-
 	"github.com/btlua/btlua/engine"
 	"github.com/btlua/btlua/luabind/internal/host"
 	"github.com/btlua/btlua/luabind/internal/value"
@@ -34,10 +32,31 @@ type TapeEntry struct {
 	Reason   engine.Reason
 }
 
-// tape collects the entries of one Record. A nil tape ignores them.
+// DeedKind tells which fields of a Deed are set. Digests of the values are stored: add to the end only.
+type DeedKind uint8
+
+// The kinds of deed.
+const (
+	DeedPrint   DeedKind = iota + 1 // the line Values[0]
+	DeedError                       // at the place Name
+	DeedRequest                     // of the service Name, for Values[0]
+	DeedCall                        // of the method Name of Object, or the module function Name, with Values
+	DeedAssign                      // of Values[0] to the field Name of Object
+	DeedWrite                       // of Values[0] to the key Name; a journal works these out from Record.Board
+)
+
+// Deed is one thing that a script did which shows outside it.
+type Deed struct {
+	Kind   DeedKind
+	Name   string
+	Object value.Value
+	Values []value.Value
+}
+
+// tape collects the entries and deeds of one Record. A nil tape ignores them.
 type tape struct {
 	entries []TapeEntry
-	output  uint32
+	deeds   []Deed
 }
 
 func (p *Program) newTape(caller *host.Caller) *tape {
@@ -55,21 +74,32 @@ func (t *tape) add(e TapeEntry) {
 	}
 }
 
-// note adds to the digest of what the update showed.
-func (t *tape) note(text string) {
+// did copies the values, which the script may go on to change.
+func (t *tape) did(kind DeedKind, name string, object value.Value, values ...value.Value) {
 	if t != nil {
-		t.output = crc32.Update(t.output, crc32.IEEETable, []byte(text+"\n"))
+		t.deeds = append(t.deeds, Deed{kind, name, object, clones(values)})
 	}
 }
 
-// Crossed copies the results, which the script may go on to change.
+func (t *tape) Asked(op host.Op, object value.Value, name string, args []value.Value) {
+	if op == host.OpSet {
+		t.did(DeedAssign, name, object, args...)
+	} else {
+		t.did(DeedCall, name, object, args...)
+	}
+}
+
 func (t *tape) Crossed(op host.Op, _ value.Value, name string, results []value.Value, isMethod bool, err error) {
-	e := TapeEntry{Kind: TapeCrossing, Op: op, Name: name, IsMethod: isMethod}
+	e := TapeEntry{Kind: TapeCrossing, Op: op, Name: name, Values: clones(results), IsMethod: isMethod}
 	if err != nil {
 		e.Err = err.Error()
 	}
-	for _, result := range results {
-		e.Values = append(e.Values, result.Clone())
-	}
 	t.add(e)
+}
+
+func clones(values []value.Value) (copies []value.Value) {
+	for _, v := range values {
+		copies = append(copies, v.Clone())
+	}
+	return copies
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/btlua/btlua/luabind/internal/host"
 	"github.com/btlua/btlua/luabind/internal/leaf"
 	"github.com/btlua/btlua/luabind/internal/sandbox"
+	"github.com/btlua/btlua/luabind/internal/value"
 )
 
 // maxWorkers bounds Options.Workers, and how deep updates may nest.
@@ -152,7 +153,7 @@ func (w *Worker) Caller() *host.Caller { return w.frame.Caller }
 // Print is Lua's print.
 func (w *Worker) Print(_ *lua.LState, line string) {
 	w.frame.Volatile = true
-	w.tape.note(line)
+	w.tape.did(DeedPrint, "", value.Value{}, value.String(line))
 	w.emit(Event{Kind: Printed, Event: engine.Event{Node: w.site.Index}, Text: line})
 }
 

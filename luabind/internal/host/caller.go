@@ -22,6 +22,9 @@ const (
 
 // Tap is told of every crossing, in the order in which the same script would call a Dynamic.
 type Tap interface {
+	// Asked comes before an OpSet or an OpCall, with what the script hands over. args is valid
+	// during the call only.
+	Asked(op Op, object value.Value, name string, args []value.Value)
 	// Crossed reports one crossing. For a module function, object is nil and name is
 	// "module.function". isMethod marks an OpGet that found a method. An OpGet of a field has one
 	// result. results is valid during the call only.
@@ -132,6 +135,9 @@ func (c *Caller) tapGet(self sandbox.Object, name string, v value.Value, isMetho
 }
 
 func (c *Caller) set(self value.Value, name string, v value.Value) (err error) {
+	if c.Tap != nil {
+		c.Tap.Asked(OpSet, self, name, []value.Value{v})
+	}
 	if o, ok := goObject(self); !ok {
 		err = self.Boxed().(dynamicObject).Set(name, v)
 	} else if m, ok := o.class.members[name]; !ok {
@@ -147,6 +153,9 @@ func (c *Caller) set(self value.Value, name string, v value.Value) (err error) {
 
 // callMethod calls a method that was looked up before; it is nil if that was on a Dynamic.
 func (c *Caller) callMethod(method *Func, self value.Value, name string, args []value.Value) (results []value.Value, err error) {
+	if c.Tap != nil {
+		c.Tap.Asked(OpCall, self, name, args)
+	}
 	if d, ok := self.Boxed().(dynamicObject); ok && method == nil {
 		results, err = d.Call(name, append([]value.Value(nil), args...))
 	} else if o, _ := goObject(self); method == nil || o.class != method.class {
@@ -159,6 +168,9 @@ func (c *Caller) callMethod(method *Func, self value.Value, name string, args []
 }
 
 func (c *Caller) callFunction(f *Func, args []value.Value) (results []value.Value, err error) {
+	if c.Tap != nil {
+		c.Tap.Asked(OpCall, value.Value{}, f.label, args)
+	}
 	if f.dynamic != nil {
 		results, err = f.dynamic(append([]value.Value(nil), args...))
 	} else {

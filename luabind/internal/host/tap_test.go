@@ -19,6 +19,8 @@ type crossing struct {
 // recording is a Tap, and then a Dynamic that plays back what it was told.
 type recording struct{ crossings []crossing }
 
+func (*recording) Asked(Op, value.Value, string, []value.Value) {}
+
 func (r *recording) Crossed(op Op, _ value.Value, name string, results []value.Value, isMethod bool, err error) {
 	r.crossings = append(r.crossings, crossing{op, name, slices.Clone(results), isMethod, err})
 }

@@ -2,10 +2,8 @@ package record
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/btlua/btlua/luabind/internal/core"
-	"github.com/btlua/btlua/luabind/internal/value"
 )
 
 // Difference is the first update that did not go as recorded.
@@ -22,34 +20,40 @@ func (d *Difference) Error() string {
 	return fmt.Sprintf("update %d of agent %d differs: %s", d.Update, d.Agent, d.What)
 }
 
-func (p *Player) compare(a *core.Agent, recorded step) string {
+func (p *Player) compare(recorded step) string {
 	what, got := p.game.end(), p.latest
 	switch {
-	case what != "" || recorded.Kind != core.RecordUpdate:
+	case what != "" || recorded.Kind != core.RecordUpdate && recorded.Kind != core.RecordHalt:
 		return what
-	case got.Status != recorded.Status:
+	case recorded.Kind == core.RecordUpdate && got.Status != recorded.Status:
 		return fmt.Sprintf("the root is %s, and was %s", got.Status, recorded.Status)
-	case got.Output != recorded.Output:
-		return "it printed, requested or raised something else"
-	case got.board != recorded.board:
-		return "the blackboard is another: " + describe(a.Blackboard())
 	}
-	return ""
+	return firstDifference(got.marks, recorded.marks)
 }
 
-func describe(board []core.Entry) string {
-	var entries []string
-	for _, e := range board[:min(len(board), 20)] {
-		entries = append(entries, fmt.Sprintf("%q = %s", e.Name, value.Describe(e.Value.Lua())))
+func firstDifference(got, had []mark) string {
+	alike := func(a, b []mark) bool { return len(a) > 0 && len(b) > 0 && a[0].sum == b[0].sum }
+	for alike(got, had) {
+		got, had = got[1:], had[1:]
 	}
-	return "{ " + strings.Join(entries, ", ") + " }"
+	switch {
+	case len(got) == 0 && len(had) == 0:
+		return ""
+	case len(had) == 0 || len(got) > len(had) && alike(got[1:], had):
+		return fmt.Sprintf("it %s, which it had not", got[0])
+	case len(got) == 0 || len(had) > len(got) && alike(got, had[1:]):
+		return fmt.Sprintf("it had %s, but now has not", had[0])
+	case got[0].text == had[0].text:
+		return fmt.Sprintf("it %s, but with another object, or a difference past what is shown", got[0])
+	}
+	return fmt.Sprintf("it %s, where it had %s", got[0], had[0])
 }
 
 // observer is a Player as its program's journal.
 type observer Player
 
 func (o *observer) Write(_ *core.Program, r *core.Record) {
-	if r.Kind == core.RecordUpdate {
-		o.latest = step{*r, digest((*Player)(o).scope(), r.Board)}
+	if marks := o.marker.marks((*Player)(o).scope(), r); r.Kind == core.RecordUpdate || r.Kind == core.RecordHalt {
+		o.latest = step{*r, marks}
 	}
 }

@@ -4,6 +4,6 @@
 // A [Recorder] is the program's core.Journal. The file holds the mod's source and a description of
 // the game, then a frame for each spawn, input, update, halt, restore and reload. An update's
 // frame has its tape: what each host call returned, in order. A [Player] loads the same mod with
-// stand-ins that answer from the tape, and compares each update's status, output and blackboard
-// with the recorded digests. docs/saving.md gives the format.
+// stand-ins that answer from the tape, and compares each update's status and deeds with the
+// recorded marks. docs/saving.md gives the format.
 package record

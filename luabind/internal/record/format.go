@@ -1,7 +1,6 @@
 package record
 
 import (
-	"hash/crc32"
 	"maps"
 	"math"
 	"slices"
@@ -40,23 +39,10 @@ type module struct {
 	Functions, Constants []string
 }
 
-// step is a Record as it is stored: with a digest in place of the blackboard.
+// step is a Record as it is stored: with marks in place of its deeds and blackboard.
 type step struct {
 	core.Record
-	board uint32
-}
-
-// digest sums up a blackboard. One that cannot be saved is known by the reason.
-func digest(scope save.Scope, board []core.Entry) uint32 {
-	e := save.Encoder{Scope: scope}
-	e.Entries("bb.", board)
-	body, err := e.Body()
-	if err != nil {
-		return crc32.ChecksumIEEE([]byte(err.Error()))
-	}
-	var fingerprint wire.Writer // left out, so that an edited mod can be compared
-	fingerprint.Uint(scope.Program.Fingerprint())
-	return crc32.ChecksumIEEE(body[len(fingerprint.Bytes):])
+	marks []mark
 }
 
 func encodeStep(e *save.Encoder, s step) {
@@ -70,6 +56,11 @@ func encodeStep(e *save.Encoder, s step) {
 		w.Text(entry.Name)
 		w.Text(entry.Err)
 		w.Bool(entry.IsMethod)
+	}
+	w.Int(len(s.marks))
+	for _, m := range s.marks {
+		w.Uint(uint64(m.sum))
+		w.Text(m.text)
 	}
 	switch s.Kind {
 	case core.RecordLoad:
@@ -85,7 +76,7 @@ func encodeStep(e *save.Encoder, s step) {
 		w.Text(s.Name)
 		e.Value("bb."+s.Name, s.Value)
 	case core.RecordUpdate:
-		w.Uint(uint64(s.Dt), uint64(s.Status), uint64(s.Output), uint64(s.board))
+		w.Uint(uint64(s.Dt), uint64(s.Status))
 		e.Entries("the event ", s.Events)
 		e.Requests(s.Answers)
 	case core.RecordHalt:
@@ -109,6 +100,7 @@ func decodeStep(d *save.Decoder) (s step, err error) {
 		entry.Name, entry.Err, entry.IsMethod = d.Text(), d.Text(), d.Bool()
 		s.Tape = append(s.Tape, entry)
 	})
+	d.Each(func() { s.marks = append(s.marks, mark{uint32(d.Uint()), d.Text()}) })
 	switch s.Kind {
 	case core.RecordLoad:
 		s.Files = map[string][]byte{}
@@ -122,7 +114,6 @@ func decodeStep(d *save.Decoder) (s step, err error) {
 		s.Name, s.Value = d.Text(), d.Value()
 	case core.RecordUpdate:
 		s.Dt, s.Status = time.Duration(d.Uint()), engine.Status(d.Int(int(engine.Blocked)))
-		s.Output, s.board = uint32(d.Uint()), uint32(d.Uint())
 		s.Events, s.Answers = d.Entries(), d.Requests()
 	case core.RecordHalt:
 		s.Reason = max(engine.HaltLowerPriority, engine.Reason(d.Int(int(engine.HaltReload))))

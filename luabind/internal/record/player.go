@@ -28,7 +28,8 @@ type Player struct {
 	updates map[int]int
 	game    *standIn
 	cued    *step // the next update, if it was read already
-	latest  step  // what the latest update gave
+	latest  step  // what the latest update or halt gave
+	marker  marker
 }
 
 func (p *Player) next() (step, error) {
@@ -77,10 +78,11 @@ func (p *Player) play(s step) error {
 		return wire.Errorf("it speaks of agent %d, which it has not made", s.Agent)
 	}
 	p.game.begin(a, s.Tape)
+	p.latest = step{}
 	if err := p.apply(a, s); err != nil {
 		return err
 	}
-	if what := p.compare(a, s); what != "" {
+	if what := p.compare(s); what != "" {
 		return &Difference{s.Agent, p.updates[s.Agent], what}
 	}
 	return nil

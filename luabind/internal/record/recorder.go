@@ -22,6 +22,7 @@ import (
 type Recorder struct {
 	to      io.Writer
 	objects numbering
+	marker  marker
 	frame   []byte
 	started bool
 	err     error
@@ -48,12 +49,9 @@ func (r *Recorder) Write(p *core.Program, record *core.Record) {
 		return
 	}
 	e := &save.Encoder{Scope: save.Scope{Program: p, Objects: r.objects}}
-	s := step{Record: *record}
-	switch s.Kind {
-	case core.RecordLoad:
+	s := step{*record, r.marker.marks(e.Scope, record)}
+	if s.Kind == core.RecordLoad {
 		e.Program = nil // it is read before there is one
-	case core.RecordUpdate:
-		s.board = digest(e.Scope, s.Board)
 	}
 	encodeStep(e, s)
 	r.emit(r.frame[:0], e)

@@ -52,6 +52,9 @@ type Scope struct {
 type Encoder struct {
 	Fields wire.Writer
 	Scope
+	// AnyTree leaves out what an edit of the mod would change: the fingerprint, and the numbers of
+	// frozen tables. Such a body is only good for comparing.
+	AnyTree bool
 
 	values  []lua.LValue
 	places  []string
@@ -87,7 +90,7 @@ func (e *Encoder) Body() ([]byte, error) {
 	if e.err != nil {
 		return nil, e.err
 	}
-	if e.Program != nil {
+	if e.Program != nil && !e.AnyTree {
 		e.out.Uint(e.Program.Fingerprint())
 	} else {
 		e.out.Uint(0)
@@ -179,6 +182,9 @@ func (e *Encoder) writeReference(t *lua.LTable) {
 		e.out.Int(tagTable, number)
 	} else if e.isFrozen(t) {
 		id, label, _ := e.Program.FrozenName(t)
+		if e.AnyTree {
+			id = 0
+		}
 		e.out.Int(tagFrozen, id)
 		e.writeString(lua.LString(label))
 	} else {
