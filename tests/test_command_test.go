@@ -99,3 +99,32 @@ func TestCoverListsTheNodesThatNoCaseRan(t *testing.T) {
 		t.Errorf("exit code %d\n%s", code, stdout)
 	}
 }
+
+func TestCoverTellsApartTheNodesThatOneHelperMakes(t *testing.T) {
+	dir := folderWith(t, map[string]string{
+		"tree.lua": `local bt = require "bt"
+			local function rest() return bt.sequence { bt.wait { 0 } } end
+			local shared = bt.succeed {}
+			return bt.selector {
+				bt.sequence { bt.fail {}, rest(), shared },
+				bt.sequence { rest(), shared },
+			}`,
+		"tree_test.lua": testPrelude + `t.case("runs", function() t.agent("tree.lua"):tick(1) end)`,
+	})
+	stdout, _, _ := btlua(t, dir, "test", ".", dir, "--cover")
+	want := "ok   tree_test.lua (1)\ntree.lua:2: never ran: sequence (under the sequence at tree.lua:5)\n" +
+		"tree.lua:2: never ran: wait (under the sequence at tree.lua:5)\n7 of 9 nodes ran\n1 passed, 0 failed\n"
+	if stdout != want {
+		t.Error(stdout)
+	}
+}
+
+func TestAFailedCaseShowsTheLeafErrorThatCameBefore(t *testing.T) {
+	dir := folderWith(t, map[string]string{
+		"tree.lua":      `return function(bb) bb.hp = bb.hp - 1 end`,
+		"tree_test.lua": testPrelude + `t.case("hurts", function() t.equal(t.agent("tree.lua"):tick(1), bt.SUCCESS) end)`,
+	})
+	if stdout, _, code := btlua(t, dir, "test"); code != 1 || !strings.Contains(stdout, "a leaf failed at tree.lua:1: ") {
+		t.Errorf("exit code %d\n%s", code, stdout)
+	}
+}

@@ -83,7 +83,11 @@ func (r *testRun) result(name string, failure *core.Error) {
 func (r *testRun) printCoverage() {
 	missed, total := r.coverage.Missed()
 	for _, n := range missed {
-		fmt.Fprintln(r.out.Stdout, outline.Printable(strings.TrimSpace(fmt.Sprintf("%s:%d: never ran: %s %s", n.File, n.Line, n.Kind, n.Name))))
+		line := strings.TrimSpace(fmt.Sprintf("%s:%d: never ran: %s %s", n.File, n.Line, n.Kind, n.Name))
+		if n.Under.File != "" {
+			line += fmt.Sprintf(" (under the %s at %s:%d)", n.Under.Kind, n.Under.File, n.Under.Line)
+		}
+		fmt.Fprintln(r.out.Stdout, outline.Printable(line))
 	}
 	fmt.Fprintf(r.out.Stdout, "%d of %d nodes ran\n", total-len(missed), total)
 }

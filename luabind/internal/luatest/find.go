@@ -21,8 +21,12 @@ func Find(paths []string) (files []string, err error) {
 			return nil, err
 		}
 		for _, file := range found {
-			if !seen[file] {
-				seen[file], files = true, append(files, file)
+			absolute, err := filepath.Abs(file)
+			if err != nil {
+				return nil, err
+			}
+			if !seen[absolute] {
+				seen[absolute], files = true, append(files, file)
 			}
 		}
 	}

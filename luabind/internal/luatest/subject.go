@@ -21,7 +21,7 @@ type subject struct {
 	mover   luahost.Mover
 	moves   bool
 	stubs   map[*tree.Node]stubCalls
-	places  []place // by node, if there is a Coverage
+	places  []Place // by node, if there is a Coverage
 	updates int
 	steps   []engine.Event // of the last update or halt
 }
@@ -79,6 +79,7 @@ func (s *subject) drive(L *lua.LState, run func(*core.Agent) error) (faults core
 		luahost.Must(L, err)
 	}
 	for _, fault := range faults {
+		s.leafError = fault
 		if check := assertion(""); errors.As(fault, &check) || fault.Limit == caseLimit {
 			raised := &sandbox.Error{File: fault.File, Line: fault.Line, Message: fault.Message, Limit: fault.Limit, Cause: fault.Cause}
 			errors.As(fault.Cause, &raised) // a service's error has its own line

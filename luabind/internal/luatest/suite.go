@@ -2,7 +2,9 @@ package luatest
 
 import (
 	"context"
+	"fmt"
 	"io/fs"
+	"strings"
 	"time"
 
 	lua "github.com/yuin/gopher-lua"
@@ -43,6 +45,7 @@ type suite struct {
 	hosts   map[*lua.LTable]bool
 	active  []*subject // those in an update, outermost first
 
+	leafError   *core.Error // the latest of the running case
 	heapAtStart uint64
 	unaudited   int // bytes allocated since the heap was looked at
 }
@@ -79,10 +82,14 @@ func (s *suite) runCase(c testCase) *core.Error {
 	vm := s.script.VM
 	vm.BeginLoad()
 	vm.BeginCall()
-	s.used = usage{}
+	s.used, s.leafError = usage{}, nil
 	_, raised := vm.Call(c.body)
 	if raised == nil {
 		return nil
 	}
-	return core.Raised(raised)
+	failure := core.Raised(raised)
+	if e := s.leafError; e != nil && (e.File != failure.File || e.Line != failure.Line) && !strings.Contains(failure.Message, e.Message) {
+		failure.Message += fmt.Sprintf("; before that, a leaf failed at %s:%d: %s", e.File, e.Line, e.Message)
+	}
+	return failure
 }
