@@ -184,7 +184,7 @@ func TestBadFlagsAreUsageErrors(t *testing.T) {
 	for _, flags := range []string{
 		"--set v", "--set =1", "--set v=", "--set v=1@0", "--set v=1@soon", "--set v=a@-1", "--set v@2=1", "--set v={1", `--set v="a`,
 		"--set v=vec(a)", "--set v={function}", "--set v=1@99999999999", "--send @2", "--send e@", "--ticks 0", "--ticks x", "--dt -1",
-		"--dt NaN", "--dt 1e300", "--seed -1", "--agents 0", "--agents 1000001", "--workers 257", "--json --quiet", "--record tree.lua",
+		"--dt NaN", "--dt 1e300", "--seed -1", "--agents 0", "--agents 1000001", "--workers 257", "--json --quiet", "--record tree.lua", "--record --quiet",
 	} {
 		if stdout, stderr, code := runTree(t, "return bt.succeed {}", "", strings.Fields(flags)...); code != 2 || stdout != "" || stderr == "" {
 			t.Errorf("%s: exit code %d\n%s%s", flags, code, stdout, stderr)

@@ -103,6 +103,35 @@ func TestWatchReloadsEditsAndKeepsTheOldTreeThroughABrokenOne(t *testing.T) {
 	r.interrupt(0, "greet (host)", "stop host", "; interrupted")
 }
 
+func TestWatchFollowsFoldersThatAreRenamedOrReplaced(t *testing.T) {
+	dir := folderWith(t, map[string]string{"mod/tree.lua": greeter("word"), "mod/word.lua": `return "one"`, "mod/New folder/word.lua": `return "two"`})
+	r := startRunning(t, dir, "run", "mod/tree.lua", "--watch", "--dt", "0.01")
+	rename := func(from, to string) {
+		if err := os.Rename(filepath.Join(dir, from), filepath.Join(dir, to)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	r.await("one 1")
+	rename("mod/New folder", "mod/lib")
+	r.save("mod/tree.lua", greeter("lib.word"))
+	r.await("two 2")
+	r.save("mod/lib/word.lua", `return "three"`)
+	r.await("three 3")
+	rename("mod", "old")
+	r.await("the old tree goes on")
+	r.save("new/tree.lua", greeter("lib.word"))
+	r.save("new/lib/word.lua", `return "four"`)
+	rename("new", "mod")
+	r.await("four 4")
+	r.save("mod/lib/word.lua", `return "five"`)
+	r.await("five 5")
+	r.save("mod/tree.world.lua", `return { oops = 1 }`)
+	r.await("tree.world.lua:1:")
+	r.save("mod/lib/word.lua", `return "six"`)
+	r.await("tree.world.lua:1:")
+	r.interrupt(0, "; interrupted")
+}
+
 func TestWatchWaitsForATreeThatDoesNotLoadYet(t *testing.T) {
 	r := startRunning(t, folderWith(t, map[string]string{"tree.lua": greeter("word")}), "run", "tree.lua", "--watch")
 	r.await("waiting for an edit")

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/spf13/pflag"
@@ -37,13 +38,13 @@ func defineRun(flags *pflag.FlagSet) action {
 	watching := flags.Bool("watch", false, "run in real time until stopped, and reload edited files")
 	flags.VarPF(liveFlag{&options.Live}, "live", "", "run in real time until stopped, and show the tree in a browser").NoOptDefVal = anyAddress
 	return func(ctx context.Context, operands []string, out kit.Output) error {
+		if strings.HasPrefix(options.Record, "--") {
+			return kit.UsageError("--record needs the name of a file, but got " + options.Record)
+		}
 		if _, err := os.Stat(operands[0]); *watching && err == nil { // Run reports a missing file
-			w, err := watch(operands[0], options.World)
-			if err != nil {
+			if options.Changes, err = watch(ctx, operands[0], options.World); err != nil {
 				return err
 			}
-			defer w.Close()
-			options.Changes = w.changes
 		}
 		return kit.Run(ctx, operands[0], options, out)
 	}

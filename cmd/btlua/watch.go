@@ -1,10 +1,12 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -14,35 +16,27 @@ import (
 const (
 	// settleTime lets an editor finish a save that takes several steps.
 	settleTime = 50 * time.Millisecond
+	// retryTime is how often a folder that has gone is looked for.
+	retryTime = 250 * time.Millisecond
 	// maxFolders is how many folders below a mod's own are watched, nearest first.
 	maxFolders = 2000
 )
 
-// watcher says when a Lua file may have changed. It watches folders, as a file that is saved by
-// rename is a new one.
-type watcher struct {
-	*fsnotify.Watcher
-	changes chan struct{}
-	folders int
-}
-
-// watch watches a mod's folder at any depth, and that of a world, which may be "".
-func watch(tree, world string) (*watcher, error) {
-	inner, err := fsnotify.NewWatcher()
+// watch says, until ctx ends, when a Lua file may have changed: in a mod's folder at any depth, or
+// in that of a world, which may be "". It watches folders, as a file that is saved by rename is a
+// new one.
+func watch(ctx context.Context, tree, world string) (<-chan struct{}, error) {
+	folders := []string{folderOf(tree)}
+	if world != "" {
+		folders = append(folders, folderOf(world))
+	}
+	w, err := watchFolders(folders)
 	if err != nil {
-		return nil, fmt.Errorf("--watch: %w", err)
+		return nil, fmt.Errorf("--watch cannot watch the folder %s: %w", strings.Join(folders, " or "), err)
 	}
-	w, root := &watcher{Watcher: inner, changes: make(chan struct{}, 1)}, folderOf(tree)
-	if err = w.Add(root); err == nil && world != "" {
-		err = w.Add(folderOf(world))
-	}
-	if err != nil {
-		w.Close()
-		return nil, fmt.Errorf("--watch cannot watch the folder of %s: %w", strings.TrimSuffix(tree+" or "+world, " or "), err)
-	}
-	w.addBelow(root)
-	go w.forward(world)
-	return w, nil
+	changes := make(chan struct{}, 1)
+	go forward(ctx, w, folders, filepath.Base(world), changes)
+	return changes, nil
 }
 
 // folderOf returns the folder that path is, or else the one that holds it.
@@ -50,58 +44,64 @@ func folderOf(path string) string {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	if isFolder(path) {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return path
 	}
 	return filepath.Dir(path)
 }
 
-func isFolder(path string) bool {
-	info, err := os.Lstat(path)
-	return err == nil && info.IsDir()
-}
-
-// addBelow leaves out the folders that require cannot name, and those that cannot be read.
-func (w *watcher) addBelow(root string) {
-	for queue := []string{root}; len(queue) > 0; queue = queue[1:] {
-		entries, _ := os.ReadDir(queue[0])
+// watchFolders also watches those below the first, except any that require cannot name or read.
+func watchFolders(folders []string) (*fsnotify.Watcher, error) {
+	w, err := fsnotify.NewWatcher()
+	if err != nil {
+		return nil, err
+	}
+	for _, folder := range folders {
+		if err := w.Add(folder); err != nil {
+			w.Close()
+			return nil, err
+		}
+	}
+	for found, next := []string{folders[0]}, 0; next < len(found); next++ {
+		entries, _ := os.ReadDir(found[next])
 		for _, entry := range entries {
-			if path := filepath.Join(queue[0], entry.Name()); entry.Type() == fs.ModeDir && w.add(path) {
-				queue = append(queue, path)
+			path := filepath.Join(found[next], entry.Name())
+			if entry.Type() == fs.ModeDir && !strings.Contains(entry.Name(), ".") && len(found) <= maxFolders && w.Add(path) == nil {
+				found = append(found, path)
 			}
 		}
 	}
+	return w, nil
 }
 
-func (w *watcher) add(folder string) bool {
-	if w.folders == maxFolders || strings.Contains(filepath.Base(folder), ".") || w.Add(folder) != nil {
-		return false
-	}
-	w.folders++
-	return true
-}
-
-// forward ends when the watcher is closed. An error means lost events, so it counts as a change.
-func (w *watcher) forward(world string) {
+// forward sets its watches anew before it reports a change, as folders may have been made, renamed
+// or replaced. An error means lost events, so it counts as a change.
+func forward(ctx context.Context, w *fsnotify.Watcher, folders []string, world string, changes chan<- struct{}) {
 	var settled <-chan time.Time
+	lost := false // a folder has gone, and that was reported
 	for {
 		select {
-		case e, open := <-w.Events:
-			if !open {
-				return
-			}
-			isNewFolder := e.Has(fsnotify.Create) && isFolder(e.Name) && w.add(e.Name)
-			if isNewFolder {
-				w.addBelow(e.Name)
-			}
-			if isNewFolder || filepath.Ext(e.Name) == ".lua" || filepath.Base(e.Name) == filepath.Base(world) {
+		case <-ctx.Done():
+			w.Close()
+			return
+		case e := <-w.Events:
+			mayBeFolder := e.Has(fsnotify.Create|fsnotify.Rename|fsnotify.Remove) && (filepath.Ext(e.Name) == "" || slices.Contains(folders, e.Name))
+			if mayBeFolder || filepath.Ext(e.Name) == ".lua" || filepath.Base(e.Name) == world {
 				settled = time.After(settleTime)
 			}
 		case <-w.Errors:
 			settled = time.After(settleTime)
 		case <-settled:
+			fresh, err := watchFolders(folders)
+			if err == nil {
+				w.Close()
+				w, settled = fresh, nil
+			} else if settled = time.After(retryTime); lost {
+				continue
+			}
+			lost = err != nil
 			select {
-			case w.changes <- struct{}{}:
+			case changes <- struct{}{}:
 			default:
 			}
 		}

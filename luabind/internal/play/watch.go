@@ -64,6 +64,9 @@ func (w *watch) follow(ctx context.Context) (restart bool) {
 		rehearsal := w.Plan
 		rehearsal.Agents = 1
 		_, err := session.Open(ctx, rehearsal)
+		if w.edited(w.game.Program.Files()) {
+			w.problem = "" // say again what keeps this edit from running
+		}
 		w.complain(err)
 		return err == nil
 	}
