@@ -69,6 +69,18 @@ func TestBenchChoosesItsOwnSizeAndExplainsItselfInText(t *testing.T) {
 	}
 }
 
+func TestBenchProfilesAllItsAgentsAndNamesTheLinesThatEnterTheInterpreter(t *testing.T) {
+	t.Parallel()
+	dir := folderWith(t, map[string]string{
+		"main.lua":       "return function(bb, c)\n bb.hp = c.agent.hp\n if c.id > 1500 then bb.tag = string.format('%d', c.id) end\nend",
+		"main.world.lua": "return { host = function() return { hp = 1 } end }",
+	})
+	stdout, stderr, _ := btlua(t, dir, "bench", "main.lua", "--agents", "2000", "--ticks", "2")
+	if !strings.HasSuffix(stdout, "print:\nmain.lua:3: 0.25 times an update (at action)\n") {
+		t.Error(stdout, stderr)
+	}
+}
+
 func TestBenchReportsScriptErrorsOnceBesideItsFigures(t *testing.T) {
 	t.Parallel()
 	dir := folderWith(t, map[string]string{"main.lua": `return function() error("oops") end`, "broken.lua": "return 1"})

@@ -13,7 +13,15 @@ import (
 const profileRounds = 5
 
 // tally is what one node took in a profiled round, for each agent and update.
-type tally struct{ calls, nanos float64 }
+type tally struct {
+	calls, nanos float64
+	detours      map[place]float64
+}
+
+type place struct {
+	file string
+	line int
+}
 
 // profile gives the cost of each leaf in the measured round.
 func (b bench) profile(ctx context.Context, measured *round) ([]Leaf, error) {
@@ -46,8 +54,10 @@ func (b bench) profile(ctx context.Context, measured *round) ([]Leaf, error) {
 // returns nothing if ctx ends.
 func (b bench) timeLeaves(ctx context.Context, measured *round) ([]tally, error) {
 	tallies := make([]tally, len(measured.program.Sites()))
+	for i := range tallies {
+		tallies[i].detours = map[place]float64{}
+	}
 	r := b.round("timing the leaves")
-	r.plan.Agents = measured.agentsFor(roundTime/2, measured.ticks, min(b.Plan.Agents, mostAgents))
 	r.plan.Ticks, r.plan.Options.Workers = measured.ticks, 1
 	r.plan.Options.Profile = func(node int, took time.Duration) {
 		if node < len(tallies) { // the file may have been edited since
@@ -55,22 +65,34 @@ func (b bench) timeLeaves(ctx context.Context, measured *round) ([]tally, error)
 			tallies[node].nanos += float64(took) - b.clock.inside - b.clock.ofWorld(&r.watch)
 		}
 	}
+	r.plan.Options.Detour = func(node int, file string, line int) {
+		if node < len(tallies) {
+			tallies[node].detours[place{file, line}]++
+		}
+	}
 	if err := r.play(ctx); err != nil || ctx.Err() != nil {
 		return nil, err
 	}
 	for i, t := range tallies {
-		tallies[i] = tally{t.calls / r.agentUpdates(), max(t.nanos, 0) / r.agentUpdates()}
+		tallies[i].calls, tallies[i].nanos = t.calls/r.agentUpdates(), max(t.nanos, 0)/r.agentUpdates()
+		for at := range t.detours {
+			t.detours[at] /= r.agentUpdates()
+		}
 	}
 	return tallies, nil
 }
 
 func leafOf(s *core.Site, t tally) Leaf {
-	leaf := Leaf{Path: s.Path(), Kind: s.Kind, File: s.Source.File, Line: s.Source.Line, Interpreted: []Reason{}, runsLua: s.RunsLua()}
+	leaf := Leaf{Path: s.Path(), Kind: s.Kind, File: s.Source.File, Line: s.Source.Line, Interpreted: []Reason{}, Detours: []Detour{}, runsLua: s.RunsLua()}
 	if t.calls > 0 {
 		leaf.NsPerTick, leaf.NsPerCall, leaf.CallsPerTick = rounded(t.nanos, 2), rounded(t.nanos/t.calls, 1), rounded(t.calls, 9)
 	}
 	for _, refusal := range s.Interpreted() {
 		leaf.Interpreted = append(leaf.Interpreted, Reason{refusal.File, refusal.Line, refusal.Reason})
 	}
+	for at, calls := range t.detours {
+		leaf.Detours = append(leaf.Detours, Detour{at.file, at.line, rounded(calls, 9)})
+	}
+	slices.SortFunc(leaf.Detours, func(a, b Detour) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
 	return leaf
 }

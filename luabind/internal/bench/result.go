@@ -42,6 +42,7 @@ type Leaf struct {
 	CallsPerTick float64 `json:"calls_per_tick"`
 	// Interpreted has a reason for each of its functions that is not compiled.
 	Interpreted []Reason `json:"interpreted"`
+	Detours     []Detour `json:"detours"`
 
 	runsLua bool
 }
@@ -51,6 +52,13 @@ type Reason struct {
 	File   string `json:"file"`
 	Line   int    `json:"line"`
 	Reason string `json:"reason"`
+}
+
+// Detour is a line at which a compiled function hands single operations to the interpreter.
+type Detour struct {
+	File         string  `json:"file"`
+	Line         int     `json:"line"`
+	CallsPerTick float64 `json:"calls_per_tick"`
 }
 
 // Write writes the result as text.
@@ -72,6 +80,7 @@ func (r *Result) Write(w io.Writer) {
 	note(r.WorldCalls > 0, "the stand-in world's own time is left out, but reaching it costs more than reaching a game")
 	r.writeLeaves(w)
 	r.writeReasons(w)
+	r.writeDetours(w)
 }
 
 func (r *Result) writeLeaves(w io.Writer) {
@@ -112,5 +121,15 @@ func (r *Result) writeReasons(w io.Writer) {
 	}
 	if len(seen) == 0 {
 		fmt.Fprintln(w, "\nevery Lua function is compiled")
+	}
+}
+
+func (r *Result) writeDetours(w io.Writer) {
+	heading := "\nwhere compiled leaves enter the interpreter, as for a string function, a metamethod or print:\n"
+	for _, l := range r.Leaves[:min(len(r.Leaves), listedLeaves)] {
+		for _, d := range l.Detours {
+			fmt.Fprintf(w, "%s%s:%d: %.3g times an update (at %s)\n", heading, outline.Printable(d.File), d.Line, d.CallsPerTick, outline.Printable(l.Path))
+			heading = ""
+		}
 	}
 }

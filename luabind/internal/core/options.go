@@ -32,6 +32,8 @@ type Options struct {
 	Prefix string
 	// Profile, if set, is told how long each call of a leaf took. It needs a single worker.
 	Profile func(node int, took time.Duration)
+	// Detour, if set, is told where a compiled leaf enters the interpreter. It needs a single worker.
+	Detour func(node int, file string, line int)
 }
 
 // Codec turns the host's objects into bytes and back.

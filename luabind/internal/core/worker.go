@@ -42,6 +42,9 @@ func newWorker(p *Program) *Worker {
 	w.frame.VM, w.frame.Caller, w.frame.Runtime = w.vm, host.NewCaller(p.binding), w
 	w.frame.Caller.VM = w.vm
 	w.vm.Hurry = w.hurried
+	if detour := p.options.Detour; detour != nil {
+		w.frame.Detour = func(file string, line int) { detour(w.site.Index, file, line) }
+	}
 	w.vm.Use(p.mod.env)
 	return w
 }

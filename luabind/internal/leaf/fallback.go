@@ -108,8 +108,11 @@ func (s *fallback) enter(f *Frame, operands []value.Value) []lua.LValue {
 		f.boxed = append(f.boxed, v.Lua())
 	}
 	f.Volatile = true
+	f.Caller.Touched = false // Volatile says as much
 	results, err := f.VM.Call(s.fn, f.boxed...)
-	clear(f.boxed)
+	if clear(f.boxed); f.Detour != nil && !f.Caller.Touched {
+		f.Detour(s.file, s.line)
+	}
 	if err != nil {
 		s.raise(err)
 	}

@@ -43,6 +43,8 @@ type Frame struct {
 	VM      *sandbox.VM
 	Caller  *host.Caller
 	Runtime Runtime
+	// Detour, if set, is told of each operation that went through the interpreter and not on to the host.
+	Detour func(file string, line int)
 
 	results  []value.Value // of a call that gave none or several
 	expanded []value.Value // a list that ended in such a call
