@@ -71,14 +71,13 @@ func (l *Layout[B]) load(s State, saved []byte, migrate bool) ([]string, error) 
 		return nil, l.misfit(s)
 	}
 	r := stateFormat.reader(saved)
-	sameTree := r.uint() == l.fingerprint
-	if r.err == nil && !sameTree && !migrate {
+	if r.uint() != l.fingerprint && r.err == nil && !migrate {
 		return nil, ErrOtherTree
 	}
 	loaded := l.NewState(0)
 	u := l.open(&loaded, *new(B))
 	u.header().now, u.header().seed = time.Duration(r.upTo(uint64(Never-1))), r.uint()
-	dropped := l.readLasting(r, loaded, sameTree)
+	dropped := l.readLasting(r, loaded, migrate)
 	if migrate {
 		r.rest = nil
 	} else {

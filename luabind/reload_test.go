@@ -1,6 +1,7 @@
 package luabind_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -46,5 +47,46 @@ func TestAReloadHaltsWithTheOldCodeAndGoesOnWithTheNew(t *testing.T) {
 			t.Errorf("n is %v, and it printed %q", got, lines)
 		}
 		wantText(t, a.Rollback(&before, luabind.RestoreOptions{}), "another")
+	}
+}
+
+// eachMigration moves an agent that has had one update from one tree to another, by reload and by save.
+func eachMigration(t *testing.T, old, edited string, check func(*luabind.Program, *luabind.Agent, luabind.Report)) {
+	files := modFiles("main.lua", old)
+	p := modFrom(t, files, luabind.Options{})
+	a := modAgent(t, p)
+	must(a.Tick(0))(t)
+	saved := must(a.Save())(t)
+	files["main.lua"].Data = []byte(requireBT + edited)
+	check(p, a, must(p.Reload())(t))
+	a = modAgent(t, p)
+	check(p, a, must(a.Restore(saved, luabind.RestoreOptions{Migrate: true}))(t))
+}
+
+func TestAKeyThatWasClearedStaysSoThroughAMigration(t *testing.T) {
+	const mod = `return bt.tree { blackboard = { potion = "red", %s }, bt.set { "potion" } }`
+	eachMigration(t, fmt.Sprintf(mod, ""), fmt.Sprintf(mod, `rope = "long"`), func(p *luabind.Program, a *luabind.Agent, _ luabind.Report) {
+		potion, _ := a.Get(p.Key("potion"))
+		if rope, _ := a.Get(p.Key("rope")); potion != nil || rope != "long" {
+			t.Errorf("the potion is %v, and the rope %v", potion, rope)
+		}
+	})
+}
+
+func TestCooldownsAndLimitsMigrateByKeyOrNameAndNeverByPlace(t *testing.T) {
+	for _, c := range []struct{ old, edited, dropped string }{
+		{`limit { times = 1,`, `limit { times = 1, --[[ the same shape ]]`, "unnamed limit"},
+		{`cooldown { seconds = 9,`, `cooldown { seconds = 9, --[[ the same shape ]]`, "unnamed cooldown"},
+		{`cooldown { seconds = 9, name = "a",`, `cooldown { seconds = 9, name = "a", key = "k",`, ""},
+		{`cooldown { seconds = 9, name = "a", key = "k",`, `cooldown { seconds = 9, name = "a", key = "l",`, ""},
+		{`cooldown { seconds = 9, name = "a", key = "k",`, `cooldown { seconds = 9, name = "b", key = "k",`, ""},
+		{`cooldown { seconds = 9, name = "a", key = "k",`, `cooldown { seconds = 9, name = "k", key = "a",`, `cooldown with key "k"`},
+	} {
+		const mod = "return bt.%s bt.succeed {} }"
+		eachMigration(t, fmt.Sprintf(mod, c.old), fmt.Sprintf(mod, c.edited), func(_ *luabind.Program, a *luabind.Agent, report luabind.Report) {
+			if ran := must(a.Tick(0))(t) == engine.Success; strings.Join(report.Dropped, ", ") != c.dropped || ran != (c.dropped != "") {
+				t.Errorf("%s to %s: dropped %q, ran %v", c.old, c.edited, report.Dropped, ran)
+			}
+		})
 	}
 }

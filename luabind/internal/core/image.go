@@ -19,7 +19,7 @@ import (
 type Image struct {
 	Tree     uint64 // the Fingerprint of the program that it came from
 	Engine   []byte
-	Board    []Entry
+	Board    []Entry // and after those, as nil, the keys that have a default but were cleared
 	Memory   []Memory
 	Events   []Entry
 	Requests []SavedRequest
@@ -49,6 +49,11 @@ func (a *Agent) image() *Image {
 	a.gather(&s)
 	m := s.mod
 	image := &Image{Tree: m.fingerprint, Board: a.Blackboard(), Events: s.events, Requests: s.requests, Strikes: s.strikes}
+	for _, field := range m.defaults {
+		if a.GetNamed(field.Name).IsNil() {
+			image.Board = append(image.Board, Entry{Name: field.Name})
+		}
+	}
 	image.Engine, _ = m.layout.AppendState(nil, a.state) // the state is this layout's
 	slices.SortFunc(image.Strikes, func(a, b Strikes) int { return a.Node - b.Node })
 	slices.SortFunc(image.Requests, func(a, b SavedRequest) int { return a.Node - b.Node })
@@ -87,6 +92,7 @@ func (s *Site) memoryOf(slots *value.Slots) *lua.LTable {
 type Restoration struct {
 	snapshot Snapshot
 	migrated bool
+	cleared  []int // the slots that the image holds as nil
 	// Dropped says what a migration could not keep.
 	Dropped []string
 }
@@ -106,7 +112,9 @@ func (p *Program) Prepare(image *Image, migrate bool) (*Restoration, error) {
 	s.events = image.Events
 	for _, e := range image.Board {
 		if slot, ok := m.slots[e.Name]; ok {
-			s.slots.Set(slot.index, e.Value)
+			if s.slots.Set(slot.index, e.Value); e.Value.IsNil() {
+				r.cleared = append(r.cleared, slot.index)
+			}
 		} else {
 			s.keys = append(s.keys, e)
 		}
@@ -200,6 +208,9 @@ func (a *Agent) Restore(r *Restoration, keepRequests bool) error {
 	if r.migrated {
 		defaults := value.Slots{Cells: make([]value.Cell, s.mod.slotCount)}
 		a.applyDefaults(&defaults)
+		for _, i := range r.cleared {
+			defaults.Set(i, value.Value{})
+		}
 		for i := range s.mod.board {
 			if s.slots.Get(i).IsNil() {
 				s.slots.Set(i, defaults.Get(i))
