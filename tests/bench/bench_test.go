@@ -5,6 +5,8 @@ import (
 	"slices"
 	"testing"
 	"time"
+
+	"github.com/btlua/btlua/luabind"
 )
 
 // game is one contestant with its agents. untimed, if set, runs before each update.
@@ -134,4 +136,23 @@ func BenchmarkRatio(b *testing.B) {
 func median(values []float64) float64 {
 	slices.Sort(values)
 	return values[len(values)/2]
+}
+
+// BenchmarkTasks times crowds whose tasks go on in every update, or all end and start again at once.
+func BenchmarkTasks(b *testing.B) {
+	for _, c := range []struct{ name, body string }{
+		{"Resume", "while true do bb.x = c.now; c:yield() end"},
+		{"Restart", "bb.x = c.now; c:yield()"},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			crowd := newCrowd(b, `return require("bt").task { function(bb, c) `+c.body+` end }`, guards, luabind.Options{})
+			g := crowd.game(crowd.tickAll)
+			empty, _ := memory()
+			g.play(1)
+			waiting, _ := memory()
+			b.ReportMetric(g.play(b.N*rounds), "ns/agent-update")
+			b.ReportMetric((waiting-empty)/guards, "B/task")
+			b.ReportMetric(0, "ns/op")
+		})
+	}
 }

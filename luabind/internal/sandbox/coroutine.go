@@ -14,17 +14,13 @@ type Coroutine struct {
 	args   []lua.LValue
 }
 
-// keptCoroutines bounds each of a VM's pools.
-const keptCoroutines = 256
-
 // NewCoroutine returns a coroutine that calls fn when it is first resumed.
 func (vm *VM) NewCoroutine(fn *lua.LFunction) *Coroutine {
-	last := len(vm.idleTasks) - 1
-	if last < 0 {
-		return &Coroutine{fn: fn}
+	co, ok := vm.idleTasks.Get().(*Coroutine)
+	if !ok {
+		co = &Coroutine{}
 	}
-	co := vm.idleTasks[last]
-	vm.idleTasks, co.fn = slices.Delete(vm.idleTasks, last, last+1), fn
+	co.fn = fn
 	return co
 }
 
@@ -32,9 +28,7 @@ func (vm *VM) NewCoroutine(fn *lua.LFunction) *Coroutine {
 func (vm *VM) Release(co *Coroutine) {
 	co.fn = nil
 	vm.abandon(co)
-	if len(vm.idleTasks) < keptCoroutines {
-		vm.idleTasks = append(vm.idleTasks, co)
-	}
+	vm.idleTasks.Put(co)
 }
 
 func (vm *VM) abandon(co *Coroutine) {

@@ -1,7 +1,6 @@
 package sandbox
 
 import (
-	"slices"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
@@ -65,9 +64,7 @@ func compileDriver(globals *lua.LTable, source string) *lua.LFunction {
 
 // takeFiber returns a fiber that waits for a function and its arguments.
 func (vm *VM) takeFiber() *fiber {
-	if last := len(vm.idleFibers) - 1; last >= 0 {
-		f := vm.idleFibers[last]
-		vm.idleFibers = slices.Delete(vm.idleFibers, last, last+1)
+	if f, ok := vm.idleFibers.Get().(*fiber); ok {
 		return f
 	}
 	f := &fiber{L: vm.newThread(true)}
@@ -95,7 +92,7 @@ func (vm *VM) recycle(f *fiber, idle bool) {
 		}
 		vm.runDriver(f)
 	}
-	if len(vm.idleFibers) < keptCoroutines && f.extraBytes() == 0 {
-		vm.idleFibers = append(vm.idleFibers, f)
+	if f.extraBytes() == 0 {
+		vm.idleFibers.Put(f)
 	}
 }

@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"slices"
+	"sync"
 
 	lua "github.com/yuin/gopher-lua"
 )
@@ -38,8 +39,8 @@ type VM struct {
 	caught  failure // the latest that pcall returned
 
 	fiber      *fiber // the one that runs now, if any
-	idleFibers []*fiber
-	idleTasks  []*Coroutine
+	idleFibers sync.Pool
+	idleTasks  sync.Pool
 }
 
 const (
