@@ -77,3 +77,10 @@ func TestImportRefusesBadInputBeforeItMakesTheFolder(t *testing.T) {
 		t.Error("the folder was made")
 	}
 }
+
+func TestAChildThatCanNeverRunIsNotedOnce(t *testing.T) {
+	dir := folderWith(t, map[string]string{"dead.mmd": "flowchart TD\na:::selector --> b:::succeed & c:::idle"})
+	if stdout, stderr, _ := btlua(t, dir, "import", "dead.mmd", "--out", "mod"); strings.Count(stdout, "can never") != 1 {
+		t.Errorf("got\n%s%s", stdout, stderr)
+	}
+}

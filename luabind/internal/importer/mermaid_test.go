@@ -46,7 +46,7 @@ func handWrittenCharts() []conversion {
 		{"a gate with no selector", td + "a:::when --> b:::action & c", "selector[when:a[condition:b action:c]]", "needs a selector"},
 		{"a gate with no fact", td + "a:::conditional --> b", "conditional[condition:a action:b]", "as its fact"},
 		{"a custom composite", td + "a:::utility_selector --> b & c:::acton", "selector:a[action:b action:c]", `did you mean "action"`},
-		{"an unreachable child", td + "a:::selector --> b:::succeed & c", "selector:a[succeed:b action:c]", "can never run"},
+		{"an unreachable child", td + "a:::selector --> b:::succeed & c", "selector:a[succeed:b action:c]", ""},
 	}
 }
 

@@ -3,8 +3,6 @@ package plan
 import (
 	"slices"
 	"strings"
-
-	"github.com/btlua/btlua/luabind/internal/outline"
 )
 
 // The limits of a tree, with every subtree counted wherever it is used.
@@ -41,7 +39,7 @@ type checker struct {
 	path    []*Node
 }
 
-// Check refuses cycles and trees past the limits, and notes children that can never run.
+// Check refuses cycles and trees past the limits.
 // It visits each Node once, however often it is used.
 func (p *Project) Check() error {
 	c := checker{Project: p, extents: map[*Node]extent{}}
@@ -90,44 +88,5 @@ func (c *checker) measure(n *Node) (extent, error) {
 	}
 	c.path = c.path[:len(c.path)-1]
 	c.extents[n] = total
-	c.noteUnreachable(n)
 	return total, nil
-}
-
-// noteUnreachable finds the first child that follows one which never lets the cursor move on.
-func (c *checker) noteUnreachable(n *Node) {
-	if n.Kind != "sequence" && n.Kind != "selector" && n.Kind != "priority" {
-		return
-	}
-	for i := 1; i < len(n.Children); i++ {
-		if neverGives(n.Children[i-1], n.Kind == "sequence") {
-			c.Note(n.Children[i].Place, "kept a node that can never run, because the one before it never lets "+
-				"its parent move on; btlua check will report it")
-			return
-		}
-	}
-}
-
-// neverGives reports whether n's kind alone rules out a success, or else a failure.
-func neverGives(n *Node, success bool) bool {
-	for n.Uses != nil {
-		n = n.Uses.Root
-	}
-	switch n.Kind {
-	case "idle":
-		return true
-	case "fail", "force_failure":
-		return success
-	case "succeed", "force_success":
-		return !success
-	case "retry":
-		return !success && n.Option("times").Type == outline.TypeNil
-	case "loop":
-		stop := n.Option("stop_on").Text
-		if success {
-			return n.Option("times").Type == outline.TypeNil && stop != "success"
-		}
-		return stop == "" || stop == "success"
-	}
-	return false
 }
