@@ -132,3 +132,30 @@ func TestACustomCompositeIsHandedItsProperties(t *testing.T) {
 		t.Errorf("got\n%s\n%s", main, leaves)
 	}
 }
+
+func TestABrokenTreeIsLeftOutIfTheChosenOneDoesNotUseIt(t *testing.T) {
+	for cause, old := range map[string]string{
+		"no tree with the id": b3Tree("old", `Sequence "children": ["1", "2"]`, "Error", `id-gone "category": "tree"`),
+		"is dangling":         b3Tree("old", `Inverter "child": "9"`),
+		"there is a cycle":    b3Tree("old", `Sequence "children": ["1", "2"]`, "Error", "id-old"),
+	} {
+		trees := []string{b3Tree("good", "id-part"), b3Tree("user", "id-old"), old, b3Tree("part", "Runner")}
+		for _, c := range []struct {
+			selected, wish string
+			imports        bool
+		}{{"good", "", true}, {"old", "good", true}, {"old", "", false}, {"good", "user", false}, {"none", "", false}} {
+			mod, err := Import("input", []byte(b3Project(c.selected, trees...)), Options{Tree: c.wish})
+			if err != nil {
+				if c.imports || !strings.Contains(err.Error(), cause) {
+					t.Errorf("%s, %+v: got %v", cause, c, err)
+				}
+				continue
+			}
+			notes := strings.Join(mod.Notes, "\n")
+			if _, err := evaluate(mod); err != nil || !c.imports || len(mod.Files) != 2 || strings.Count(notes, cause) != 2 ||
+				!strings.Contains(notes, `left out the tree "old"`) || strings.Contains(notes, "ERROR") {
+				t.Errorf("%s, %+v: got %v, %d files and\n%s", cause, c, err, len(mod.Files), notes)
+			}
+		}
+	}
+}

@@ -19,6 +19,7 @@ type reader struct {
 }
 
 // Read converts a file. main is the title or id of the main tree, or "" for the selected one.
+// The project has yet to be checked.
 func Read(data []byte, main string) (*plan.Project, error) {
 	file, err := parseJSON(data)
 	if err != nil {
@@ -31,36 +32,47 @@ func Read(data []byte, main string) (*plan.Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	first, err := choose(trees, main, file.get("selectedTree").text())
+	selected := file.get("selectedTree").text()
+	first, err := choose(trees, main, selected)
 	if err != nil {
 		return nil, err
 	}
 	trees = slices.Concat(trees[first:first+1], trees[:first], trees[first+1:])
 
-	r := reader{&plan.Project{}, file.get("trees") != nil, map[string]*plan.Tree{}, map[string]*value{}}
+	customs := map[string]*value{}
+	for _, holder := range append([]*value{file}, trees...) {
+		for _, custom := range holder.get("custom_nodes").all() {
+			customs[custom.get("name").text()] = custom
+		}
+	}
+	read := func(trees []*value) (*plan.Project, error) {
+		r := reader{&plan.Project{}, file.get("trees") != nil, map[string]*plan.Tree{}, customs}
+		if len(trees) > 1 && main == "" {
+			r.Note(plan.Place{}, "main.lua is the tree %s, and the other trees are beside it; --tree picks another", title(trees[0]))
+		}
+		return r.Project, r.readTrees(trees)
+	}
+	if main != "" || selected != "" && selected == trees[0].get("id").text() {
+		return withoutBroken(trees, read)
+	}
+	return read(trees)
+}
+
+// readTrees leaves what is wrong inside a tree in its Fault.
+func (r *reader) readTrees(trees []*value) error {
 	for _, source := range trees {
 		tree := &plan.Tree{Title: source.get("title").text()}
 		id := source.get("id").text()
 		if r.byID[id] != nil && id != "" {
-			return nil, plan.Errorf(source.line, "two trees have the id %s; give each its own", plan.Short(id))
+			return plan.Errorf(source.line, "two trees have the id %s; give each its own", plan.Short(id))
 		}
 		r.byID[id] = tree
 		r.Trees = append(r.Trees, tree)
 	}
-	for _, holder := range append([]*value{file}, trees...) {
-		for _, custom := range holder.get("custom_nodes").all() {
-			r.customs[custom.get("name").text()] = custom
-		}
-	}
-	if len(trees) > 1 && main == "" {
-		r.Note(plan.Place{}, "main.lua is the tree %s, and the other trees are beside it; --tree picks another", title(trees[0]))
-	}
 	for i, source := range trees {
-		if err := r.readTree(source, r.Trees[i]); err != nil {
-			return nil, err
-		}
+		r.Trees[i].Fault = r.readTree(source, r.Trees[i])
 	}
-	return r.Project, nil
+	return nil
 }
 
 func treesOf(file *value) ([]*value, error) {

@@ -33,25 +33,41 @@ func Cycle(ring []Place) error {
 // extent is the size of an expanded subtree.
 type extent struct{ nodes, depth int }
 
-type checker struct {
-	*Project
+// Checker finds cycles and trees past the limits. It visits each Node of a sound tree once,
+// however often it is used. The zero value is ready.
+type Checker struct {
 	extents map[*Node]extent
 	path    []*Node
 }
 
-// Check refuses cycles and trees past the limits.
-// It visits each Node once, however often it is used.
+// Check returns the first fault of any tree.
 func (p *Project) Check() error {
-	c := checker{Project: p, extents: map[*Node]extent{}}
+	var c Checker
 	for _, tree := range p.Trees {
-		if _, err := c.measure(tree.Root); err != nil {
+		if err := c.Check(tree); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (c *checker) measure(n *Node) (extent, error) {
+// Check returns the first fault of a tree or of one that it uses.
+func (c *Checker) Check(tree *Tree) error {
+	if tree.Fault != nil {
+		return tree.Fault
+	}
+	if c.extents == nil {
+		c.extents = map[*Node]extent{}
+	}
+	_, err := c.measure(tree.Root)
+	for _, unfinished := range c.path {
+		delete(c.extents, unfinished)
+	}
+	c.path = nil
+	return err
+}
+
+func (c *Checker) measure(n *Node) (extent, error) {
 	total, seen := c.extents[n]
 	switch {
 	case seen && total.nodes == 0:
@@ -64,6 +80,8 @@ func (c *checker) measure(n *Node) (extent, error) {
 		return total, nil
 	case len(c.path) == MaxDepth:
 		return total, n.TooDeep()
+	case n.Uses != nil && n.Uses.Fault != nil:
+		return total, n.Uses.Fault
 	}
 	c.extents[n] = extent{}
 	c.path = append(c.path, n)

@@ -24,6 +24,8 @@ type Tree struct {
 	Inputs     []string
 	// Written lists keys that the source's own leaves wrote. A placeholder writes them instead.
 	Written []string
+	// Fault is why the tree could not be read. Its Root is then of no use.
+	Fault error
 }
 
 // Node is a constructor call or a use of another tree. It may have several parents in its tree.
