@@ -46,6 +46,8 @@ func handWrittenCharts() []conversion {
 		{"a gate with no selector", td + "a:::when --> b:::action & c", "selector[when:a[condition:b action:c]]", "needs a selector"},
 		{"a gate with no fact", td + "a:::conditional --> b", "conditional[condition:a action:b]", "as its fact"},
 		{"a custom composite", td + "a:::utility_selector --> b & c:::acton", "selector:a[action:b action:c]", `did you mean "action"`},
+		{"labels in any script", td + "a:::sequence --> b[Vérifier?] & c[Бежать 2] & d[にげる 道]",
+			"sequence:a[condition:Vérifier? action:Бежать 2 action:にげる 道]", "leaves.lua: vérifier, бежать_2, にげる_道"},
 		{"an unreachable child", td + "a:::selector --> b:::succeed & c", "selector:a[succeed:b action:c]", ""},
 	}
 }

@@ -25,9 +25,18 @@ func (taken namer) fresh(wish string) string {
 // slug returns the start of a title in lower-case ASCII letters, digits and Chinese characters,
 // with an underscore between words. File systems neither fold nor decompose any of these.
 func slug(title string) string {
-	words := strings.FieldsFunc(strings.ToLower(title), func(r rune) bool {
+	return joinWords(title, func(r rune) bool {
 		return (r < 'a' || r > 'z') && (r < '0' || r > '9') && !unicode.Is(unicode.Unified_Ideograph, r)
 	})
+}
+
+// functionWish is slug for a placeholder, whose name may have the letters of any script.
+func functionWish(title string) string {
+	return joinWords(title, func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Mark, unicode.Digit) })
+}
+
+func joinWords(title string, isGap func(rune) bool) string {
+	words := strings.FieldsFunc(strings.ToLower(title), isGap)
 	return strings.TrimSuffix(fmt.Sprintf("%.40s", strings.Join(words, "_")), "_")
 }
 

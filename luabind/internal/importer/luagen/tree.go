@@ -98,7 +98,7 @@ func (w *treeWriter) call(n *plan.Node) *expr {
 	if n.Name != "" {
 		settings = append(settings, item{"name = ", atom(outline.Quote(n.Name))})
 	}
-	owner := cmp.Or(n.Custom, slug(n.Name))
+	owner := cmp.Or(n.Custom, functionWish(n.Name))
 	if n.NeedsFunction() {
 		function := w.leafFunction(n, owner)
 		comments, function.comments = function.comments, nil
