@@ -115,6 +115,8 @@ func TestBadSourceIsRefusedWithItsLineAndCause(t *testing.T) {
 		"\nx = 'abc\n":                            "2: syntax error in a string or comment that starts here and is never closed",
 		"\n--[[ a\n\n":                            "2: syntax error in a string or comment",
 		"\nx = “a”":                               "2: syntax error near '\\xe2'; letters with accents",
+		"\r\nx = 'é'\u00a0y = 1":                  "2: syntax error near '\\xc2'; this line has the invisible character U+00A0",
+		"\n\u200bx = 1":                           "2: syntax error near '\\xe2'; this line has the invisible character U+200B",
 		"\nx = 1e+ ":                              "2: syntax error: malformed number",
 		"\ngoto on ::on::":                        "2: Lua 5.1 has no goto",
 		"while x do\nf(function() break end) end": "2: break is outside a loop",

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/yuin/gopher-lua/ast"
 	"github.com/yuin/gopher-lua/parse"
@@ -83,6 +85,9 @@ func advice(cause *parse.Error, o *outline) string {
 	case token == "goto":
 		return "; goto is a reserved word, and cannot be used"
 	case len(token) == 1 && token[0] >= 0x80:
+		if r := runeAt(o.text, cause.Pos); unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) {
+			return fmt.Sprintf("; this line has the invisible character %U, which often comes with pasted text, so delete it and type plain spaces", r)
+		}
 		return "; letters with accents and curly quotes can only stand inside strings and comments"
 	case o.mismatch != nil && o.mismatchLine == cause.Pos.Line:
 		return ": " + o.mismatch.missing()
@@ -94,6 +99,16 @@ func advice(cause *parse.Error, o *outline) string {
 		return "; is a comma missing before it?"
 	}
 	return ""
+}
+
+// runeAt returns the character that starts at a position, whose column counts bytes from 1.
+func runeAt(text string, at ast.Position) rune {
+	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\n\r", "\n", "\r", "\n").Replace(text), "\n")
+	if at.Line < 1 || at.Line > len(lines) || at.Column < 1 || at.Column > len(lines[at.Line-1]) {
+		return utf8.RuneError
+	}
+	r, _ := utf8.DecodeRuneInString(lines[at.Line-1][at.Column-1:])
+	return r
 }
 
 // quote shows a token in a message, shortened and with unprintable bytes escaped.
