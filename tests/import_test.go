@@ -84,3 +84,12 @@ func TestAChildThatCanNeverRunIsNotedOnce(t *testing.T) {
 		t.Errorf("got\n%s%s", stdout, stderr)
 	}
 }
+
+func TestRunningAFileThatNeedsImportingSaysSo(t *testing.T) {
+	files := map[string]string{"a.b3": importedProject, "a.json": importedProject, "a.mmd": importedSketch, "a.md": "```mermaid\n" + importedSketch}
+	dir := folderWith(t, files)
+	for file := range files {
+		checkCommandSays(t, dir, []string{"run", file}, 1, file+":1: BT202", "btlua import")
+		checkCommandSays(t, dir, []string{"check", file}, 1, "btlua import")
+	}
+}

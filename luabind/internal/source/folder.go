@@ -1,6 +1,7 @@
 package source
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"hash/fnv"
@@ -89,11 +90,25 @@ func (f *Folder) compile(title string, read func() ([]byte, error)) (*sandbox.Ch
 	}
 	chunk, failure := sandbox.Compile(title, text, limits)
 	if failure != nil {
+		if format := importable(title, text); format != "" {
+			failure.Line, failure.Message = 1, "this is "+format+", not Lua; make a mod of it with btlua import FILE --out DIR"
+		}
 		failure.Cause = &Problem{Code: CodeSyntax, Message: failure.Message}
 		return nil, failure
 	}
 	f.chunks[title] = chunk
 	return chunk, nil
+}
+
+// importable names the format of a file that btlua import reads, or returns "".
+func importable(name string, text []byte) string {
+	switch ext := strings.ToLower(path.Ext(name)); {
+	case ext == ".b3" || ext == ".json" && bytes.Contains(text, []byte(`"nodes"`)):
+		return "a behavior3 file"
+	case ext == ".mmd" || ext == ".mermaid" || ext == ".md" && bytes.Contains(text, []byte("```mermaid")):
+		return "a Mermaid chart"
+	}
+	return ""
 }
 
 func (f *Folder) read(name string) ([]byte, error) {
