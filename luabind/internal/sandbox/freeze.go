@@ -19,6 +19,7 @@ type FrozenTable struct {
 	Table  *lua.LTable
 	Parent int    // the index of the nearest table on the way, or -1
 	Step   string // a root's name, a key or an upvalue's name
+	held   bool   // an object holds it, so Step names that object
 }
 
 // holder is an Object that keeps Lua values.
@@ -61,6 +62,7 @@ type reached struct {
 	value  lua.LValue
 	parent int
 	step   string
+	held   bool
 }
 
 func holdsValues(v lua.LValue) bool {
@@ -72,9 +74,13 @@ func holdsValues(v lua.LValue) bool {
 }
 
 func (f *freezer) reach(v lua.LValue, parent int, step string) {
-	if holdsValues(v) && !f.seen[v] {
-		f.seen[v] = true
-		f.queue = append(f.queue, reached{v, parent, step})
+	f.add(reached{v, parent, step, false})
+}
+
+func (f *freezer) add(r reached) {
+	if holdsValues(r.value) && !f.seen[r.value] {
+		f.seen[r.value] = true
+		f.queue = append(f.queue, r)
 	}
 }
 
@@ -93,7 +99,7 @@ func (f *freezer) visit(r reached) {
 		}
 	case holder:
 		for _, held := range v.Holds() {
-			f.reach(held, r.parent, r.step)
+			f.add(reached{held, r.parent, r.step, true})
 		}
 	}
 }
@@ -105,7 +111,7 @@ func (f *freezer) visitTable(t *lua.LTable, r reached) {
 	}
 	index := len(e.frozenTables)
 	e.frozen[t] = index
-	e.frozenTables = append(e.frozenTables, FrozenTable{t, r.parent, r.step})
+	e.frozenTables = append(e.frozenTables, FrozenTable{t, r.parent, r.step, r.held})
 	for key, value := t.Next(lua.LNil); key != lua.LNil; key, value = t.Next(key) {
 		f.reach(key, index, "(key)")
 		if holdsValues(value) {
@@ -131,8 +137,10 @@ func (vm *VM) writable(t *lua.LTable, key lua.LValue) *Error {
 		return nil
 	}
 	table := "a module-level table"
-	if step := vm.env.frozenTables[index].Step; len(step) <= longestShown && words.IsWord(step) {
-		table = "the table '" + step + "'"
+	if found := vm.env.frozenTables[index]; found.held {
+		table = "a table that a node was given, such as c.args"
+	} else if len(found.Step) <= longestShown && words.IsWord(found.Step) {
+		table = "the table '" + found.Step + "'"
 	}
 	switch {
 	case key == lua.LNil:
