@@ -8,6 +8,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/btlua/btlua/luabind/internal/syntax"
+	"github.com/btlua/btlua/luabind/internal/words"
 )
 
 // maxSuspects is how many operands a hint may list.
@@ -75,9 +76,15 @@ func (vm *VM) hint(f syntax.Failure, kind string) string {
 	}
 	suspects := chunk.(*Chunk).unit.Suspects(frames[0].Line, f)
 	if f.Op == "call" {
-		suspects = slices.DeleteFunc(suspects, vm.env.namesFunction)
+		suspects = slices.DeleteFunc(suspects, func(path string) bool { return vm.env.lookUp(path) == lua.LTFunction })
+		if kind == "nil" && len(suspects) > maxSuspects {
+			suspects = slices.DeleteFunc(suspects, func(path string) bool { return !vm.env.lacks(path) })
+		}
 	}
 	if len(suspects) == 0 || len(suspects) > maxSuspects {
+		if f.Op == "call" && kind == "nil" {
+			return "; check the spelling of each function that this line calls, and that it is defined before this runs"
+		}
 		return ""
 	}
 	hint := " (" + strings.Join(suspects, " or ")
@@ -90,15 +97,21 @@ func (vm *VM) hint(f syntax.Failure, kind string) string {
 	return hint + " is nil); give it a value first, or test it with `if`"
 }
 
-// namesFunction reports whether a path such as "math.floor" leads from the globals to a function.
-func (e *Env) namesFunction(path string) bool {
+// lacks reports whether a path such as "math.clamp" names a field that a global table does not have.
+func (e *Env) lacks(path string) bool {
+	table, field, _ := strings.Cut(path, ".")
+	return words.IsWord(field) && e.lookUp(table) == lua.LTTable && e.lookUp(path) == lua.LTNil
+}
+
+// lookUp returns the type of what a path such as "math.floor" leads to from the globals.
+func (e *Env) lookUp(path string) lua.LValueType {
 	var v lua.LValue = e.globals
 	for _, step := range strings.Split(path, ".") {
 		t, ok := v.(*lua.LTable)
 		if !ok {
-			return false
+			return lua.LTNil
 		}
 		v = t.RawGetString(step)
 	}
-	return v.Type() == lua.LTFunction
+	return v.Type()
 }
