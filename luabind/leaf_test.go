@@ -27,6 +27,7 @@ func TestALeafsMistakeIsAFailureWithItsLineAndItsFix(t *testing.T) {
 			`bt.action { args = {}, function(_, c) c.args.n = 1 end }`: "such as c.args",
 			`function(bb) bb.f(bb.g(bb.h(math.clamp(1)))) end`:         "(math.clamp is nil)",
 			`function(bb) bb.f(bb.g(bb.h(bb.i()))) end`:                "check the spelling",
+			`function() return bt.idle {} end`:                         "returned a node, which runs only as part of the tree; put the node",
 			`function(bb) bb[1] = 1 end`:                               "key is a string",
 			`function(_, c) return c.time end`:                         `c has no field "time"`,
 			`function(_, c) c.mem = {} end`:                            "c.mem",

@@ -2,7 +2,6 @@ package core
 
 import (
 	"cmp"
-	"fmt"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -73,7 +72,7 @@ func (s *Site) conclude(w *Worker, result value.Value, ok bool) engine.Status {
 		status = engine.Failure
 	default:
 		ok = false
-		w.fail(s, &sandbox.Error{Message: s.wrongResult(result)}, false)
+		w.fail(s, s.resultError(result), false)
 	}
 	if !ok {
 		s.end(w, "error")
@@ -81,17 +80,6 @@ func (s *Site) conclude(w *Worker, result value.Value, ok bool) engine.Status {
 	}
 	s.end(w, status.String())
 	return status
-}
-
-func (s *Site) wrongResult(result value.Value) string {
-	switch result.Kind() {
-	case value.KindNil:
-		return "the " + s.Kind + " returned nil; if it is a test, wrap it in bt.condition { ... }, and otherwise return a status, true or false"
-	case value.KindStatus:
-		return "the task returned bt.RUNNING, but a task is over when it returns; call c:yield() to go on in the next update"
-	}
-	return fmt.Sprintf("the %s returned %s; return bt.SUCCESS, bt.FAILURE, bt.RUNNING, bt.BLOCKED, true or false, or if it is a test, wrap it in bt.condition { ... }",
-		s.Kind, value.Describe(result.Lua()))
 }
 
 func (s *Site) haltAction(_ context, w *Worker, why engine.Reason) { s.end(w, why.String()) }

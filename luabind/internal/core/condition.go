@@ -3,7 +3,6 @@ package core
 import (
 	"cmp"
 	"errors"
-	"fmt"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -28,7 +27,7 @@ func (s *Site) readCondition(c context, w *Worker) engine.Reading {
 	holds := result.Truthy() && !result.IsNone()
 	if status, isStatus := result.Status(); isStatus {
 		if holds = status == engine.Success; !holds && status != engine.Failure {
-			w.fail(s, &sandbox.Error{Message: fmt.Sprintf("the condition returned %s, but a condition is only true or false; use bt.action", status)}, c.Speculative())
+			w.fail(s, s.resultError(result), c.Speculative())
 			return engine.Broken
 		}
 	}
