@@ -15,7 +15,7 @@ type planner struct {
 	program  *Program
 	mod      *mod
 	surveyor *survey.Surveyor
-	reports  map[surveyed]survey.Report
+	reports  map[surveyed]*survey.Report
 	names    functionNames
 	members  []string
 	problems Errors
@@ -29,7 +29,7 @@ type surveyed struct {
 
 func newPlanner(p *Program, m *mod) *planner {
 	return &planner{
-		program: p, mod: m, surveyor: survey.New(m.env), reports: map[surveyed]survey.Report{},
+		program: p, mod: m, surveyor: survey.New(m.env, tree.Sample), reports: map[surveyed]*survey.Report{},
 		names: functionNames{folder: m.folder}, members: p.binding.MemberNames(),
 	}
 }
@@ -131,9 +131,10 @@ func (p *planner) surveyFunctions(s *Site) {
 		key := surveyed{f.lua, s.Source.Option("args")}
 		r, ok := p.reports[key]
 		if !ok {
-			r = p.surveyor.Leaf(key.fn, key.args)
-			p.reports[key] = r
+			report := p.surveyor.Leaf(key.fn, key.args)
+			r, p.reports[key] = &report, &report
 		}
+		f.slips = r.Slips
 		*all = survey.Report{
 			Reads: joined(all.Reads, r.Reads), Writes: joined(all.Writes, r.Writes),
 			ReadsAny: all.ReadsAny || r.ReadsAny, WritesAny: all.WritesAny || r.WritesAny,

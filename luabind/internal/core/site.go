@@ -42,6 +42,7 @@ type function struct {
 	lua      *lua.LFunction
 	compiled *leaf.Func
 	refusal  *leaf.Refusal
+	slips    *survey.Slips
 	option   string // "start", "stop", or "" for the positional one
 }
 
@@ -57,6 +58,16 @@ func functionOf(n *tree.Node, option string) *lua.LFunction {
 
 func (s *Site) functions() []*function {
 	return slices.DeleteFunc([]*function{&s.start, &s.tick, &s.stop}, func(f *function) bool { return f.lua == nil })
+}
+
+// Slips returns those of the node's main function, which may be nil, and those of its hooks.
+func (s *Site) Slips() (main *survey.Slips, hooks []*survey.Slips) {
+	for _, hook := range []*survey.Slips{s.start.slips, s.stop.slips} {
+		if hook != nil && hook != s.tick.slips {
+			hooks = append(hooks, hook)
+		}
+	}
+	return s.tick.slips, hooks
 }
 
 // RunsLua reports whether the node has a Lua function.

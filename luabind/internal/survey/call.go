@@ -30,7 +30,9 @@ func (a *activation) file() string { return a.loaded.Proto.SourceName }
 
 func (w *walk) callExpr(e *ast.FuncCallExpr) values {
 	if field, ok := e.Func.(*ast.AttrGetExpr); ok {
-		return w.call(w.attribute(field, true), w.list(e.Args), e.Line())
+		callee, args := w.attribute(field, true), w.list(e.Args)
+		w.noteDot(field, args)
+		return w.call(callee, args, e.Line())
 	}
 	if e.Func != nil {
 		return w.call(w.expr(e.Func), w.list(e.Args), e.Line())
@@ -52,6 +54,7 @@ func (w *walk) callExpr(e *ast.FuncCallExpr) values {
 func (w *walk) wait(method string, args values, line int) values {
 	w.acts = true
 	w.finding(&w.report.Context, method, line)
+	w.finding(&w.report.Slips.Methods, method, line)
 	switch method {
 	case "wait_for":
 		w.strings(&w.report.Events, args.at(0), line)
@@ -82,6 +85,11 @@ func (w *walk) callThing(t thing, args values, line int) values {
 	if fn, ok := t.value.(*lua.LFunction); ok {
 		if name := w.env.Builtin(fn); name != "" && w.active != nil {
 			return w.builtin(name, args, line)
+		}
+		if node := w.sample(fn); node != nil && w.active != nil {
+			w.finding(&w.report.Slips.Nodes, "", line)
+			w.escapeAll(args)
+			return values{fixed: []set{constant(node)}}
 		}
 		if source := w.env.Source(fn); source != nil {
 			return w.follow(&closure{source: source, loaded: fn, names: w.names.Resolve(source)}, args)
@@ -148,6 +156,7 @@ func (w *walk) builtin(name string, args values, line int) values {
 		w.acts = true
 		w.finding(&w.report.Randoms, name, line)
 	case "table.insert", "table.remove", "table.sort", "rawset":
+		w.noteChange(args.at(0), nil, line)
 		if w.allFrozen(args.at(0)) {
 			w.finding(&w.report.FrozenWrites, name, line)
 		}

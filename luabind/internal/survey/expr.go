@@ -65,15 +65,18 @@ func (w *walk) expr(e ast.Expr) set {
 		}
 		return only(reading)
 	case *ast.RelationalOpExpr:
-		return w.compare(e.Operator, w.expr(e.Lhs), w.expr(e.Rhs))
+		if e.Operator == "==" || e.Operator == "~=" {
+			return w.compare(e.Operator, w.expr(e.Lhs), w.expr(e.Rhs))
+		}
+		return w.compare(e.Operator, w.operand(e.Lhs), w.operand(e.Rhs))
 	case *ast.StringConcatOpExpr:
-		return w.concat(w.expr(e.Lhs), w.expr(e.Rhs))
+		return w.concat(w.operand(e.Lhs), w.operand(e.Rhs))
 	case *ast.ArithmeticOpExpr:
-		w.escape(w.expr(e.Lhs), w.expr(e.Rhs))
+		w.escape(w.operand(e.Lhs), w.operand(e.Rhs))
 	case *ast.UnaryMinusOpExpr:
-		w.escape(w.expr(e.Expr))
+		w.escape(w.operand(e.Expr))
 	case *ast.UnaryLenOpExpr:
-		w.escape(w.expr(e.Expr))
+		w.escape(w.operand(e.Expr))
 	case *ast.TableExpr:
 		for _, field := range e.Fields {
 			w.escape(w.expr(field.Key))

@@ -23,7 +23,8 @@ func (w *walk) indexThing(t thing, key set, line int) set {
 		if w.strings(&w.report.Reads, key, line) {
 			w.report.ReadsAny = true
 		}
-		return only(reading)
+		name, _ := key.constant().(lua.LString)
+		return set{{kind: reading, key: string(name)}}
 	case agent:
 		w.strings(&w.report.Members, key, line)
 		return only(reading)
@@ -38,7 +39,7 @@ func (w *walk) indexThing(t thing, key set, line int) set {
 		}
 		return result
 	}
-	return only(anything)
+	return set{{kind: anything, key: t.key}}
 }
 
 func (w *walk) useMemory(key set) {
@@ -133,15 +134,18 @@ func fewEntries(t *lua.LTable) []values {
 	return entries
 }
 
-func (w *walk) store(object, key set, line int) {
+// store surveys object[key] = ..., which is an update if it computes with the old value.
+func (w *walk) store(object, key set, line int, isUpdate bool) {
 	w.escape(key)
 	w.acts = true
+	w.noteChange(object, key, line)
 	for _, t := range object {
 		switch t.kind {
 		case blackboard:
 			if w.strings(&w.report.Writes, key, line) {
 				w.report.WritesAny = true
 			}
+			w.noteWrite(key, line, isUpdate)
 		case agent:
 			w.strings(&w.report.Members, key, line)
 			if name, ok := key.constant().(lua.LString); ok {

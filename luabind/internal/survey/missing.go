@@ -7,16 +7,36 @@ import (
 	"github.com/btlua/btlua/luabind/internal/sandbox"
 )
 
-// Missing is a field that a frozen table lacks. Either the leaf calls it, or the table is a module
-// such as bt, which refuses to be asked.
+// Missing is a field that a frozen table lacks. Either the leaf calls it or computes with it, or
+// the table is a module such as bt, which refuses to be asked.
 type Missing struct {
 	Use
 	Table *lua.LTable
 	Owner string // what the source calls the table, or ""
 }
 
-// attribute surveys object[key], which may be about to be called.
-func (w *walk) attribute(e *ast.AttrGetExpr, called bool) set {
+// operand surveys an expression that must not be nil. Only a path such as CONFIG.speed counts as
+// missing: a local may hold one of several tables, told apart by a test that the walk cannot follow.
+func (w *walk) operand(e ast.Expr) set {
+	if field, ok := e.(*ast.AttrGetExpr); ok && w.isModulePath(field) && w.step() {
+		return w.attribute(field, true)
+	}
+	return w.expr(e)
+}
+
+func (w *walk) isModulePath(e ast.Expr) bool {
+	switch e := e.(type) {
+	case *ast.IdentExpr:
+		return w.active.names.Uses[e] == nil
+	case *ast.AttrGetExpr:
+		_, isNamed := e.Key.(*ast.StringExpr)
+		return isNamed && w.isModulePath(e.Object)
+	}
+	return false
+}
+
+// attribute surveys object[key], which is needed if nil would be an error.
+func (w *walk) attribute(e *ast.AttrGetExpr, needed bool) set {
 	object, key := w.expr(e.Object), w.expr(e.Key)
 	result := w.index(object, key, e.Line())
 	table, isTable := object.constant().(*lua.LTable)
@@ -25,7 +45,7 @@ func (w *walk) attribute(e *ast.AttrGetExpr, called bool) set {
 		return result
 	}
 	found := note{use: Use{string(name), w.active.file(), e.Line()}}
-	if (called && result.constant() == lua.LNil || w.isStrict(table)) && !w.noted[found] {
+	if (needed && result.constant() == lua.LNil || w.isStrict(table)) && !w.noted[found] {
 		missing := Missing{Use: found.use, Table: table}
 		if owner, ok := e.Object.(*ast.IdentExpr); ok {
 			missing.Owner = owner.Value

@@ -25,6 +25,7 @@ type thing struct {
 	untrue  bool       // it is nil or false
 	value   lua.LValue // if known
 	closure *closure   // if a function
+	key     string     // the blackboard key that it was read from: itself if a reading, else a part
 }
 
 // set is all the possibilities. It is never changed in place.

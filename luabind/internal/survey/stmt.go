@@ -49,7 +49,9 @@ func (w *walk) stmt(s ast.Stmt) (continues bool) {
 	case *ast.GenericForStmt:
 		w.genericFor(s)
 	case *ast.ReturnStmt:
-		w.leave(w.list(s.Exprs))
+		results := w.list(s.Exprs)
+		w.noteReturn(s, results)
+		w.leave(results)
 		return false
 	case *ast.BreakStmt:
 		return false
@@ -98,7 +100,7 @@ func (w *walk) assign(targets, exprs []ast.Expr) {
 			w.assignName(name, from.at(i))
 		} else {
 			w.escape(from.at(i))
-			w.store(objects[i], keys[i], targets[i].Line())
+			w.store(objects[i], keys[i], targets[i].Line(), i < len(exprs) && updates(targets[i], exprs[i], false))
 		}
 	}
 }
@@ -124,7 +126,7 @@ func (w *walk) define(s *ast.FuncDefStmt) {
 		return
 	}
 	w.escape(w.expr(s.Func))
-	w.store(w.expr(s.Name.Receiver), constant(lua.LString(s.Name.Method)), s.Line())
+	w.store(w.expr(s.Name.Receiver), constant(lua.LString(s.Name.Method)), s.Line(), false)
 }
 
 // genericFor walks the body once for each entry of a small constant table, else once for all.

@@ -47,20 +47,24 @@ type Report struct {
 	// LooksLikeTest is set if the leaf changes nothing, and returns a comparison, a `not`, or a
 	// bare field of the blackboard or the host.
 	LooksLikeTest bool
+	// Slips is never nil in the report of a single function.
+	Slips *Slips
 }
 
 // Surveyor surveys the leaves of one mod.
 type Surveyor struct {
 	env    *sandbox.Env
+	sample func(*lua.LFunction) lua.LValue
 	names  scope.Cache
 	tables map[*lua.LTable][]values // the entries of small constant tables; nil for large ones
 	steps  int
 }
 
 // New returns a Surveyor for env, which is frozen already or never will be. In the second case
-// constants may still change, so a report's Mem promises nothing.
-func New(env *sandbox.Env) *Surveyor {
-	return &Surveyor{env: env, names: scope.Cache{}, tables: map[*lua.LTable][]values{}, steps: stepsPerSurveyor}
+// constants may still change, so a report's Mem promises nothing. sample returns a stand-in for
+// the result of a function that makes a node, and nil for any other.
+func New(env *sandbox.Env, sample func(*lua.LFunction) lua.LValue) *Surveyor {
+	return &Surveyor{env: env, sample: sample, names: scope.Cache{}, tables: map[*lua.LTable][]values{}, steps: stepsPerSurveyor}
 }
 
 // Leaf surveys fn, a function(bb, c, why) whose c.args is args. Past the bounds on its work it
@@ -72,7 +76,7 @@ func (s *Surveyor) Leaf(fn *lua.LFunction, args lua.LValue) Report {
 	allowed := min(stepsPerLeaf, s.steps)
 	w := &walk{
 		Surveyor: s, args: args, left: allowed, copies: 1, frozen: s.env.IsFrozen(s.env.Globals()),
-		mem: map[string]bool{}, noted: map[note]bool{},
+		mem: map[string]bool{}, noted: map[note]bool{}, seeded: map[string]bool{}, report: Report{Slips: &Slips{}},
 	}
 	results := w.call(constant(fn), values{fixed: []set{only(blackboard), only(context), only(anything)}}, 0)
 	w.escapeAll(results)
@@ -82,6 +86,7 @@ func (s *Surveyor) Leaf(fn *lua.LFunction, args lua.LValue) Report {
 	if w.left <= 0 {
 		r.ReadsAny, r.WritesAny, r.MemEscapes = true, true, true
 	}
+	r.Slips.Updates = slices.DeleteFunc(r.Slips.Updates, func(u Use) bool { return w.seeded[u.Name] })
 	r.Mem = slices.Sorted(maps.Keys(w.mem))
 	r.LooksLikeTest = !w.acts && !r.WritesAny && !r.MemEscapes &&
 		!slices.ContainsFunc(results.at(0), func(t thing) bool { return t.kind != reading })
@@ -100,7 +105,8 @@ type walk struct {
 	report Report
 	mem    map[string]bool
 	noted  map[note]bool
-	acts   bool // it writes, waits, draws or makes a call as a statement
+	seeded map[string]bool // the keys that some write does not need a value of
+	acts   bool            // it writes, waits, draws or makes a call as a statement
 }
 
 type note struct {

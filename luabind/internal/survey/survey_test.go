@@ -27,7 +27,7 @@ func surveyed(t *testing.T, source string) survey.Report {
 	}
 	fn, args := results[0].(*lua.LFunction), append(results[1:], lua.LNil)[0]
 	env.Freeze(sandbox.Root{Name: "leaf", Value: fn}, sandbox.Root{Name: "args", Value: args})
-	return survey.New(env).Leaf(fn, args)
+	return survey.New(env, func(*lua.LFunction) lua.LValue { return nil }).Leaf(fn, args)
 }
 
 // summary writes the parts of a report that are not empty.

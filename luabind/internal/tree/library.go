@@ -26,7 +26,7 @@ func export(L *lua.LState) int {
 	module := sandbox.NewTable(0, len(constructors))
 	for _, constructor := range constructors {
 		charge(L, 1)
-		module.RawSetString(constructor.Name, L.NewClosure(forward, constructor.Value))
+		module.RawSetString(constructor.Name, asConstructor(L.NewClosure(forward, constructor.Value)))
 	}
 	Strict(module, Text(L.Get(1)))
 	L.Push(module)

@@ -56,14 +56,14 @@ type Module struct {
 func NewModule() *Module {
 	m := &Module{Table: sandbox.NewTable(0, 40), NewVec: GoFunction(value.NewVec)}
 	for _, c := range Constructors() {
-		m.Table.RawSetString(c.Name, GoFunction(func(L *lua.LState) int {
+		m.Table.RawSetString(c.Name, asConstructor(GoFunction(func(L *lua.LState) int {
 			node := &Node{Kind: c.Name, functionName: m.FunctionName}
 			node.File, node.Line = Caller(L)
 			call{&c, m, L, node}.construct()
 			node.measure()
 			L.Push(bounded(L, node))
 			return 1
-		}))
+		})))
 	}
 	for _, status := range []engine.Status{engine.Success, engine.Failure, engine.Running, engine.Blocked} {
 		m.Table.RawSetString(strings.ToUpper(status.String()), value.Status(status).Lua())
