@@ -28,6 +28,10 @@ const (
 	codeUnknownMember   = "BT310"
 	codeReadOnlyMember  = "BT311"
 	codeUnknownService  = "BT312"
+	codeNodeInLeaf      = "BT313"
+	codeWrongResult     = "BT314"
+	codeConditionAlters = "BT315"
+	codeAgainstDefault  = "BT316"
 )
 
 // The codes of load problems that get special care here.
@@ -168,7 +172,8 @@ func (c *checker) report(s *core.Site, at place, code, subject string, explain f
 		return
 	}
 	severity := "error"
-	if slices.Contains([]string{codeNeverWritten, codeBareTest, codeUnreachable, codeUnknownService}, code) {
+	switch code {
+	case codeNeverWritten, codeBareTest, codeUnreachable, codeUnknownService, codeNodeInLeaf, codeConditionAlters, codeAgainstDefault:
 		severity = "warning"
 	}
 	message, fix := explain()

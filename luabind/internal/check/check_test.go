@@ -50,7 +50,7 @@ func TestAKeyThatIsReadMustBeWrittenOrDeclared(t *testing.T) {
 	expect(t, nil, []finding{
 		{`return bt.compare { "hp", "<", 3 }`, "BT301", "list it in bt.tree's inputs"},
 		{`return bt.tree { blackboard = { health = 1 }, function(bb) bb.x = bb.helth end }`, "BT301", `did you mean "health"?`},
-		{`return bt.tree { inputs = { "a" }, blackboard = { b = 1 }, function(bb) bb.c = bb.a + bb.b + bb.c end }`, "", "no problems"},
+		{`return bt.tree { inputs = { "a" }, blackboard = { b = 1 }, function(bb) bb.c = bb.a + bb.b + (bb.c or 0) end }`, "", "no problems"},
 		{`return bt.on { "noise", into = "spot", function(bb) print(bb.spot) end }`, "", "events:   noise"},
 		{`return function(bb, c) bb[c.agent.key] = bb.other end`, "", "writes:   (keys that the source does not show)"},
 		{`return bt.request { "move", function(bb) return bb.position end }`, "", "services: move"},

@@ -16,6 +16,9 @@ import (
 // The movement service promises that the game keeps this key up to date.
 const moveService, positionKey = "move", "position"
 
+// because says why a condition must have no effects.
+const because = ", as it may be read at any time or not at all"
+
 // leaves checks what each node reads, writes and calls.
 type leaves struct {
 	*checker
@@ -39,10 +42,13 @@ func (c *checker) checkLeaves() {
 		l.writable = c.mod.Game.Members()
 		l.members = slices.Sorted(maps.Keys(l.writable))
 	}
+	values := newKeyValues(l, contract)
 	for _, s := range c.program.Sites() {
 		l.checkKeys(s)
+		values.check(s)
 		l.checkNames(s)
 		l.checkRole(s)
+		l.checkSlips(s)
 		if c.mod.Game != nil {
 			l.checkGame(s)
 		}
@@ -119,14 +125,15 @@ func (l leaves) globalFix(use survey.Use) string {
 	return l.didYouMean(use.Name, candidates, "declare it with local, or keep it in bb")
 }
 
+func waiters() []string { return []string{"wait", "yield", "wait_for", "request"} }
+
 // checkRole finds what does not suit the kind of node that a function stands in.
 func (l leaves) checkRole(s *core.Site) {
-	waiters := []string{"wait", "yield", "wait_for", "request"}
 	for _, use := range s.Uses.Context {
-		if !slices.Contains(waiters, use.Name) {
+		if !slices.Contains(waiters(), use.Name) {
 			l.flag(s, use, codeMissingField, func() (string, string) {
 				return fmt.Sprintf("c has no field %q", use.Name),
-					l.didYouMean(use.Name, append(waiters, "mem", "args", "agent", "id", "dt", "now"), "c has mem, args, agent, id, dt and now; keep your own values in c.mem")
+					l.didYouMean(use.Name, append(waiters(), "mem", "args", "agent", "id", "dt", "now"), "c has mem, args, agent, id, dt and now; keep your own values in c.mem")
 			})
 		} else if s.Kind != "task" {
 			l.flag(s, use, codeNotInTask, func() (string, string) {
@@ -145,7 +152,6 @@ func (l leaves) checkRole(s *core.Site) {
 }
 
 func (l leaves) checkCondition(s *core.Site) {
-	const because = ", as it may be read at any time or not at all"
 	refuseWrites := func(uses []survey.Use, owner string) {
 		for _, use := range uses {
 			l.flag(s, use, codeConditionWrites, func() (string, string) {
