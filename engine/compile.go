@@ -73,6 +73,7 @@ func (l *Layout[B]) placeData() error {
 	l.readings = l.placeLasting(headerWords)
 	root := &l.nodes[0]
 	root.placeRuns(l.readings + int32(len(l.observers)+7)/8)
+	l.statuses = int(root.placeStatuses(0))
 	if l.words = int(root.dataEnd); l.words >= maxDataWords {
 		return refuseTree(codeTooLarge, fmt.Sprintf("the nodes of the tree hold more than %d bytes an agent", maxDataWords*8))
 	}
@@ -92,6 +93,19 @@ func (n *node[B]) placeRuns(from int32) {
 		child.placeRuns(from)
 		n.dataEnd = max(n.dataEnd, child.dataEnd)
 	}
+}
+
+// placeStatuses shares out status entries as placeRuns does words, and returns where they end.
+func (n *node[B]) placeStatuses(from int32) (end int32) {
+	n.entry, end = from, from+1
+	for _, child := range n.children {
+		if n.passes {
+			end = max(end, child.placeStatuses(from+1))
+		} else {
+			end = child.placeStatuses(end)
+		}
+	}
+	return end
 }
 
 func (n *node[B]) runWords() int32 {

@@ -27,8 +27,9 @@ func (c Context[B]) Random() float64 { return headerOf(c.data).random() }
 // Node returns the index of the node in its layout.
 func (c Context[B]) Node() int { return int(c.node.index) }
 
-// Entering reports whether this is the first tick of the node's run.
-func (c Context[B]) Entering() bool { return *c.status()&statusBits != Running }
+// Entering reports whether this is the first tick of the node's run. A reading has no run,
+// so for one it is always true.
+func (c Context[B]) Entering() bool { return *c.status()&statusBits != Running || c.node.tick == nil }
 
 // Speculative reports whether a condition is being read as an observer whose data may not exist
 // yet. A fault in such a reading is nobody's error.
@@ -58,4 +59,4 @@ func (c Context[B]) HaltChild(k int, bb B, why Reason) {
 	u.abort(c.node, c.node.children[k], c.node, why)
 }
 
-func (c Context[B]) status() *Status { return raw.Index(c.statuses, c.node.index) }
+func (c Context[B]) status() *Status { return raw.Index(c.statuses, c.node.entry) }

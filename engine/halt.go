@@ -41,8 +41,8 @@ func (u *update[B]) haltChildren(n, cause *node[B], why Reason) {
 // statuses below n.
 func (u *update[B]) stop(n *node[B], why Reason) {
 	children := n.children
-	if opTraits[n.op].cursor {
-		children = []*node[B]{u.atCursor(n)}
+	if n.body != nil || opTraits[n.op].cursor {
+		children = []*node[B]{u.activeChild(n)}
 	}
 	for _, child := range children {
 		if u.running(child) {

@@ -11,6 +11,7 @@ import (
 type Layout[B any] struct {
 	nodes       []node[B]
 	observers   []observer[B]
+	statuses    int   // in that buffer
 	words       int   // in the data buffer
 	readings    int32 // where the observers' last readings lie in the data, a byte each
 	tag         uint32
@@ -28,6 +29,7 @@ type node[B any] struct {
 	scanned bool // it is a priority or a Self gate, or has one below it
 
 	index, end            int32
+	entry                 int32 // where its status lies
 	data, words           int32 // where its run lies in the data buffer
 	observer, observerEnd int32 // the observers of its subtree
 	life                  int32 // its word among those that resets skip
@@ -115,8 +117,12 @@ func (l *Layout[B]) Inspect(s State, i int) (running, reading bool) {
 		return false, false
 	}
 	n, u := &l.nodes[i], l.open(&s, *new(B))
-	if n.op == opWhen && u.running(n) {
+	running = u.running(n)
+	for above := n; running && above.parent != nil; above = above.parent {
+		running = u.running(above.parent) && u.hasTurn(above)
+	}
+	if running && n.op == opWhen {
 		return true, n.words == 0 || *u.timer(n.data) == 0
 	}
-	return u.running(n), l.isObserver(n) && *u.lastReading(n.observer) != 0
+	return running, l.isObserver(n) && *u.lastReading(n.observer) != 0
 }

@@ -49,6 +49,38 @@ func TestATracerSeesOneEndForEachStartAndChangesNothing(t *testing.T) {
 	})
 }
 
+func TestInspectAgreesWithTheTraceThoughNodesShareStatuses(t *testing.T) {
+	eachTree(t, func(_ generator, l *Layout[*world], seed uint64, _ []string) []string {
+		started := map[int]bool{}
+		return play(l.Traced(func(_ *world, e Event) {
+			if e.Type == Started || e.Type == Finished || e.Type == Halted {
+				started[e.Node] = e.Type == Started
+			}
+		}), seed, 0, func(s State) State {
+			for i := range l.Len() {
+				if running, _ := l.Inspect(s, i); running != started[i] {
+					t.Fatalf("seed %d: %s is running: %v", seed, l.Path(i), running)
+				}
+			}
+			return s
+		})
+	})
+}
+
+func TestAnAgentsSizeFollowsItsWidestMomentAndNotTheNodeCount(t *testing.T) {
+	size := func(branches int) [2]int {
+		l, err := Compile(Selector(slices.Repeat([]Node[*world]{Sequence(Wait[*world](1), Idle[*world]())}, branches)...))
+		if err != nil {
+			t.Fatal(err)
+		}
+		statuses, data := l.Size()
+		return [2]int{statuses, data}
+	}
+	if small, large := size(1), size(1000); small != large {
+		t.Errorf("one branch needs %v, and a thousand %v", small, large)
+	}
+}
+
 func TestSkippingStableFactsAndSleepingChangeNothing(t *testing.T) {
 	slept := 0
 	eachTree(t, func(_ generator, l *Layout[*world], seed uint64, _ []string) []string {

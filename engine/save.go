@@ -48,7 +48,11 @@ func (u *update[B]) appendRun(out []byte, n *node[B]) []byte {
 		out = appendUints(out, words...)
 	}
 	for _, child := range n.children {
-		out = u.appendRun(out, child)
+		if u.hasTurn(child) {
+			out = u.appendRun(out, child)
+		} else {
+			out = append(out, 0)
+		}
 	}
 	return out
 }
@@ -132,9 +136,10 @@ func (u *update[B]) readRun(r *reader, n *node[B], keepsResult bool) {
 		r.fail("node %d has an impossible cursor", n.index)
 	}
 	for _, child := range n.children {
-		u.readRun(r, child, n.op == opParallel)
-		if u.running(child) && opTraits[n.op].cursor && child.index != u.cursor(n).child {
-			r.fail("node %d runs a child that its cursor is not at", n.index)
+		if u.hasTurn(child) {
+			u.readRun(r, child, n.op == opParallel)
+		} else if r.uint() != 0 {
+			r.fail("node %d has a status, but it is not its turn", child.index)
 		}
 	}
 }

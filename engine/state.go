@@ -18,7 +18,8 @@ var ErrState = errors.New("the state does not fit the layout")
 // State is one agent: two buffers that the caller owns and only the engine writes. They hold no
 // pointers, so copying both is a snapshot, valid on the same platform and layout.
 type State struct {
-	// Statuses has one entry a node, in the layout's order.
+	// Statuses starts with the root's. Nodes that never run at the same time share an entry, so ask
+	// Layout.Inspect about any other.
 	Statuses []Status
 	// Data holds the clock, the random generator, what lasts for life, and each node's run.
 	Data []uint64
@@ -98,7 +99,7 @@ func (s State) Skip(elapsed time.Duration) {
 }
 
 // Size returns the least lengths of a State's two buffers.
-func (l *Layout[B]) Size() (statuses, data int) { return len(l.nodes), l.words }
+func (l *Layout[B]) Size() (statuses, data int) { return l.statuses, l.words }
 
 // NewState allocates and initializes an agent.
 func (l *Layout[B]) NewState(seed uint64) State {
@@ -118,7 +119,7 @@ func (l *Layout[B]) Init(s State, seed uint64) error {
 }
 
 func (l *Layout[B]) start(s State, seed uint64) {
-	clear(s.Statuses[:len(l.nodes)])
+	clear(s.Statuses[:l.statuses])
 	clear(s.Data[:l.words])
 	*s.header() = header{seed: mix(seed), tag: l.tag}
 }
@@ -126,7 +127,7 @@ func (l *Layout[B]) start(s State, seed uint64) {
 // holds and owns take a pointer because copying a State that has just been passed in registers
 // stalls the processor for longer than a small update takes.
 func (l *Layout[B]) holds(s *State) bool {
-	return len(s.Statuses) >= len(l.nodes) && len(s.Data) >= l.words
+	return len(s.Statuses) >= l.statuses && len(s.Data) >= l.words
 }
 
 func (l *Layout[B]) owns(s *State) bool { return l.holds(s) && headerOf(&s.Data[0]).tag == l.tag }

@@ -76,7 +76,7 @@ func (u *update[B]) traceReading(t EventType, priority *node[B], k int32, status
 func (u *update[B]) traceAbort(owner, branch, cause *node[B], why Reason) {
 	leaf := branch
 	for k := 0; k < len(leaf.children); k++ {
-		if u.running(leaf.children[k]) {
+		if u.hasTurn(leaf.children[k]) && u.running(leaf.children[k]) {
 			leaf, k = leaf.children[k], -1
 		}
 	}

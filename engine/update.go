@@ -25,9 +25,9 @@ func (u *update[B]) context(n *node[B]) Context[B] {
 
 func (u *update[B]) header() *header           { return headerOf(u.data) }
 func (u *update[B]) node(i int32) *node[B]     { return &u.layout.nodes[i] }
-func (u *update[B]) status(n *node[B]) *Status { return raw.Index(u.statuses, n.index) }
+func (u *update[B]) status(n *node[B]) *Status { return raw.Index(u.statuses, n.entry) }
 func (u *update[B]) running(n *node[B]) bool {
-	return *raw.Index(u.statuses, n.index)&statusBits == Running
+	return *raw.Index(u.statuses, n.entry)&statusBits == Running
 }
 func (u *update[B]) word(at int32) *uint64 { return raw.Index(u.data, at) }
 func (u *update[B]) count(at int32) *int64 { return raw.As[int64](raw.Index(u.data, at)) }
@@ -55,4 +55,13 @@ func (u *update[B]) activeChild(n *node[B]) *node[B] {
 		return n.body
 	}
 	return u.atCursor(n)
+}
+
+// hasTurn reports whether n may be Running while its parent is. If not, its status entry and its
+// words may be a sibling's.
+func (u *update[B]) hasTurn(n *node[B]) bool {
+	if opTraits[n.parent.op].cursor {
+		return u.cursor(n.parent).child == n.index
+	}
+	return n != n.parent.test
 }

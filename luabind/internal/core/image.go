@@ -57,14 +57,17 @@ func (a *Agent) image() *Image {
 	image.Engine, _ = m.layout.AppendState(nil, a.state) // the state is this layout's
 	slices.SortFunc(image.Strikes, func(a, b Strikes) int { return a.Node - b.Node })
 	slices.SortFunc(image.Requests, func(a, b SavedRequest) int { return a.Node - b.Node })
-	for i, status := range s.state.Statuses {
-		if site := m.sites[i]; status == engine.Running {
-			if t := site.memoryOf(&s.slots); t != nil {
-				image.Memory = append(image.Memory, Memory{i, t})
-			}
-			if site.Kind == "task" {
-				image.Tasks = append(image.Tasks, site.Path())
-			}
+	for i := 0; i < len(m.sites); i++ {
+		site := s.runningSite(i)
+		if site == nil {
+			i = m.layout.Node(i).End - 1
+			continue
+		}
+		if t := site.memoryOf(&s.slots); t != nil {
+			image.Memory = append(image.Memory, Memory{i, t})
+		}
+		if site.Kind == "task" {
+			image.Tasks = append(image.Tasks, site.Path())
 		}
 	}
 	return image
@@ -146,7 +149,10 @@ func (r *Restoration) migrate(image *Image) (err error) {
 var errMisplaced = fmt.Errorf("%w: it holds state for a node that cannot have any", engine.ErrFormat)
 
 func (s *Snapshot) runningSite(node int) *Site {
-	if node < 0 || node >= len(s.mod.sites) || s.state.Statuses[node] != engine.Running {
+	if node < 0 || node >= len(s.mod.sites) {
+		return nil
+	}
+	if running, _ := s.mod.layout.Inspect(s.state, node); !running {
 		return nil
 	}
 	return s.mod.sites[node]

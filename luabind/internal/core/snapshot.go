@@ -116,7 +116,7 @@ func (s *Snapshot) slotName(i int) string {
 		return "bb." + s.mod.board[i].name
 	}
 	for _, site := range s.mod.sites {
-		if site.memFrom <= i && i < site.memTo && s.state.Statuses[site.Index] == engine.Running {
+		if site.memFrom <= i && i < site.memTo && s.runningSite(site.Index) != nil {
 			for field, index := range site.mem {
 				if index == i {
 					return fmt.Sprintf("c.mem.%s of %s", field, site.Path())
