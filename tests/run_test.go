@@ -108,6 +108,7 @@ func TestARunTellsWhatChangedAndWhy(t *testing.T) {
 			1 request job: scan { object }
 			2 answer job: scan gave success, with 1
 			2 print success 1
+			2 wait job: for the event "bell"
 			3 event bell = 2
 			3 print 2
 			3 success job
@@ -142,6 +143,25 @@ func TestARunTellsWhatChangedAndWhy(t *testing.T) {
 			9 interrupt reel (restart): the event "hit" came again
 			9 start reel
 			running after 9 updates`},
+		{"a task that is stuck", `return bt.task { name = "miner", function(_, c) c:request("dig"); c:wait_for("go") end }`, "", "--ticks 3", `
+			1 start miner
+			1 answer miner: there is no service "dig"; a world can offer it
+			1 wait miner: for the event "go"
+			running after 3 updates`},
+		{"a compound fact, and a start that follows its own interruption",
+			`local function armed(bb) return bb.armed end
+			return bt.priority { bt.when { bt.selector { armed, bt.invert { bt.compare { "safe", "~=", false } } }, bt.fail { name = "miss" }, name = "fight" },
+			bt.idle { name = "patrol" } }`, "", "--ticks 3 --set armed=true@2", `
+			1 refuse fight: (armed or not (safe ~= false)) is false
+			1 start patrol
+			2 input armed = true
+			2 fire (armed or not (safe ~= false)) is true
+			2 interrupt patrol (lower_priority): (armed or not (safe ~= false)) is true
+			2 failure miss
+			2 failure fight
+			2 spent fight cannot fire: (armed or not (safe ~= false)) was already true when it failed, and must be false first
+			2 start patrol
+			running after 3 updates`},
 		{"a misspelled key", `return bt.compare { "hunger", ">", 1, name = "hungry" }`, "", "--set hungre=2", `
 			0 note --set: the tree does not mention "hungre"; did you mean "hunger"?
 			1 input hungre = 2
@@ -154,6 +174,14 @@ func TestARunTellsWhatChangedAndWhy(t *testing.T) {
 				t.Errorf("exit code %d\n%s%s", code, stdout, stderr)
 			}
 		})
+	}
+}
+
+func TestAFactThatRaisesIsNotToldAsMerelyFalse(t *testing.T) {
+	stdout, _, _ := runTree(t, `local function hurt(bb) return bb.hp < 30 end
+		return bt.priority { bt.when { hurt, bt.idle { name = "run" }, name = "flee" }, bt.idle {} }`, "", "--ticks", "2", "--set", "hp=10", "--set", "hp=nil@2")
+	if want := "2 interrupt flee > run (self): hurt is false, by an error\n2 refuse flee: hurt is false, by an error\n"; !strings.Contains(squeezed(stdout), want) {
+		t.Error(stdout)
 	}
 }
 

@@ -165,12 +165,14 @@ func waitForEvent(L *lua.LState, w *Worker, r *run) (int, bool) {
 		return 1, false
 	}
 	r.event = event
+	w.trace(Event{Kind: Awaits, Event: engine.Event{Node: w.site.Index}, Text: event})
 	return 0, true
 }
 
 func waitForRequest(L *lua.LState, w *Worker, r *run) (int, bool) {
 	service := nameArgument(L, "request", "a service")
 	if _, ok := w.program.options.Services[service]; !ok {
+		w.trace(Event{Kind: Unserved, Event: engine.Event{Node: w.site.Index}, Text: service})
 		L.Push(value.Status(engine.Blocked).Lua())
 		return 1, false
 	}

@@ -20,6 +20,8 @@ const (
 	Requested                  // Node asks the service Text for Value
 	Answered                   // Node gets Status and Value from the service Text
 	Cancelled                  // Node cancels its request to the service Text for Reason
+	Unserved                   // the task Node asks for the service Text, which the game lacks
+	Awaits                     // the task Node begins to wait for the event Text
 	Printed                    // Node prints Text; Agent is nil during loading
 	Failed                     // Node has the error Err
 	Ignored                    // an observer that was read early has Err, which is nobody's error

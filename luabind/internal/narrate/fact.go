@@ -3,6 +3,7 @@ package narrate
 import (
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/btlua/btlua/engine"
 	"github.com/btlua/btlua/luabind/internal/outline"
@@ -36,16 +37,45 @@ func (w *wording) isNews(t topic, state string) bool {
 	return true
 }
 
-// factLabel spells out an unnamed comparison or negation.
+// maxSpelled is the most nodes that an unnamed fact may have to be spelled out.
+const maxSpelled = 10
+
+// factLabel spells out an unnamed fact as Lua would.
 func (w *wording) factLabel(n *node) string {
 	switch source := n.Source; {
-	case n.Name != "":
-	case n.Kind == "compare" || n.Kind == "member":
+	case n.Name != "" || n.end-n.Index > maxSpelled:
+	case isComparison(n):
 		return fmt.Sprintf("%s %s %s", outline.Printable(tree.Text(source.Value(0))), tree.Text(source.Value(1)), value.Describe(source.Value(2)))
-	case n.Kind == "invert" && n.Children[0].Name != "":
-		return "not " + w.nodes[n.Index+1].label
+	case n.Kind == "invert":
+		if part := &w.nodes[n.Index+1]; isComparison(part) && part.Name == "" {
+			return "not (" + w.factLabel(part) + ")"
+		}
+		return "not " + w.factLabel(&w.nodes[n.Index+1])
+	case len(n.Children) > 0:
+		parts, operator := make([]string, len(n.Children)), " or "
+		for i, part := range n.Children {
+			parts[i] = w.factLabel(&w.nodes[part.Index])
+		}
+		if n.Kind == "sequence" {
+			operator = " and "
+		}
+		return "(" + strings.Join(parts, operator) + ")"
 	}
 	return n.label
+}
+
+func isComparison(n *node) bool { return n.Kind == "compare" || n.Kind == "member" }
+
+const byAnError = ", by an error"
+
+// byError returns what to add to "is false" if a part of the fact has raised in this update.
+func (w *wording) byError(fact *node) string {
+	for failed := range w.failed {
+		if fact.Index <= failed && failed < fact.end {
+			return byAnError
+		}
+	}
+	return ""
 }
 
 // factOf returns a gate's fact, or else the node itself.
@@ -80,6 +110,7 @@ func (w *wording) read(n *node, holds bool) {
 		if l.Value = state; !holds && w.blame(n) != n {
 			l.Text += ", as " + w.factLabel(w.blame(n)) + " is"
 		}
+		l.Text += w.byError(n)
 		w.add(l)
 	}
 }
@@ -107,7 +138,7 @@ func (w *wording) refuse(gate *node) {
 		why = w.guarded(gate) + " is used up"
 	default:
 		fact := w.blame(w.factOf(gate))
-		why, cause = w.factLabel(fact)+" is false", fact.fullPath()
+		why, cause = w.factLabel(fact)+" is false"+w.byError(fact), fact.fullPath()
 	}
 	if w.isNews(topic{gate.Index, refusal}, why) {
 		l := gate.line("refuse", "%s: %s", gate.label, why)

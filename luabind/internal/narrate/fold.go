@@ -33,22 +33,31 @@ type streak struct {
 
 func (l line) subject() subject { return subject{l.Event, l.Name, l.Reason + l.Status, l.index} }
 
-// fold takes out the lines that go on with a streak. What the script prints always stays.
+// fold takes out the lines that go on with a streak. What the script prints always stays, and so
+// does what starts after an interruption that is shown.
 func (s *story) fold(update int) {
+	interrupted := false
 	s.lines = slices.DeleteFunc(s.lines, func(l line) bool {
-		if l.Event == eventPrint {
-			return false
-		}
-		run := s.bySaid[l.subject()]
-		if run == nil {
-			if run = (&streak{last: l, update: update, gap: maxGap, shown: 1}); s.bySaid == nil {
-				s.bySaid = map[subject]*streak{}
-			}
-			s.bySaid[l.subject()], s.streaks = run, append(s.streaks, run)
-			return false
-		}
-		return run.swallows(l, update)
+		folded := l.Event != eventPrint && s.folds(l, update, interrupted && l.Event == "start")
+		interrupted = interrupted || !folded && l.Event == "interrupt"
+		return folded
 	})
+}
+
+func (s *story) folds(l line, update int, needed bool) bool {
+	run := s.bySaid[l.subject()]
+	switch {
+	case run == nil:
+		if run = (&streak{last: l, update: update, gap: maxGap, shown: 1}); s.bySaid == nil {
+			s.bySaid = map[subject]*streak{}
+		}
+		s.bySaid[l.subject()], s.streaks = run, append(s.streaks, run)
+	case needed:
+		run.last, run.update = l, update
+	default:
+		return run.swallows(l, update)
+	}
+	return false
 }
 
 func (run *streak) swallows(l line, update int) bool {

@@ -83,19 +83,23 @@ func (w *wording) finish(n *node, status engine.Status) {
 	l := n.line(status.String(), "%s", n.label)
 	switch last := len(w.lines) - 1; {
 	case w.failed[n.Index]:
-		l.Text += ", by an error"
+		l.Text += byAnError
 	case n.Kind == "request" && last >= 0 && w.lines[last].Event == "answer":
 		answer := &w.lines[last]
 		if answer.Event, l.Name, l.Value = "", answer.Name, answer.Value; l.Value != "" {
 			l.Text += ", with " + l.Value
 		}
 	case n.Kind == "request" && status == engine.Blocked:
-		l.Text += fmt.Sprintf(": there is no service %s; a world can offer it", value.Describe(n.Source.Value(0)))
+		l.Text += noService(tree.Text(n.Source.Value(0)))
 	case !n.isShown() && n.Parent != nil:
 		return
 	}
 	l.Status = status.String()
 	w.add(l)
+}
+
+func noService(name string) string {
+	return ": there is no service " + value.Describe(lua.LString(name)) + "; a world can offer it"
 }
 
 // interrupt adds a line for each leaf that an abort halts, with the named nodes halted above it.
@@ -152,9 +156,9 @@ func (w *wording) because(e engine.Event) string {
 		return w.holds(cause)
 	case e.Reason == engine.HaltSelf && cause.fact:
 		if grace := tree.Seconds(owner.Source.Option("grace")); grace > 0 {
-			return fmt.Sprintf("%s has been false for %s", w.factLabel(cause), grace)
+			return fmt.Sprintf("%s has been false for %s%s", w.factLabel(cause), grace, w.byError(cause))
 		}
-		return w.factLabel(cause) + " is false"
+		return w.factLabel(cause) + " is false" + w.byError(cause)
 	}
 	return owner.label + " stopped at " + cause.label
 }
@@ -184,6 +188,12 @@ func (w *wording) other(e core.Event) {
 		l := n.line("answer", "%s: %s gave %s", n.label, name, e.Status)
 		l.Status = e.Status.String()
 		w.add(l.named(e.Text).carrying(", with ", e.Value))
+	case core.Unserved:
+		l := w.nodes[e.Node].line("answer", "%s%s", w.nodes[e.Node].label, noService(e.Text)).named(e.Text)
+		l.Status = engine.Blocked.String()
+		w.add(l)
+	case core.Awaits:
+		w.add(w.nodes[e.Node].line("wait", "%s: for the event %s", w.nodes[e.Node].label, value.Describe(lua.LString(e.Text))).named(e.Text))
 	case core.Cancelled:
 		l := w.nodes[e.Node].line("cancel", "%s: %s", w.nodes[e.Node].label, name).named(e.Text)
 		l.Reason = e.Reason.String()
