@@ -47,8 +47,12 @@ func (c Context[B]) SleepUntil(due time.Duration) {
 // Children returns the number of the node's children.
 func (c Context[B]) Children() int { return len(c.node.children) }
 
-// TickChild starts or resumes child k, counted from 0.
+// TickChild starts or resumes child k, counted from 0. One that a hook leaves Running is halted
+// after it. Only a Decorator or a Composite runs children; for any other node this is a Failure.
 func (c Context[B]) TickChild(k int, bb B) Status {
+	if c.node.tick == nil {
+		return Failure
+	}
 	u := update[B]{c.layout, c.statuses, c.data, bb}
 	return u.tick(c.node.children[k])
 }
@@ -56,7 +60,9 @@ func (c Context[B]) TickChild(k int, bb B) Status {
 // HaltChild halts child k if it is Running.
 func (c Context[B]) HaltChild(k int, bb B, why Reason) {
 	u := update[B]{c.layout, c.statuses, c.data, bb}
-	u.abort(c.node, c.node.children[k], c.node, why)
+	if c.node.tick != nil {
+		u.abort(c.node, c.node.children[k], c.node, why)
+	}
 }
 
 func (c Context[B]) status() *Status { return raw.Index(c.statuses, c.node.entry) }

@@ -60,6 +60,9 @@ func (u *update[B]) stop(n *node[B], why Reason) {
 		if k.reset != nil {
 			k.reset(u.context(n), u.bb)
 		}
+		if k.tick != nil {
+			u.haltChildren(n, n, why) // a hook may have ticked one
+		}
 	}
 	if tracer := u.layout.tracer; tracer != nil {
 		tracer(u.bb, Event{Type: Halted, Node: int(n.index), Reason: why, Owner: -1, Cause: -1})
