@@ -48,9 +48,9 @@ func TestARunawayGetsLessAndLessOfTheFrameAndCanRecover(t *testing.T) {
 	})
 }
 
-// crowdMod counts bb.n up for ever, or to 100 in another leaf for an agent that is honest.
+// crowdMod counts bb.n up for ever, or to 800 in another leaf for an agent that is honest.
 const crowdMod = `return bt.selector {
-	bt.conditional { bt.compare { "honest", "==", true }, function(bb) for i = 1, 100 do bb.n = i end end },
+	bt.conditional { bt.compare { "honest", "==", true }, function(bb) for i = 1, 800 do bb.n = i end end },
 	function(bb) bb.n = 0; while true do bb.n = bb.n + 1 end end,
 }`
 
@@ -70,15 +70,15 @@ func countOf(p *luabind.Program, a *luabind.Agent) float64 {
 func TestACrowdThatRunsAwayDoesNotCostABudgetForEachAgent(t *testing.T) {
 	for _, options := range []luabind.Options{{}, {Workers: 4, Interpret: true}} {
 		var recording bytes.Buffer
-		options.Record, options.Limits = &recording, luabind.Limits{WallClock: 10 * time.Millisecond, CallInstructions: 1 << 30}
-		p, agents := crowdOf(t, 600, options)
+		options.Record, options.Limits.CallInstructions = &recording, 1<<30
+		p, agents := crowdOf(t, 400, options)
 		honest := agents[len(agents)-1]
 		honest.SetBool(p.Key("honest"), true)
 
 		wantText(t, p.TickAll(0), "main.lua:3", "WallClock", "many agents")
-		late := slices.DeleteFunc(slices.Clone(agents), func(a *luabind.Agent) bool { return countOf(p, a) <= 200 })
-		if len(late) == 0 || len(late) > 40 || countOf(p, honest) != 100 {
-			t.Errorf("%d runaways got far, and the honest agent to %v", len(late), countOf(p, honest))
+		far := slices.DeleteFunc(slices.Clone(agents), func(a *luabind.Agent) bool { return countOf(p, a) <= 4000 })
+		if len(far) > 40 || countOf(p, honest) != 800 {
+			t.Errorf("%d runaways got far, and the honest agent to %v", len(far), countOf(p, honest))
 		}
 		if player, _, err := replay(recording.Bytes(), record.Options{}); err != nil || player.Updates != len(agents) {
 			t.Errorf("the replay: %v", err)
@@ -87,10 +87,35 @@ func TestACrowdThatRunsAwayDoesNotCostABudgetForEachAgent(t *testing.T) {
 		for _, a := range agents {
 			_ = a.Close()
 		}
-		next := modAgent(t, p)
-		if _ = p.TickAll(0); countOf(p, next) <= 200 {
-			t.Errorf("the next TickAll stopped a new agent at %v", countOf(p, next))
+		modAgent(t, p)
+		wantText(t, p.TickAll(0), "its time budget for one update")
+	}
+}
+
+func TestStopHooksThatRunAwayForACrowdAreStoppedEarly(t *testing.T) {
+	for name, stopAll := range map[string]func(*luabind.Program) error{
+		"Close":  (*luabind.Program).Close,
+		"Reload": func(p *luabind.Program) error { return must(p.Reload())(t).StopErrors },
+		"TickAll": func(p *luabind.Program) error {
+			p.Agents()[0].SetBool(p.Key("doom"), true)
+			return p.TickAll(0)
+		},
+	} {
+		var p *luabind.Program
+		files := modFiles("main.lua", `local game = require "game"
+			return bt.action { function(bb) if bb.doom then game.close_all() end return bt.RUNNING end, stop = function() while true do end end }`)
+		p = must(luabind.Load(files, "main.lua", luabind.Options{
+			Limits: luabind.Limits{WallClock: 10 * time.Millisecond, CallInstructions: 1 << 30},
+			Modules: map[string]luabind.Module{"game": {"close_all": func() {
+				for _, a := range p.Agents() {
+					_ = a.Close()
+				}
+			}}},
+		}))(t)
+		for range 90 {
+			must(modAgent(t, p).Tick(0))(t)
 		}
+		t.Run(name, func(t *testing.T) { wantText(t, stopAll(p), "many agents") })
 	}
 }
 

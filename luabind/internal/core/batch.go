@@ -39,6 +39,8 @@ func (p *Program) TickAll(dt time.Duration) error {
 	if dt >= engine.Never-p.clock {
 		p.rewindClock()
 	}
+	p.runaways.begin()
+	defer p.runaways.end()
 	p.batch = true
 	if helpers := min(p.options.Workers, (len(p.agents)+shareSize-1)/shareSize) - 1; helpers > 0 {
 		p.share(helpers, dt)
@@ -46,7 +48,6 @@ func (p *Program) TickAll(dt time.Duration) error {
 		p.workers[0].updateRange(0, len(p.agents), dt)
 	}
 	p.batch = false
-	p.runaways.reset()
 	p.clock += min(dt, engine.Never-1)
 	return p.finishBatch().orNil()
 }

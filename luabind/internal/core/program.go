@@ -146,6 +146,8 @@ func (p *Program) Close() error {
 		return ErrBusy
 	}
 	p.closed = true
+	p.runaways.begin()
+	defer p.runaways.end()
 	var errs Errors
 	for _, a := range p.Agents() {
 		errs = errs.with(a.Close())

@@ -40,6 +40,8 @@ func (p *Program) ReloadFrom(fsys fs.FS) (Migration, error) {
 		return Migration{}, err
 	}
 	var report Migration
+	p.runaways.begin()
+	defer p.runaways.end()
 	p.flushing = true // so that no stop hook starts another reload or a TickAll
 	for _, a := range p.Agents() {
 		if !a.Closed() {

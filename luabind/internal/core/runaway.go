@@ -20,8 +20,9 @@ const (
 	firstRetry = 256 // strikes, at which and at each doubling it has the full budget again
 )
 
-// crowdBackstops is how many times Limits.WallClock runaways may waste in one TickAll.
-const crowdBackstops = 32
+// Once runaways have wasted crowdBackstops times Limits.WallClock in one call for all agents, their
+// leaves are stopped in any update that is past hurriedInstructions.
+const crowdBackstops, hurriedInstructions = 32, 2000
 
 // probation shortens the call that is about to start, or returns the error to give in its place.
 func (w *Worker) probation(s *Site) *sandbox.Error {
@@ -41,30 +42,33 @@ func (w *Worker) probation(s *Site) *sandbox.Error {
 	return nil
 }
 
-// runaways is what has hit a limit in the current TickAll, on any worker.
+// runaways is what has hit a limit, on any worker, in the current TickAll, Reload or Close.
 type runaways struct {
-	wasted atomic.Int64 // nanoseconds
-	sites  sync.Map     // a set of *Site
+	counting bool
+	wasted   atomic.Int64 // nanoseconds
+	sites    sync.Map     // a set of *Site
 }
 
-func (r *runaways) reset() {
-	if r.wasted.Swap(0) != 0 {
+func (r *runaways) begin() { r.counting = true }
+
+func (r *runaways) end() {
+	if r.counting = false; r.wasted.Swap(0) != 0 {
 		r.sites.Clear()
 	}
 }
 
 func (w *Worker) noteRunaway(s *Site) {
-	if r, lap := &w.program.runaways, w.vm.Lap(); w.program.batch && lap > 0 {
+	if r, lap := &w.program.runaways, w.vm.Lap(); r.counting && lap > 0 {
 		r.wasted.Add(int64(lap))
 		r.sites.Store(s, nil)
 	}
 }
 
-// hurried reports whether the running leaf is one of those that have wasted this TickAll. The game
-// cannot step in until that returns, so a crowd must not cost a budget for each agent.
+// hurried reports whether the running leaf is to be stopped early. The game cannot step in until
+// its call returns, so a crowd must not cost a budget for each agent.
 func (w *Worker) hurried() bool {
 	r := &w.program.runaways
-	if time.Duration(r.wasted.Load())/crowdBackstops < w.program.options.Limits.WallClock {
+	if time.Duration(r.wasted.Load())/crowdBackstops < w.program.options.Limits.WallClock || w.vm.Spent() <= hurriedInstructions {
 		return false
 	}
 	_, ranAway := r.sites.Load(w.site)

@@ -162,7 +162,7 @@ func (vm *VM) overdue() bool {
 		x.interval = largestLimit / 4
 		return x.tripAt > 0 && vm.spent >= x.tripAt
 	}
-	if x.trippedAt == 0 && vm.spent > quietInstructions && vm.Hurry != nil && vm.Hurry() {
+	if x.trippedAt == 0 && vm.Hurry != nil && vm.Hurry() {
 		x.hurried, x.lastRead, x.elapsed, x.lapped = true, time.Now(), allowed, allowed
 		return true
 	}
@@ -191,7 +191,7 @@ func (vm *VM) outOfInstructions(wholeBudget bool) *Error {
 	case x.loading:
 		return exceeded("LoadInstructions", l.LoadInstructions, "loading ran out of its instruction budget", advice)
 	case x.hurried:
-		return exceeded("WallClock", l.WallClock, "the script was stopped early, because it has run away for many agents in this frame", spread)
+		return exceeded("WallClock", l.WallClock, "the script was stopped early, because it has run away for many agents at once", spread)
 	case x.trippedAt > 0:
 		return exceeded("WallClock", l.WallClock, "the script ran out of its time budget for one update", spread)
 	case wholeBudget:
