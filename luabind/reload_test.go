@@ -90,3 +90,26 @@ func TestCooldownsAndLimitsMigrateByKeyOrNameAndNeverByPlace(t *testing.T) {
 		})
 	}
 }
+
+func TestObjectsOfModulesThatUseTheSameLocalNameKeepTheirClasses(t *testing.T) {
+	const class = `local M = {}; M.__index = M; function M.call() return %q end; return function() return setmetatable({}, M) end`
+	const main = `local cat, dog = require "cat", require "dog"
+		return function(bb) bb.cat, bb.dog = bb.cat or cat(), bb.dog or dog(); bb.cat.n = (bb.cat.n or 0) + 1; bb.said = bb.cat.call() .. bb.dog.call() .. bb.cat.n end`
+	files := modFiles("mods/main.lua", main, "mods/cat.lua", fmt.Sprintf(class, "mew"), "mods/dog.lua", fmt.Sprintf(class, "woof"))
+	p := must(luabind.Load(files, "mods/main.lua", luabind.Options{}))(t)
+	a := modAgent(t, p)
+	must(a.Tick(0))(t)
+	saved := must(a.Save())(t)
+	files["mods/dog.lua"].Data = fmt.Appendf(nil, class, "bark")
+	reloaded := must(p.Reload())(t)
+
+	moved := modFrom(t, modFiles("main.lua", main, "cat.lua", fmt.Sprintf(class, "mew"), "dog.lua", fmt.Sprintf(class, "bark")), luabind.Options{})
+	b := modAgent(t, moved)
+	restored := must(b.Restore(saved, luabind.RestoreOptions{Migrate: true}))(t)
+	for _, agent := range []*luabind.Agent{a, b} {
+		must(agent.Tick(0))(t)
+		if said, _ := agent.String(p.Key("said")); said != "mewbark2" || reloaded.Dropped != nil || restored.Dropped != nil {
+			t.Errorf("it said %q, after dropping %q and %q", said, reloaded.Dropped, restored.Dropped)
+		}
+	}
+}

@@ -11,10 +11,11 @@ import (
 
 // frozenIndex names the frozen tables of a mod, for saves. It is filled when first needed.
 type frozenIndex struct {
-	env     *sandbox.Env
-	tables  []sandbox.FrozenTable
-	ids     map[*lua.LTable]int
-	byLabel map[string]*lua.LTable // nil for a label that two tables have
+	env          *sandbox.Env
+	prefix, main string // as in a function's file name
+	tables       []sandbox.FrozenTable
+	ids          map[*lua.LTable]int
+	byLabel      map[string]*lua.LTable // nil for a label that two tables have
 }
 
 // maxLabelSteps keeps the labels of a long chain of tables short.
@@ -33,7 +34,11 @@ func (f *frozenIndex) ready() *frozenIndex {
 func (f *frozenIndex) label(id int) string {
 	var steps []string
 	for ; id >= 0 && len(steps) < maxLabelSteps; id = f.tables[id].Parent {
-		steps = append(steps, f.tables[id].Step)
+		step := f.tables[id].Step
+		if file := strings.TrimPrefix(f.tables[id].File, f.prefix); file != "" && file != f.main {
+			step = file + ":" + step // each module may have its own M
+		}
+		steps = append(steps, step)
 	}
 	slices.Reverse(steps)
 	return strings.Join(steps, ".")

@@ -166,7 +166,7 @@ func (p *Program) buildMod(script *Script, root *tree.Node, frozen bool) (*mod, 
 	}
 	m.layout, m.traced = layout, layout.Traced((*Worker).traceStep)
 	m.fingerprint = layout.Fingerprint() ^ script.Folder.Hash()
-	m.frozenTables = &frozenIndex{env: m.env}
+	m.frozenTables = &frozenIndex{env: m.env, prefix: m.folder.Prefix(), main: path.Base(p.file)}
 	return m, distinct(problems)
 }
 

@@ -114,7 +114,7 @@ func (a *Agent) migrate(image *Image, old *mod) (dropped []string) {
 			return nil
 		}
 		index := old.frozenTables.ready()
-		return m.frozenTables.labelled(index.label(index.ids[t]))
+		return a.program.FrozenTable(old.fingerprint, index.ids[t], index.label(index.ids[t]))
 	})
 	for _, e := range image.Board {
 		if v, refused := c.Copy(e.Value); refused != nil {

@@ -19,6 +19,7 @@ type FrozenTable struct {
 	Table  *lua.LTable
 	Parent int    // the index of the nearest table on the way, or -1
 	Step   string // a root's name, a key or an upvalue's name
+	File   string // where Step is an upvalue's name, or ""
 	held   bool   // an object holds it, so Step names that object
 }
 
@@ -62,6 +63,7 @@ type reached struct {
 	value  lua.LValue
 	parent int
 	step   string
+	file   string
 	held   bool
 }
 
@@ -74,7 +76,7 @@ func holdsValues(v lua.LValue) bool {
 }
 
 func (f *freezer) reach(v lua.LValue, parent int, step string) {
-	f.add(reached{v, parent, step, false})
+	f.add(reached{value: v, parent: parent, step: step})
 }
 
 func (f *freezer) add(r reached) {
@@ -91,15 +93,15 @@ func (f *freezer) visit(r reached) {
 	case *lua.LFunction:
 		for i, upvalue := range v.Upvalues {
 			f.env.frozenUpvalues[upvalue] = true
-			step := r.step
+			next := reached{value: upvalue.Value(), parent: r.parent, step: r.step, file: r.file}
 			if v.Proto != nil {
-				step = v.Proto.DbgUpvalues[i]
+				next.step, next.file = v.Proto.DbgUpvalues[i], v.Proto.SourceName
 			}
-			f.reach(upvalue.Value(), r.parent, step)
+			f.add(next)
 		}
 	case holder:
 		for _, held := range v.Holds() {
-			f.add(reached{held, r.parent, r.step, true})
+			f.add(reached{held, r.parent, r.step, r.file, true})
 		}
 	}
 }
@@ -111,7 +113,7 @@ func (f *freezer) visitTable(t *lua.LTable, r reached) {
 	}
 	index := len(e.frozenTables)
 	e.frozen[t] = index
-	e.frozenTables = append(e.frozenTables, FrozenTable{t, r.parent, r.step, r.held})
+	e.frozenTables = append(e.frozenTables, FrozenTable{t, r.parent, r.step, r.file, r.held})
 	for key, value := t.Next(lua.LNil); key != lua.LNil; key, value = t.Next(key) {
 		f.reach(key, index, "(key)")
 		if holdsValues(value) {
