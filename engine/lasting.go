@@ -7,7 +7,8 @@ import (
 
 // lasting is a cooldown's timer or a limit's count: a word that resets skip and migration keeps.
 type lasting struct {
-	// labels are unique in the layout: its key if it has one, then the names of its nodes.
+	// labels are unique in the layout: its key if it has one, then the names of its nodes. A name
+	// that several have carries their count, so that it matches nothing once one is added or removed.
 	labels []string
 	named  bool // by a key or a name, so that it can be found in another tree
 	timer  bool
@@ -17,11 +18,9 @@ type lasting struct {
 // placeLasting gives out the words from next on, kept readings included, and returns the first
 // that is left.
 func (l *Layout[B]) placeLasting(next int32) int32 {
-	byKey, uses := map[string]int{}, map[string]int{}
+	byKey, uses, seen := map[string]int{}, map[string]int{}, map[string]int{}
 	addLabel := func(e *lasting, label string) {
-		if uses[label]++; uses[label] > 1 {
-			label = fmt.Sprintf("%s (%d)", label, uses[label])
-		}
+		uses[label]++
 		e.labels = append(e.labels, label)
 	}
 	for i := range l.Len() {
@@ -47,6 +46,13 @@ func (l *Layout[B]) placeLasting(next int32) int32 {
 			addLabel(e, fmt.Sprintf("%s %q", n.kindName(), n.name))
 		} else if !e.named {
 			addLabel(e, "unnamed "+n.kindName())
+		}
+	}
+	for _, e := range l.lasting {
+		for k, label := range e.labels {
+			if seen[label]++; uses[label] > 1 {
+				e.labels[k] = fmt.Sprintf("%s (%d of %d)", label, seen[label], uses[label])
+			}
 		}
 	}
 	return next

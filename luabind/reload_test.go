@@ -113,3 +113,12 @@ func TestObjectsOfModulesThatUseTheSameLocalNameKeepTheirClasses(t *testing.T) {
 		}
 	}
 }
+
+func TestLimitsOfOneNameAreDroppedOnceThereAreMoreOfThem(t *testing.T) {
+	const mod = `local once = bt.limit { name = "once", times = 1, bt.succeed {} }; return bt.selector { %s }`
+	eachMigration(t, fmt.Sprintf(mod, "once"), fmt.Sprintf(mod, "once, once"), func(_ *luabind.Program, _ *luabind.Agent, report luabind.Report) {
+		if !slices.Equal(report.Dropped, []string{`limit "once"`}) {
+			t.Errorf("dropped %q", report.Dropped)
+		}
+	})
+}
