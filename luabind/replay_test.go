@@ -229,3 +229,59 @@ func TestAFailedWriteEndsTheRecordingAndNotTheGame(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+// unedited plays a game whose module game has the given functions, and replays its recording.
+func unedited(t *testing.T, mod string, options luabind.Options, game luabind.Module, play func(*luabind.Program)) {
+	t.Helper()
+	var out bytes.Buffer
+	options.Record, options.Modules = &out, map[string]luabind.Module{"game": game}
+	p := modProgram(t, `local game = require "game" `+mod, options)
+	play(p)
+	_ = p.Close()
+	if player, _, err := replay(out.Bytes(), record.Options{}); err != nil || player.Updates < 2 {
+		t.Errorf("%s: %v", mod, err)
+	}
+}
+
+func TestAReplayRunsOutOfItsBudgetWhereTheGameDid(t *testing.T) {
+	game := luabind.Module{"take": func([]int) {}, "give": func() []int { return make([]int, 30) }}
+	for _, call := range []string{"game.take { 1, 2, 3, 4, 5, 6, 7, 8, 9 }", "game.give()", "pcall(game.give)"} {
+		for budget := 1000; budget < 1040; budget++ {
+			limits := luabind.Limits{CallInstructions: budget, UpdateBytes: 1 << (13 + budget%2*10)}
+			unedited(t, "return function(bb) bb.n = 0; while true do bb.n = bb.n + 1; "+call+" end end", luabind.Options{Limits: limits}, game, func(p *luabind.Program) {
+				modAgent(t, p)
+				_, _ = p.TickAll(0), p.TickAll(0)
+			})
+		}
+	}
+}
+
+func TestAReplayHasTheKeysThatOneAgentsUpdateSetsForOthers(t *testing.T) {
+	var program *luabind.Program
+	game := luabind.Module{"alarm": func(from int) {
+		for _, a := range program.Agents() {
+			_ = a.Set(program.Key("alarm"), []int{from})
+		}
+	}}
+	const mod = `return function(bb, c) if bb.alarm then print(table.remove(bb.alarm)) end; game.alarm(c.id) end`
+	unedited(t, mod, luabind.Options{}, game, func(p *luabind.Program) {
+		program, _, _, _ = p, modAgent(t, p), modAgent(t, p), modAgent(t, p)
+		if err := errors.Join(p.TickAll(0), p.TickAll(0)); err != nil {
+			t.Error(err)
+		}
+	})
+}
+
+func TestAReplayFollowsALoadedGameToItsNewObjects(t *testing.T) {
+	pawns := pawnCodec{"ann": {"ann"}}
+	unedited(t, "return function(bb, c) game.meet(c.agent) end", luabind.Options{Codec: pawns}, luabind.Module{"meet": func(*pawn) {}}, func(p *luabind.Program) {
+		var saved bytes.Buffer
+		must(p.NewAgent(luabind.AgentOptions{Host: pawns["ann"]}))(t)
+		err := errors.Join(p.TickAll(0), p.Save(&saved))
+		pawns["ann"] = &pawn{"ann"}
+		must(p.Restore(&saved, luabind.RestoreOptions{}))(t)
+		if err := errors.Join(err, p.TickAll(0)); err != nil {
+			t.Error(err)
+		}
+	})
+}

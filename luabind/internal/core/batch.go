@@ -149,7 +149,9 @@ func (p *Program) finishBatch() Errors {
 		clear(w.effects)
 		w.effects = w.effects[:0]
 	}
-	slices.SortFunc(records, func(a, b *Record) int { return cmp.Compare(a.Agent, b.Agent) })
+	if p.options.Workers > 1 {
+		slices.SortFunc(records, func(a, b *Record) int { return cmp.Compare(a.Agent, b.Agent) })
+	}
 	for _, r := range records {
 		p.write(r, nil)
 	}

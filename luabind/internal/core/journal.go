@@ -22,7 +22,7 @@ const (
 	RecordUpdate                        // with Dt, Events and Answers; it gave Status, Deeds and Board
 	RecordHalt                          // for Reason; it gave Deeds and Board
 	RecordClose                         // after its halt
-	RecordRestore                       // to Image, with KeepRequests
+	RecordRestore                       // to Image, with KeepRequests, and Value as its host object
 )
 
 // Record is one thing that the host did.
@@ -65,11 +65,16 @@ func (a *Agent) writeSpawn(r *Record, t *tape) {
 	a.writeFor(r)
 }
 
-// writeFor writes a record of an agent that is not being updated.
+// writeFor writes a record of an agent that is not being updated. During TickAll it takes its
+// place among the updates, or with several workers, which have no order, follows them.
 func (a *Agent) writeFor(r *Record) {
 	p := a.program
 	if !p.batch {
 		p.write(r, nil)
+		return
+	}
+	if r.Value = r.Value.Clone(); !p.Concurrent() {
+		p.workers[0].records = append(p.workers[0].records, r)
 		return
 	}
 	p.mu.Lock()
@@ -88,7 +93,7 @@ func (a *Agent) writeInput(name string, v value.Value) {
 
 func (a *Agent) writeRestore(keepRequests bool) {
 	if a.program.options.Journal != nil {
-		a.program.write(&Record{Kind: RecordRestore, Agent: a.ID(), Image: a.image(), KeepRequests: keepRequests}, nil)
+		a.program.write(&Record{Kind: RecordRestore, Agent: a.ID(), Value: a.Host(), Image: a.image(), KeepRequests: keepRequests}, nil)
 	}
 }
 
@@ -134,6 +139,16 @@ func (w *Worker) endRecord(r *Record) {
 // Replay makes the agent's next update or halt ignore the wall clock, and trip its backstop where
 // a Record's Tripped says.
 func (a *Agent) Replay(tripped int) { a.extras().replaying, a.extras().trip = true, tripped }
+
+// Recharge charges the update that is being replayed what a crossing cost. The recording knows
+// whether that hit a limit.
+func (a *Agent) Recharge(c Charge) {
+	vm := a.program.workers[0].vm
+	_, _ = vm.Allocate(c.Bytes), vm.Spend(c.Instructions)
+}
+
+// Rehost gives the agent the host object of a RecordRestore.
+func (a *Agent) Rehost(object value.Value) error { return a.setHost(object) }
 
 // HaltFor halts the agent as a RecordHalt says. Errors go to the trace only.
 func (a *Agent) HaltFor(why engine.Reason) { _ = a.halt(why) }

@@ -28,9 +28,14 @@ type TapeEntry struct {
 	Values   []value.Value
 	IsMethod bool
 	Err      string
+	Limit    string // that Err is for
+	Charged  Charge // for converting what crossed
 	Number   int
 	Reason   engine.Reason
 }
+
+// Charge is an amount of a script's budgets.
+type Charge struct{ Instructions, Bytes int }
 
 // DeedKind tells which fields of a Deed are set. Digests of the values are stored: add to the end only.
 type DeedKind uint8
@@ -57,13 +62,15 @@ type Deed struct {
 type tape struct {
 	entries []TapeEntry
 	deeds   []Deed
+	caller  *host.Caller
+	before  Charge // what was used when the crossing in progress began
 }
 
 func (p *Program) newTape(caller *host.Caller) *tape {
 	if p.options.Journal == nil {
 		return nil
 	}
-	t := &tape{}
+	t := &tape{caller: caller}
 	caller.Tap = t
 	return t
 }
@@ -82,19 +89,28 @@ func (t *tape) did(kind DeedKind, name string, object value.Value, values ...val
 }
 
 func (t *tape) Asked(op host.Op, object value.Value, name string, args []value.Value) {
-	if op == host.OpSet {
+	switch t.before = t.used(); op {
+	case host.OpSet:
 		t.did(DeedAssign, name, object, args...)
-	} else {
+	case host.OpCall:
 		t.did(DeedCall, name, object, args...)
 	}
 }
 
 func (t *tape) Crossed(op host.Op, _ value.Value, name string, results []value.Value, isMethod bool, err error) {
-	e := TapeEntry{Kind: TapeCrossing, Op: op, Name: name, Values: clones(results), IsMethod: isMethod}
+	e, after := TapeEntry{Kind: TapeCrossing, Op: op, Name: name, Values: clones(results), IsMethod: isMethod}, t.used()
+	e.Charged = Charge{max(0, after.Instructions-t.before.Instructions), max(0, after.Bytes-t.before.Bytes)}
 	if err != nil {
-		e.Err = err.Error()
+		e.Err, e.Limit = err.Error(), asSandboxError(err).Limit
 	}
 	t.add(e)
+}
+
+func (t *tape) used() Charge {
+	if vm := t.caller.VM; vm != nil {
+		return Charge{vm.Spent(), vm.Allocated()}
+	}
+	return Charge{}
 }
 
 func clones(values []value.Value) (copies []value.Value) {

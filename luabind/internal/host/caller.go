@@ -22,8 +22,8 @@ const (
 
 // Tap is told of every crossing, in the order in which the same script would call a Dynamic.
 type Tap interface {
-	// Asked comes before an OpSet or an OpCall, with what the script hands over. args is valid
-	// during the call only.
+	// Asked comes before a crossing, with what the script hands over. args is valid during the
+	// call only.
 	Asked(op Op, object value.Value, name string, args []value.Value)
 	// Crossed reports one crossing. For a module function, object is nil and name is
 	// "module.function". isMethod marks an OpGet that found a method. An OpGet of a field has one
@@ -107,6 +107,9 @@ func (c *Caller) Member(self value.Value, name string) (value.Value, error) {
 
 // getGo reads the member m, which is empty if the class does not list name. A method reads as nil.
 func (c *Caller) getGo(o object, m member, name string) (v value.Value, err error) {
+	if c.Tap != nil {
+		c.Tap.Asked(OpGet, value.FromLua(o), name, nil)
+	}
 	if m.field != nil {
 		v, err = m.field.get(c, o.pointer)
 	} else if m.method == nil {
@@ -119,6 +122,9 @@ func (c *Caller) getGo(o object, m member, name string) (v value.Value, err erro
 }
 
 func (c *Caller) getDynamic(d dynamicObject, name string) (v value.Value, isMethod bool, err error) {
+	if c.Tap != nil {
+		c.Tap.Asked(OpGet, value.FromLua(d), name, nil)
+	}
 	v, isMethod, err = d.Get(name)
 	if c.Touched = true; c.Tap != nil {
 		c.tapGet(d, name, v, isMethod, err)

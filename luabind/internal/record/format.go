@@ -17,6 +17,9 @@ import (
 
 var format = wire.Format{Magic: "BTRC", What: "a recording", Version: 1}
 
+// maxCharge keeps a sum of instructions within 32 bits. No limit is higher.
+const maxCharge = 1 << 30
+
 // header is the first frame, as JSON. The modules' constants follow it as values, in this order.
 type header struct {
 	File, Prefix       string
@@ -55,7 +58,9 @@ func encodeStep(e *save.Encoder, s step) {
 		}
 		w.Text(entry.Name)
 		w.Text(entry.Err)
+		w.Text(entry.Limit)
 		w.Bool(entry.IsMethod)
+		w.Int(entry.Charged.Instructions, entry.Charged.Bytes)
 	}
 	w.Int(len(s.marks))
 	for _, m := range s.marks {
@@ -83,6 +88,7 @@ func encodeStep(e *save.Encoder, s step) {
 		w.Int(int(s.Reason))
 	case core.RecordRestore:
 		w.Bool(s.KeepRequests)
+		e.Value("the host object", s.Value)
 		e.Image(s.Image)
 	}
 }
@@ -97,7 +103,8 @@ func decodeStep(d *save.Decoder) (s step, err error) {
 		for n := d.Int(math.MaxInt32); n > 0 && d.Err == nil; n-- {
 			entry.Values = append(entry.Values, d.Value())
 		}
-		entry.Name, entry.Err, entry.IsMethod = d.Text(), d.Text(), d.Bool()
+		entry.Name, entry.Err, entry.Limit, entry.IsMethod = d.Text(), d.Text(), d.Text(), d.Bool()
+		entry.Charged = core.Charge{Instructions: d.Int(maxCharge), Bytes: d.Int(math.MaxInt32)}
 		s.Tape = append(s.Tape, entry)
 	})
 	d.Each(func() { s.marks = append(s.marks, mark{uint32(d.Uint()), d.Text()}) })
@@ -118,7 +125,7 @@ func decodeStep(d *save.Decoder) (s step, err error) {
 	case core.RecordHalt:
 		s.Reason = max(engine.HaltLowerPriority, engine.Reason(d.Int(int(engine.HaltReload))))
 	case core.RecordRestore:
-		s.KeepRequests, s.Image = d.Bool(), d.Image()
+		s.KeepRequests, s.Value, s.Image = d.Bool(), d.Value(), d.Image()
 	}
 	return s, d.Finish()
 }

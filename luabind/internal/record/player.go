@@ -2,6 +2,7 @@ package record
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"io"
 	"time"
@@ -139,7 +140,7 @@ func (p *Player) restore(a *core.Agent, s step) error {
 		return errors.New("the recording restores a saved agent, which needs the very same tree: it cannot be replayed with an edited mod, or with nodes written in Go")
 	}
 	restoration, err := p.Program.Prepare(s.Image, false)
-	if err != nil {
+	if err := cmp.Or(err, a.Rehost(s.Value)); err != nil {
 		return err
 	}
 	return a.Restore(restoration, s.KeepRequests)

@@ -8,6 +8,7 @@ import (
 	"github.com/btlua/btlua/engine"
 	"github.com/btlua/btlua/luabind/internal/core"
 	"github.com/btlua/btlua/luabind/internal/host"
+	"github.com/btlua/btlua/luabind/internal/sandbox"
 	"github.com/btlua/btlua/luabind/internal/value"
 )
 
@@ -78,6 +79,12 @@ func (g *standIn) cross(op host.Op, name string) (core.TapeEntry, error) {
 		return entry, g.differ("it used the game's %q, which it had not", name)
 	case entry.Kind != core.TapeCrossing || entry.Op != op || entry.Name != name:
 		return entry, g.differ("it used the game's %q where it had used its %s", name, nameOf(entry))
+	case g.agent != nil:
+		g.agent.Recharge(entry.Charged)
+	}
+	switch {
+	case entry.Limit != "":
+		return entry, &sandbox.Error{Message: entry.Err, Limit: entry.Limit}
 	case entry.Err != "":
 		return entry, errors.New(entry.Err)
 	}
