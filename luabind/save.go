@@ -39,12 +39,14 @@ func (a *Agent) Save() ([]byte, error) { return save.Agent(a.core()) }
 
 // Restore replaces the agent's state by a saved one; its ID and Host stay. It runs no Lua, and a
 // save that is refused changes nothing. Pending requests are cancelled with the reason "host", and
-// those in the save start again in the next update.
+// those in the save start again in the next update. An *Error is a panic in such a Cancel; the
+// agent has been restored then.
 func (a *Agent) Restore(saved []byte, options RestoreOptions) (Report, error) {
 	return report(save.Restore(a.core(), saved, save.Options(options)))
 }
 
-// Save writes every agent to one stream, with its ID and, if there is a Codec, its Host.
+// Save writes every agent to one stream, with its ID and its Host. Without a Codec, a Host that is
+// an object is left out, and Restore needs an open agent with that ID to take it from.
 func (p *Program) Save(w io.Writer) error { return save.Program(p.core(), w) }
 
 // Restore makes the program's agents those that Program.Save wrote. An open agent with a saved ID
@@ -55,7 +57,8 @@ func (p *Program) Restore(r io.Reader, options RestoreOptions) (Report, error) {
 }
 
 // Snapshot is an agent's state in memory, for netcode that saves every frame. The zero Snapshot is
-// ready to be filled, and filling it again reuses its storage.
+// ready to be filled, and filling it again reuses its storage. A copy of one shares that storage,
+// so keep a history as a ring of Snapshots that are filled in place.
 type Snapshot core.Snapshot
 
 // Snapshot copies the agent into s. Unless the agent holds tables, that allocates nothing once s

@@ -319,3 +319,39 @@ func FuzzASaveThatRestoresCanBeTicked(f *testing.F) {
 		}
 	})
 }
+
+func TestAProgramSavedWithoutACodecNeedsItsAgentsObjectsToBeThere(t *testing.T) {
+	const mod = "return function(bb, c) bb.me = c.agent end"
+	var saved bytes.Buffer
+	old, p := modProgram(t, mod, luabind.Options{}), modProgram(t, mod, luabind.Options{})
+	must(old.NewAgent(luabind.AgentOptions{Host: &pawn{}}))(t)
+	must(old.NewAgent(luabind.AgentOptions{Host: 7}))(t)
+	if err := errors.Join(old.TickAll(0), old.Save(&saved)); err != nil {
+		t.Fatal(err)
+	}
+	_, err := p.Restore(bytes.NewReader(saved.Bytes()), luabind.RestoreOptions{})
+	wantText(t, err, "agent 1", "Options.Codec")
+
+	successor := &pawn{}
+	a := must(p.NewAgent(luabind.AgentOptions{Host: successor}))(t)
+	must(p.Restore(&saved, luabind.RestoreOptions{}))(t)
+	if me, _ := a.Get(p.Key("me")); me != successor || p.Agents()[1].Host() != 7.0 {
+		t.Errorf("the hosts are %v and %v", me, p.Agents()[1].Host())
+	}
+}
+
+func TestARollbackThatKeepsRequestsStillStartsOneThatHadNotStarted(t *testing.T) {
+	starts := 0
+	a := modAgent(t, modProgram(t, `return bt.request { "move" }`, luabind.Options{
+		Services: map[string]luabind.Service{"move": {Start: func(*luabind.Request) { starts++ }}},
+	}))
+	must(a.Tick(0))(t)
+	must(a.Restore(must(a.Save())(t), luabind.RestoreOptions{}))(t)
+	var snapshot luabind.Snapshot
+	_ = a.Snapshot(&snapshot)
+	must(a.Tick(0))(t)
+	_ = a.Rollback(&snapshot, luabind.RestoreOptions{KeepRequests: true})
+	if must(a.Tick(0))(t); starts != 3 {
+		t.Errorf("it was started %d times", starts)
+	}
+}

@@ -109,19 +109,19 @@ func (a *Agent) installExtras(s *Snapshot, keepRequests bool) {
 		if saved.Status != 0 {
 			_ = r.Finish(saved.Status, saved.Result)
 		}
-		more.restart = more.restart || !keepRequests
+		more.restart = more.restart || !r.started
 	}
 }
 
 // reopen returns an open request for a saved one. A host that rolls back its own services holds on
 // to the original, so that is the one to bring back.
 func (a *Agent) reopen(saved SavedRequest, site *Site, keepRequests bool) *Request {
-	r := saved.original
+	r, started := saved.original, keepRequests && !saved.unheard
 	if !keepRequests || r == nil || r.agent != a {
-		return &Request{agent: a, site: site, service: site.subject(), arg: saved.Arg, started: keepRequests}
+		return &Request{agent: a, site: site, service: site.subject(), arg: saved.Arg, started: started}
 	}
 	a.program.mail.mu.Lock()
 	defer a.program.mail.mu.Unlock()
-	r.over, r.status, r.result, r.delivered, r.started = false, 0, value.Value{}, false, true
+	r.over, r.status, r.result, r.delivered, r.started = false, 0, value.Value{}, false, started
 	return r
 }

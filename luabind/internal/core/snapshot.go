@@ -30,6 +30,7 @@ type SavedRequest struct {
 	Status      engine.Status
 
 	original *Request
+	unheard  bool // its service had yet to hear of it
 }
 
 // Strikes is how often in a row a node has run into a limit.
@@ -69,7 +70,7 @@ func (a *Agent) gather(s *Snapshot) {
 	}
 	for _, run := range a.extras().runs {
 		if r := run.request; r != nil && r.site.Kind == "request" {
-			s.requests = append(s.requests, SavedRequest{r.Node(), r.arg, r.result, r.status, r})
+			s.requests = append(s.requests, SavedRequest{r.Node(), r.arg, r.result, r.status, r, !r.started})
 		}
 	}
 	for node, f := range a.more.faults {

@@ -128,11 +128,12 @@ func Program(p *core.Program, w io.Writer) error {
 	roster.Fields.Int(p.LastID(), len(agents))
 	for _, a := range agents {
 		roster.Fields.Int(a.ID())
-		if p.Options().Codec == nil {
-			roster.Value("", value.Value{})
-		} else {
-			roster.Value(fmt.Sprint("the host object of agent ", a.ID()), a.Host())
+		object := a.Host()
+		leftOut := p.Options().Codec == nil && object.Kind() >= value.KindTable
+		if roster.Fields.Bool(leftOut); leftOut {
+			object = value.Value{}
 		}
+		roster.Value(fmt.Sprint("the host object of agent ", a.ID()), object)
 	}
 	out, err := roster.AppendFrame(programFormat.Header())
 	buffered := bufio.NewWriter(w)
@@ -180,12 +181,15 @@ func readRoster(d *Decoder) (lastID int, roster []core.Member, err error) {
 	}
 	lastID, previous := d.Int(math.MaxInt32), 0
 	d.Each(func() {
-		member := core.Member{ID: d.Int(lastID), Host: d.Value()}
+		member, leftOut := core.Member{ID: d.Int(lastID), Host: d.Value()}, d.Bool()
 		if _, isVec := member.Host.Vec(); member.ID <= previous || isVec {
 			d.Fail(wire.Errorf("its list of agents is out of order"))
 		}
 		if previous = member.ID; member.Host.IsNil() {
 			member.Host = hosts[member.ID]
+		}
+		if leftOut && member.Host.IsNil() {
+			d.Fail(fmt.Errorf("agent %d had a Host, which was not saved; set Options.Codec before saving, or make that agent before restoring", member.ID))
 		}
 		roster = append(roster, member)
 	})
