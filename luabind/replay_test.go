@@ -272,6 +272,14 @@ func TestAReplayHasTheKeysThatOneAgentsUpdateSetsForOthers(t *testing.T) {
 	})
 }
 
+func TestAMethodEqualsItselfInAReplayToo(t *testing.T) {
+	options := luabind.Options{Classes: []luabind.Class{luabind.Expose[scout]("scan")}}
+	unedited(t, "return function(_, c) return c.agent.scan == c.agent.scan end", options, luabind.Module{}, func(p *luabind.Program) {
+		must(p.NewAgent(luabind.AgentOptions{Host: &scout{}}))(t)
+		_, _ = p.TickAll(0), p.TickAll(0)
+	})
+}
+
 func TestAReplayFollowsALoadedGameToItsNewObjects(t *testing.T) {
 	pawns := pawnCodec{"ann": {"ann"}}
 	unedited(t, "return function(bb, c) game.meet(c.agent) end", luabind.Options{Codec: pawns}, luabind.Module{"meet": func(*pawn) {}}, func(p *luabind.Program) {

@@ -5,6 +5,8 @@ import (
 	"hash/maphash"
 	"reflect"
 
+	lua "github.com/yuin/gopher-lua"
+
 	"github.com/btlua/btlua/luabind/internal/sandbox"
 	"github.com/btlua/btlua/luabind/internal/suggest"
 	"github.com/btlua/btlua/luabind/internal/value"
@@ -63,6 +65,8 @@ type Caller struct {
 	frames  map[*Func][]reflect.Value
 	bridge  *bridge
 	recent  cache
+
+	dynamicMethods map[string]*lua.LFunction // so that each equals itself, as one of Go does
 }
 
 // NewCaller returns a Caller for the objects and functions of b.
@@ -72,6 +76,8 @@ func NewCaller(b *Binding) *Caller {
 		results: make([]value.Value, 0, 4),
 		frames:  map[*Func][]reflect.Value{},
 		recent:  cache{seed: maphash.MakeSeed()},
+
+		dynamicMethods: map[string]*lua.LFunction{},
 	}
 }
 

@@ -50,7 +50,10 @@ func (d dynamicObject) Index(L *lua.LState, key lua.LValue) lua.LValue {
 	v, isMethod, err := c.getDynamic(d, name)
 	raiseIf(L, err)
 	if isMethod {
-		return methodFunction(nil, name)
+		if c.dynamicMethods[name] == nil {
+			c.dynamicMethods[name] = methodFunction(nil, name)
+		}
+		return c.dynamicMethods[name]
 	}
 	return v.Lua()
 }
