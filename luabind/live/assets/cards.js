@@ -81,7 +81,7 @@ export class Cards {
     setText(fold, folded ? `+${node.end - node.id - 1}` : "−");
     if (node.observer) {
       const reading = readingOf(moment, node);
-      const watched = moment.isWatched(node);
+      const watched = moment.isWatched(node) && !moment.barrierOf(node);
       setText(eye, (watched ? "◉" : "○") + (node.fact ? "" : ` ${reading ?? "unread"}`), reading ? "success" : "plain");
       eye.classList.toggle("resting", !watched);
     }
@@ -92,7 +92,7 @@ export class Cards {
       tip: lit && (folded || !node.children.length),
       cut: why?.tone === "interrupted",
       cause: moment.lastAbort?.cause === node && moment.lastAbort.frame === moment.frame,
-      old: !lit && !why && !isCurrent(moment, node),
+      old: !lit && (!why || why.isBehind) && !isCurrent(moment, node),
       match: this.app.matches.has(node),
     };
     const attributes = {

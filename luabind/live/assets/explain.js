@@ -11,7 +11,7 @@ import { factOf, namesake } from "./tree.js";
  */
 
 /** @type {Record<string, string>} */
-const TONES = { error: "failure", refused: "plain" };
+const TONES = { error: "failure", refused: "plain", unread: "plain" };
 /** @type {Record<string, string>} */
 const CLOSED_GATES = { on: " has not fired", cooldown: " is cooling down", limit: " is used up" };
 
@@ -33,6 +33,7 @@ const readerOf = (node) => (node.up && factOf(node.up) === node ? node.up : node
  */
 export function readingOf(moment, node) {
   const observer = readerOf(node);
+  if (moment.barrierOf(observer)) return undefined;
   if (moment.isWatched(observer) || holdsOn(moment, observer)) return moment.readings.has(observer.id);
   const mark = moment.marks.get((factOf(node) ?? node).id);
   if (!mark) return moment.running.has(observer.id) || undefined;
@@ -47,6 +48,7 @@ export function isCurrent(moment, node) {
   const mark = moment.marks.get(node.id);
   if (node.up?.fact) return mark !== undefined && mark.frame === moment.frame;
   const reader = readerOf(node);
+  if (moment.barrierOf(reader)) return false;
   return moment.isWatched(reader) || moment.running.has(reader.id) || (mark !== undefined && !moment.isOld(mark));
 }
 
@@ -54,6 +56,7 @@ export function isCurrent(moment, node) {
 export function statusOf(moment, node) {
   if (moment.running.has(node.id)) return pillFor("running");
   const result = moment.marks.get(node.id)?.result;
+  if (moment.barrierOf(readerOf(node)) && (node.fact || !result || result === "refused")) return pillFor("unread");
   if (node.fact && result !== "error") {
     const reading = readingOf(moment, node);
     if (reading !== undefined) return { word: String(reading), tone: reading ? "success" : "plain" };
@@ -110,19 +113,21 @@ function entrance(moment, node) {
 /**
  * Why a node is not running, or soon will not be, if more can be said than that the cursor is elsewhere.
  * @param {Moment} moment @param {TreeNode} node
- * @returns {{ phrase: Phrase, tone: string } | undefined}
+ * @returns {{ phrase: Phrase, tone: string, isBehind?: boolean } | undefined}
  */
 export function whyNot(moment, node) {
   if (holdsOn(moment, node) && !moment.readings.has(node.id)) return { phrase: ["false, but within its grace"], tone: "blocked" };
   if (moment.running.has(node.id)) return undefined;
   const mark = moment.marks.get(node.id);
   const current = mark && !moment.isOld(mark) ? mark : undefined;
+  const behind = (/** @type {TreeNode | undefined} */ barrier) => barrier && { phrase: ["behind ", barrier], tone: "plain", isBehind: true };
+  if (node.fact && moment.barrierOf(readerOf(node))) return behind(moment.barrierOf(readerOf(node)));
   if (current?.error) return { phrase: [current.error.text ?? ""], tone: "failure" };
   if (node.fact) return undefined;
   if (current?.abort && moment.isLastCut(current)) return { phrase: causeOf(current.abort), tone: "interrupted" };
   const observers = entrance(moment, node);
   const closed = observers.find((observer) => !moment.readings.has(observer.id));
-  if (closed) return { phrase: refusalBy(closed), tone: "plain" };
+  if (closed) return behind(moment.barrierOf(closed)) ?? { phrase: refusalBy(closed), tone: "plain" };
   if (current?.abort && !observers.length) return { phrase: causeOf(current.abort), tone: "plain" };
   const failure = current && hasFailed(current) && (current.blame || current.result === "refused") ? blameFor(current) : [];
   const spent = observers.findLast((observer) => observer.kind !== "on");

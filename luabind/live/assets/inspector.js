@@ -13,7 +13,7 @@ function stateOf(moment, node) {
   const status = statusOf(moment, node);
   const mark = moment.marks.get(node.id);
   const why = whyNot(moment, node);
-  const when = mark && !node.fact ? ` ${status.word === "running" ? "since" : "in"} update ${mark.frame.update}` : "";
+  const when = mark && !node.fact && status.word !== "unread" ? ` ${status.word === "running" ? "since" : "in"} update ${mark.frame.update}` : "";
   const reason = mark?.abort ? ` (${mark.abort.reason.replace("_", " ")})` : "";
   return [status, when + reason, ...(why ? [when ? ": " : " ", ...why.phrase] : [])];
 }

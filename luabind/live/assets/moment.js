@@ -58,12 +58,12 @@ export class Moment {
   advance(frame) {
     if (this.frame?.seq !== frame.seq - 1 || this.frame.cut) this.#forget();
     this.frame = frame;
+    this.running = new Set(frame.running);
+    this.readings = new Set(frame.readings);
     /** @type {Map<number, Step>} */
     const errors = new Map();
     for (const step of frame.steps) this.#apply(step, frame, errors);
     for (const [id, error] of errors) this.#mark(this.tree.nodes[id], frame, { result: "error", error });
-    this.running = new Set(frame.running);
-    this.readings = new Set(frame.readings);
   }
 
   #forget() {
@@ -85,7 +85,8 @@ export class Moment {
       case "refused":
         return void this.#mark(node, frame, { result: "refused", blame: this.marks.get(factOf(node)?.id ?? -1) });
       case "observed":
-        if (node.fact || factOf(node)) this.#mark(factOf(node) ?? node, frame, { result: step.status });
+        if (step.status !== "success" && this.#closedBefore(node)) this.marks.delete((factOf(node) ?? node).id); // reset, not read
+        else if (node.fact || factOf(node)) this.#mark(factOf(node) ?? node, frame, { result: step.status });
         return;
       case "aborted":
         this.lastAbort = { leaf: node, branch: node, cause: this.tree.nodes[step.cause ?? -1], reason: step.reason ?? "", frame };
@@ -140,6 +141,22 @@ export class Moment {
       if (this.frame?.running.some((id) => id > branch.id && this.tree.nodes[id].parent === above)) return true;
     }
     return false;
+  }
+
+  /** The false gate or fact that keeps the scan from reading a watched observer. @param {TreeNode} node */
+  barrierOf(node) {
+    return this.isWatched(node) ? this.#closedBefore(node) : undefined;
+  }
+
+  /** The outermost false gate above a node, or false fact before it in a sequence, off the active path. @param {TreeNode} node */
+  #closedBefore(node) {
+    const isClosed = (/** @type {TreeNode} */ other) => other.observer && !this.readings.has(other.id);
+    let closed;
+    for (let { id, up } = node; up && !this.running.has(up.id); { id, up } = up) {
+      const fact = up.kind === "sequence" ? up.children.find((other) => other.id < id && other.fact && isClosed(other)) : undefined;
+      closed = fact ?? (isClosed(up) ? up : closed);
+    }
+    return closed;
   }
 
   /** Whether a mark is an interruption in the last update that had any. @param {Mark | undefined} mark */
