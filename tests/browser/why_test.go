@@ -28,3 +28,27 @@ func TestAnObserverThatTheScanSkipsIsUnreadAndNotFalse(t *testing.T) {
 	p.set("hurt", "true")
 	p.await(`pill("flee") === "running" && pill("ammo > 0") === "idle"`)
 }
+
+func TestAFactThatRaisesSaysSoUntilItRecovers(t *testing.T) {
+	p := open(t, play(t, `local bt = require "bt"
+		local function hurt(bb) return bb.hp < 30 end
+		local function calm(bb) return bb.hp > 500 end
+		local function near(bb) return bb.target.x < 2 end
+		return bt.tree { inputs = { "hp", "target" }, bt.priority {
+			bt.when { name = "flee", hurt, bt.idle {} },
+			bt.when { name = "rest", bt.sequence { bt.condition { calm, every = 0.5 }, bt.condition { hurt, name = "sore" } }, bt.idle {} },
+			bt.sequence { bt.fail {}, bt.when { name = "hit", near, bt.idle {} } },
+			bt.idle { name = "patrol" },
+		} }`, 1, live.Options{}).url())
+	p.await(`text("#refused").includes("flee: hurt raised: attempt to compare") && text("#refused").includes("rest: calm raised: ")`)
+	p.await(`pill("hurt") === "error" && note("hit").startsWith("near cannot be read yet: ")`)
+	p.screenshot("raised")
+	p.set("hp", "100")
+	p.await(`text("#refused").includes("flee: hurt is false") && !text("#refused").includes("raised") && pill("hurt") === "false"`)
+	p.set("hp", "10")
+	p.await(`pill("flee") === "running"`)
+	p.pause()
+	p.set("hp", "nil")
+	p.step()
+	p.await(`text("#headline").endsWith("(self): hurt raised an error") && pill("hurt") === "error"`)
+}

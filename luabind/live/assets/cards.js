@@ -82,7 +82,8 @@ export class Cards {
     if (node.observer) {
       const reading = readingOf(moment, node);
       const watched = moment.isWatched(node) && !moment.barrierOf(node);
-      setText(eye, (watched ? "◉" : "○") + (node.fact ? "" : ` ${reading ?? "unread"}`), reading ? "success" : "plain");
+      const word = reading === false && moment.faultOf(node)?.error ? "error" : (reading ?? "unread");
+      setText(eye, (watched ? "◉" : "○") + (node.fact ? "" : ` ${word}`), reading ? "success" : "plain");
       eye.classList.toggle("resting", !watched);
     }
     const classes = {

@@ -1,7 +1,7 @@
 // Puts a moment into words: each node's status, and why it is so.
 
 import { hasFailed } from "./moment.js";
-import { factOf, namesake } from "./tree.js";
+import { factOf, namesake, readerOf } from "./tree.js";
 
 /**
  * @typedef {import("./moment.js").Moment} Moment
@@ -21,12 +21,6 @@ export const spell = (phrase) => phrase.map((part) => (typeof part === "string" 
 /** @param {string} result @returns {Pill} */
 export const pillFor = (result) => ({ word: result, tone: TONES[result] ?? result });
 
-/** Whether a node is a gate that runs and goes on reading its fact. @param {Moment} moment @param {TreeNode} node */
-const holdsOn = (moment, node) => node.kind === "when" && moment.running.has(node.id);
-
-/** The gate of a gate's fact, and any other node itself. @param {TreeNode} node */
-const readerOf = (node) => (node.up && factOf(node.up) === node ? node.up : node);
-
 /**
  * An observer's or a gate's fact's reading, where the moment shows it.
  * @param {Moment} moment @param {TreeNode} node @returns {boolean | undefined}
@@ -34,7 +28,7 @@ const readerOf = (node) => (node.up && factOf(node.up) === node ? node.up : node
 export function readingOf(moment, node) {
   const observer = readerOf(node);
   if (moment.barrierOf(observer)) return undefined;
-  if (moment.isWatched(observer) || holdsOn(moment, observer)) return moment.readings.has(observer.id);
+  if (moment.isWatched(observer) || moment.holdsOn(observer)) return moment.readings.has(observer.id);
   const mark = moment.marks.get((factOf(node) ?? node).id);
   if (!mark) return moment.running.has(observer.id) || undefined;
   return mark.node.fact ? mark.result === "success" : mark.result !== "refused";
@@ -58,6 +52,7 @@ export function statusOf(moment, node) {
   const result = moment.marks.get(node.id)?.result;
   if (moment.barrierOf(readerOf(node)) && (node.fact || !result || result === "refused")) return pillFor("unread");
   if (node.fact && result !== "error") {
+    if (moment.faultOf(node)?.error) return pillFor("error");
     const reading = readingOf(moment, node);
     if (reading !== undefined) return { word: String(reading), tone: reading ? "success" : "plain" };
   }
@@ -65,8 +60,11 @@ export function statusOf(moment, node) {
   return node.observer && readingOf(moment, node) === false ? pillFor("refused") : { word: "idle", tone: "plain" };
 }
 
-/** What caused an interruption. @param {{ reason: string, cause?: TreeNode }} abort @returns {Phrase} */
-export function causeOf({ reason, cause }) {
+/**
+ * What caused an interruption.
+ * @param {{ reason: string, cause?: TreeNode, frame: import("./messages.js").Frame }} abort @returns {Phrase}
+ */
+export function causeOf({ reason, cause, frame }) {
   if (reason === "reload") return ["the tree was reloaded"];
   if (!cause) return ["the game halted the agent"];
   switch (reason) {
@@ -74,6 +72,7 @@ export function causeOf({ reason, cause }) {
       if (cause.fact) return [cause, " became true"];
       return [cause, cause.kind === "on" ? " fired" : " could run"];
     case "self":
+      if (frame.steps.some(({ type, node = -1 }) => type === "error" && cause.id <= node && node < cause.end)) return [cause, " raised an error"];
       return [cause, cause.fact ? " became false" : " did not succeed"];
     case "time_limit":
       return [cause, " ran out"];
@@ -90,14 +89,20 @@ export function tellAbort(abort) {
   return [namesake(abort.branch), ` was interrupted (${abort.reason.replace("_", " ")}): `, ...causeOf(abort)];
 }
 
-/** @param {TreeNode} node an observer or gate that does not let its branch start @returns {Phrase} */
-const refusalBy = (node) => [factOf(node) ?? node, CLOSED_GATES[node.kind] ?? " is false"];
-
 /** @param {import("./moment.js").Mark} mark @returns {Phrase} */
-function blameFor(mark) {
+const tellError = ({ node, error, early }) => [node, error ? ` raised: ${error.text}` : ` cannot be read yet: ${early?.text}`];
+
+/** @param {Moment} moment @param {TreeNode} node an observer or gate that does not let its branch start @returns {Phrase} */
+function refusalBy(moment, node) {
+  const fault = moment.faultOf(node);
+  return fault ? tellError(fault) : [factOf(node) ?? node, CLOSED_GATES[node.kind] ?? " is false"];
+}
+
+/** @param {Moment} moment @param {import("./moment.js").Mark} mark @returns {Phrase} */
+function blameFor(moment, mark) {
   while (mark.blame && (!mark.node.fact || mark.node.kind === "sequence")) mark = mark.blame;
-  if (mark.error) return [mark.node, ` raised: ${mark.error.text}`];
-  if (mark.result === "refused" || mark.node.fact) return refusalBy(mark.node);
+  if (mark.error) return tellError(mark);
+  if (mark.result === "refused" || mark.node.fact) return refusalBy(moment, mark.node);
   return [mark.node, mark.result === "blocked" ? " is blocked" : " failed"];
 }
 
@@ -116,20 +121,23 @@ function entrance(moment, node) {
  * @returns {{ phrase: Phrase, tone: string, isBehind?: boolean } | undefined}
  */
 export function whyNot(moment, node) {
-  if (holdsOn(moment, node) && !moment.readings.has(node.id)) return { phrase: ["false, but within its grace"], tone: "blocked" };
+  const fault = moment.faultOf(node);
+  if (moment.holdsOn(node) && !moment.readings.has(node.id)) {
+    return { phrase: [`${fault ? "raised an error" : "false"}, but within its grace`], tone: "blocked" };
+  }
   if (moment.running.has(node.id)) return undefined;
   const mark = moment.marks.get(node.id);
   const current = mark && !moment.isOld(mark) ? mark : undefined;
   const behind = (/** @type {TreeNode | undefined} */ barrier) => barrier && { phrase: ["behind ", barrier], tone: "plain", isBehind: true };
   if (node.fact && moment.barrierOf(readerOf(node))) return behind(moment.barrierOf(readerOf(node)));
   if (current?.error) return { phrase: [current.error.text ?? ""], tone: "failure" };
-  if (node.fact) return undefined;
+  if (node.fact) return fault && { phrase: tellError(fault), tone: fault.error ? "failure" : "plain" };
   if (current?.abort && moment.isLastCut(current)) return { phrase: causeOf(current.abort), tone: "interrupted" };
   const observers = entrance(moment, node);
   const closed = observers.find((observer) => !moment.readings.has(observer.id));
-  if (closed) return behind(moment.barrierOf(closed)) ?? { phrase: refusalBy(closed), tone: "plain" };
+  if (closed) return behind(moment.barrierOf(closed)) ?? { phrase: refusalBy(moment, closed), tone: moment.faultOf(closed)?.error ? "failure" : "plain" };
   if (current?.abort && !observers.length) return { phrase: causeOf(current.abort), tone: "plain" };
-  const failure = current && hasFailed(current) && (current.blame || current.result === "refused") ? blameFor(current) : [];
+  const failure = current && hasFailed(current) && (current.blame || current.result === "refused") ? blameFor(moment, current) : [];
   const spent = observers.findLast((observer) => observer.kind !== "on");
   if (spent) {
     const already = [factOf(spent) ?? spent, " was already true, so it cannot fire"];

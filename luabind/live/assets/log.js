@@ -13,7 +13,7 @@ function tell({ type, node = -1, cause = -1, name, text = "", status, reason = "
   const who = nodes[node]?.title;
   const payload = () => (text === "nil" ? "" : ` ${rounded(text)}`);
   switch (type) {
-    case "aborted": return ["interrupted", `${who} interrupted: ${spell(causeOf({ reason, cause: nodes[cause] }))}`];
+    case "aborted": return ["interrupted", `${who} interrupted: ${spell(causeOf({ reason, cause: nodes[cause], frame }))}`];
     case "error": return ["failure", `${file}:${line}: ${text}`];
     case "printed": return ["plain", `${who} prints: ${text}`];
     case "delivered": return ["running", `event ${name}${payload()}`];

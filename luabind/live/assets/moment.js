@@ -1,6 +1,6 @@
 // What is known about an agent after one frame: the frame itself, and what earlier ones left behind.
 
-import { contains, factOf } from "./tree.js";
+import { contains, factOf, readerOf } from "./tree.js";
 
 /**
  * @typedef {import("./tree.js").Tree} Tree
@@ -24,6 +24,7 @@ import { contains, factOf } from "./tree.js";
  * @property {Mark} [blame] the mark below it that made it fail
  * @property {Abort} [abort]
  * @property {Step} [error]
+ * @property {Step} [early] the error of an observer that was read before its data may exist
  */
 
 const FAILED = new Set(["failure", "blocked", "refused", "error"]);
@@ -40,6 +41,8 @@ export class Moment {
   lastResult;
   /** @type {Abort | undefined} */
   lastAbort;
+  /** The marks of the facts whose last reading raised. @type {Mark[]} */
+  faults = [];
   running = new Set();
   readings = new Set();
   order = 0;
@@ -64,6 +67,42 @@ export class Moment {
     const errors = new Map();
     for (const step of frame.steps) this.#apply(step, frame, errors);
     for (const [id, error] of errors) this.#mark(this.tree.nodes[id], frame, { result: "error", error });
+    this.#noteFaults(frame);
+  }
+
+  /** The scan traces no reading that stays false, so a fact has recovered once it is read without an error. @param {Frame} frame */
+  #noteFaults(frame) {
+    for (const step of frame.steps) {
+      const node = this.tree.nodes[step.node ?? -1];
+      if (!node?.fact || (step.type !== "error" && step.type !== "ignored")) continue;
+      const what = step.type === "error" ? { result: "error", error: step } : { result: "failure", early: step };
+      this.faults = [...this.faults, this.#mark(node, frame, what)];
+    }
+    this.faults = this.faults.filter((mark) => {
+      const { node } = mark;
+      if (this.marks.get(node.id) !== mark) return false;
+      const keptFor = Number(node.options?.find(({ name }) => name === "every")?.value ?? 0);
+      const isDue = !frame.between && frame !== mark.frame && frame.now - mark.frame.now > keptFor - 1e-9;
+      return !(isDue && this.#isScanned(node) && this.marks.delete(node.id));
+    });
+  }
+
+  /** @param {TreeNode} fact */
+  #isScanned(fact) {
+    while (fact.up?.fact) fact = fact.up;
+    const reader = readerOf(fact);
+    return this.isWatched(reader) || this.holdsOn(reader);
+  }
+
+  /** Whether a node is a gate that runs and goes on reading its fact. @param {TreeNode} node */
+  holdsOn(node) {
+    return node.kind === "when" && this.running.has(node.id);
+  }
+
+  /** The error that made a fact, or a gate's fact, count as false. @param {TreeNode} node */
+  faultOf(node) {
+    const fact = factOf(node) ?? node;
+    return fact.fact ? this.faults.find((mark) => contains(fact, mark.node) && !this.isOld(mark)) : undefined;
   }
 
   #forget() {

@@ -53,6 +53,9 @@ export const pathOf = (node) => lineage(node).reverse().map((n) => n.title).join
 /** A gate's fact, if it has one. @param {TreeNode} node */
 export const factOf = (node) => (node.kind === "when" || node.kind === "conditional" ? node.children[0] : undefined);
 
+/** The gate of a gate's fact, and any other node itself. @param {TreeNode} node */
+export const readerOf = (node) => (node.up && factOf(node.up) === node ? node.up : node);
+
 /**
  * The node that a person would call a branch by: the outermost with a name on its way down to a
  * leaf, not counting facts.
