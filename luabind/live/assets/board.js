@@ -62,7 +62,7 @@ export function blackboard(app) {
     };
   }
 
-  /** Adds and removes rows, and leaves the others in place, as one may have the focus. @param {string[]} names sorted */
+  /** Adds and removes rows, and leaves the others in place, as one may have the focus. @param {string[]} names */
   function arrange(names) {
     const wanted = new Set(names);
     for (const [name, row] of rows) if (!wanted.has(name) && rows.delete(name)) row.element.remove();
@@ -83,7 +83,8 @@ export function blackboard(app) {
     const earlier = frames[index - 1]?.agent === frame?.agent ? frames[index - 1] : frame;
     const before = new Map(earlier?.board.map(({ name, value }) => [name, value]));
     const inputs = new Set(tree?.inputs);
-    arrange([...entries.keys()].sort());
+    const known = new Set(tree?.keys); // they come first, as the others come and go
+    arrange([...entries.keys()].sort().sort((a, b) => Number(known.has(b)) - Number(known.has(a))));
     for (const [name, entry] of entries) {
       rows.get(name)?.show(entry, { changed: entry.value !== (before.get(name) ?? "nil"), input: inputs.has(name), editable: canEdit });
     }

@@ -47,10 +47,13 @@ function breakpoints(app, node) {
 /** @param {import("./app.js").App} app */
 export function inspector(app) {
   byId("deselect").onclick = () => app.select(undefined);
+  let shown = -1;
 
   return () => {
     const { selected: node, moment, edition } = app;
     byId("inspector").toggleAttribute("hidden", !node);
+    if (node && node.id !== shown) byId("details").scrollTop = 0;
+    shown = node?.id ?? -1;
     if (!node || !moment) return;
     const which = [edition, node.id];
     const error = moment.marks.get(node.id)?.error;
