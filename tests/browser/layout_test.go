@@ -2,6 +2,8 @@ package browser
 
 import (
 	"testing"
+
+	"github.com/btlua/btlua/luabind/live"
 )
 
 func TestBlackboardRowsStayPutWhateverElseGrows(t *testing.T) {
@@ -15,4 +17,15 @@ func TestBlackboardRowsStayPutWhateverElseGrows(t *testing.T) {
 	p.await(`!$("#problems").hidden && value("aaa") === "true" && `+places+` === %s`, before)
 	p.set("seen", "true")
 	p.await(`text("#refused") === "" && `+places+` === %s`, before)
+}
+
+func TestTheAgentListShortensAPathFromItsStart(t *testing.T) {
+	p := open(t, play(t, `local bt = require "bt"
+		return bt.loop { bt.sequence { name = "the long way round the old town", bt.loop { name = "past the harbour and the mill",
+			bt.idle { name = "walk (slowly)" } } } }`, 3, live.Options{}).url())
+	p.await(`text("#active").includes("walk")`)
+	p.click("#browse")
+	p.await(`((box, words) => words?.left < box?.left && words.right < box.right + 1)(
+		$(".path")?.getBoundingClientRect(), $(".path bdi")?.getBoundingClientRect())`)
+	p.screenshot("long-path")
 }

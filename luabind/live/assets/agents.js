@@ -18,8 +18,9 @@ export function agentPicker(app) {
       byId("agents").hidePopover();
       app.steer({ do: "pick", agent: id });
     };
-    return element("button", { onclick }, element("b", {}, String(id)), pillElement(pillFor(status === "none" ? "idle" : status)),
-      element("span", {}, names.reverse().map((node) => node.title).join(" › ")));
+    const path = names.reverse().map((node) => node.title).join(" › ");
+    return element("button", { onclick, title: path }, element("b", {}, String(id)), pillElement(pillFor(status === "none" ? "idle" : status)),
+      element("span.path", {}, element("bdi", { dir: "ltr" }, path)));
   }
 
   /** @param {number} from */
