@@ -14,6 +14,8 @@ import { CARD } from "./layout.js";
  */
 
 const LABEL_HEIGHT = 15;
+/** The least block that can hold its own name. */
+const ROOMY = { width: 48, height: 9 };
 
 /** @param {Scene} scene @param {Box} box */
 function colourOf({ moment }, { node }) {
@@ -22,6 +24,9 @@ function colourOf({ moment }, { node }) {
   if (!mark || (!mark.abort && !mark.error) || moment.isOld(mark)) return "edge";
   return mark.error ? "failure" : moment.isLastCut(mark) ? "interrupted" : "edge";
 }
+
+/** @param {Scene} scene @param {Box} box */
+const blockColour = (scene, box) => (scene.matches.has(box.node) ? "match" : colourOf(scene, box));
 
 /**
  * Groups shapes by colour, so that each is one stroke or fill, and the plain ones lie below.
@@ -62,7 +67,7 @@ function paintEdges(pen, scene, p, weight) {
 
 /** @param {CanvasRenderingContext2D} pen @param {Scene} scene @param {Projection} p */
 function paintBlocks(pen, scene, p) {
-  const colour = (/** @type {Box} */ box) => (scene.matches.has(box.node) ? "match" : colourOf(scene, box));
+  const colour = (/** @type {Box} */ box) => blockColour(scene, box);
   const paths = pathsOf(scene, colour, (path, box) => {
     const least = colour(box) === "edge" ? 0.5 : 3;
     path.rect(p.x + box.x * p.across, p.y + box.y * p.down, Math.max(CARD.width * p.across, least), Math.max(CARD.height * p.down, least));
@@ -70,6 +75,22 @@ function paintBlocks(pen, scene, p) {
   for (const [name, path] of paths) {
     pen.fillStyle = style(name);
     pen.fill(path);
+  }
+}
+
+/** Writes in each block as much of its name as fits. @param {CanvasRenderingContext2D} pen @param {Scene} scene @param {Projection} p */
+function paintNames(pen, scene, p) {
+  const [width, height] = [CARD.width * p.across, CARD.height * p.down];
+  const { clientWidth, clientHeight } = pen.canvas;
+  Object.assign(pen, { font: `${Math.min(11, height)}px ${style("sans")}`, textBaseline: "middle" });
+  for (const box of scene.layout.boxes.values()) {
+    const [x, y] = [p.x + box.x * p.across, p.y + box.y * p.down];
+    if (x < -width || x > clientWidth || y < -height || y > clientHeight) continue;
+    const letters = [...box.node.title].slice(0, 40);
+    let text = letters.join("");
+    while (pen.measureText(text).width > width - 6 && letters.pop()) text = `${letters.join("")}…`;
+    pen.fillStyle = style(blockColour(scene, box) === "edge" ? "text" : "ground");
+    pen.fillText(text, x + 3, y + height / 2 + 0.5);
   }
 }
 
@@ -108,7 +129,8 @@ export function paintStage(canvas, scene, { x, y, scale, scales }) {
   paintEdges(pen, scene, projection, scale < CARD_SCALE ? 0.8 : 1.25);
   if (scale >= CARD_SCALE) return;
   paintBlocks(pen, scene, projection);
-  paintLabels(pen, scene, projection);
+  const isRoomy = CARD.width * scales.across >= ROOMY.width && CARD.height * scales.down >= ROOMY.height;
+  (isRoomy ? paintNames : paintLabels)(pen, scene, projection);
 }
 
 /** Stretches the whole tree over the map, and frames what the stage shows. @param {HTMLCanvasElement} canvas @param {Scene} scene @param {Camera} camera */
