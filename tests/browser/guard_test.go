@@ -64,7 +64,7 @@ func TestTheGuardDropsItsPatrolForAChaseAndScrubsBack(t *testing.T) {
 	p.step()
 	p.await(`pill("chase") === "running" && pill("patrol") === "interrupted" && note("patrol") === "sees_player became true"`)
 	p.await(`text("#active") === "chase › run" && text("#last-result").includes("interrupted\nlower priority: sees_player became true")`)
-	p.await(`text("#headline") === "patrol was interrupted (lower priority): sees_player became true"`)
+	p.await(`text("#headline") === "Update " + update() + ": patrol was interrupted (lower priority): sees_player became true"`)
 	interrupted := read[int](p, `update()`)
 	p.clickCard("patrol")
 	p.screenshot("guard")

@@ -36,6 +36,25 @@ func TestBreakpointsPauseOnAStartAndOnAnInterruption(t *testing.T) {
 	p.screenshot("breakpoint")
 }
 
+func TestTheHeadlineDatesAnInterruptionAndDropsItWhenTheBranchRunsAgain(t *testing.T) {
+	_, p := sentry(t, 1)
+	p.pause()
+	p.set("seen", "true")
+	p.step()
+	p.step()
+	p.await(`text("#headline").startsWith("Update " + (update() - 1) + ": patrol was interrupted")`)
+	p.enter("#send-name", "bell\r")
+	p.set("seen", "false")
+	p.step()
+	p.await(`text("#headline").startsWith("Update " + update() + ": chase was interrupted")`)
+	p.enter("#send-name", "bell\r")
+	p.await(`document.querySelectorAll("#log .line")[0].textContent.includes("sent: bell")`)
+	p.step()
+	p.await(`text("#headline").endsWith("on bell fired again")`)
+	p.step()
+	p.await(`$("#headline").hidden && pill("answer") === "running"`)
+}
+
 func TestALostConnectionSaysSoAndComesBack(t *testing.T) {
 	g, p := sentry(t, 1)
 	read[bool](p, `new MutationObserver(() => { window.said ||= text("#offline"); }).observe($("#offline"), { childList: true }) ?? true`)
