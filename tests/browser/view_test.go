@@ -75,6 +75,8 @@ func TestErrorsShowTheirPlaceAndAReloadRedrawsTheTree(t *testing.T) {
 	p.await(`text("#notice").includes("expected a value")`)
 	p.set("amount", "{}")
 	p.await(`text("#problem-list .ref") === "main.lua:4" && text("#problem-list").includes("arithmetic") && pill("patrol") === "error"`)
+	p.await(`text("#alarm") === "1 error"`)
+	p.click("#alarm")
 	p.click("#problem-list .ref")
 	p.await(`text("#node-source .here").includes("bb.total + bb.amount")`)
 	p.screenshot("error")
@@ -84,7 +86,7 @@ func TestErrorsShowTheirPlaceAndAReloadRedrawsTheTree(t *testing.T) {
 	g.reload(strings.Replace(tree, "bt.idle", "bt.idel", 1))
 	p.await(`text("#problem-list .ref") === "main.lua:9" && text("#problem-list").includes("idel") && pill("patrol") === "running"`)
 	g.reload(strings.Replace(tree, `"patrol"`, `"stroll"`, 1))
-	p.await(`pill("stroll") === "running" && !card("patrol") && $("#problems").hidden && value("amount") === "2"`)
+	p.await(`pill("stroll") === "running" && !card("patrol") && $("#problems").hidden && $("#alarm").disabled && value("amount") === "2"`)
 }
 
 func TestNamesAndValuesStayText(t *testing.T) {

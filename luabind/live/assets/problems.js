@@ -17,8 +17,12 @@ export function problems(app) {
       element("p"), element("p.quiet"));
   }
 
+  byId("alarm").onclick = () => byId("problems").scrollIntoView({ block: "nearest" });
+
   return () => {
     const list = byId("problem-list");
+    setText(byId("alarm"), `${app.problems.length} ${app.problems.length === 1 ? "error" : "errors"}`);
+    byId("alarm").toggleAttribute("disabled", !app.problems.length);
     byId("problems").toggleAttribute("hidden", !app.problems.length);
     fill(list, app.problems.map(({ file, line }) => [file, line]), () => app.problems.map(row));
     app.problems.forEach(({ message, node, agent, update, count }, i) => {
