@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"sync/atomic"
 	"testing"
 	"testing/fstest"
 	"time"
@@ -17,6 +18,7 @@ type game struct {
 	files   fstest.MapFS
 	program *luabind.Program
 	viewer  *live.Viewer
+	mounted atomic.Pointer[live.Viewer]
 	server  *httptest.Server
 	calls   chan func()
 }
@@ -44,7 +46,8 @@ func play(t *testing.T, tree string, agents int, options live.Options) *game {
 	}
 	g.viewer = live.New(g.program, options)
 	mux := http.NewServeMux()
-	mux.Handle("/debug/ai/", g.viewer)
+	g.mounted.Store(g.viewer)
+	mux.HandleFunc("/debug/ai/", func(w http.ResponseWriter, r *http.Request) { g.mounted.Load().ServeHTTP(w, r) })
 	g.server = httptest.NewServer(mux)
 	go g.loop()
 	t.Cleanup(func() {

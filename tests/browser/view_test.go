@@ -67,6 +67,9 @@ func TestALostConnectionSaysSoAndComesBack(t *testing.T) {
 
 	g.call(func() { g.viewer.Close() })
 	p.await(`text("#link") === "disconnected" && text("#offline").includes("closed") && $("#pause").disabled`)
+
+	g.call(func() { g.mounted.Store(live.New(g.program, live.Options{})) })
+	p.await(`text("#offline").includes("Open the new one") && !text("#offline").includes("Reconnecting")`)
 }
 
 func TestErrorsShowTheirPlaceAndAReloadRedrawsTheTree(t *testing.T) {

@@ -36,7 +36,7 @@ export function banners(app) {
     const [tone, phrase] = headline(app);
     showPhrase(app, byId("headline"), phrase);
     byId("headline").dataset.tone = tone;
-    setText(byId("offline"), app.trouble && `${app.trouble} Reconnecting…`);
+    setText(byId("offline"), app.trouble);
     setText(byId("notice"), app.notice && `Not done: ${app.notice}`);
     for (const banner of byId("banners").children) banner.toggleAttribute("hidden", !banner.textContent);
   };

@@ -5,21 +5,23 @@ const RETRY_MS = 1000;
 const SILENCE_MS = 20000;
 
 /**
- * Follows the event stream for ever.
+ * Follows the event stream until the game refuses this address.
  * @param {(event: string, data: any, size: number) => void} receive
  * @param {(trouble: string) => void} report gets "" when the stream is open
  */
 export async function listen(receive, report) {
   for (;;) {
-    let trouble = "The connection to the game is lost.";
+    let trouble = "The connection to the game is lost. Reconnecting… If the game was started again, open its new address.";
     const ending = new AbortController();
     try {
       const response = await fetch("events", { signal: ending.signal });
       if (response.ok && response.body) {
         report("");
         await readEvents(response.body, receive, ending);
+      } else if (response.status === 403) {
+        return report("The game no longer takes this address. Open the new one that it gave when it started.");
       } else {
-        trouble = `The game refuses: ${(await response.text()).trim()}.`;
+        trouble = `The game refuses: ${(await response.text()).trim()}. Reconnecting…`;
       }
     } catch (error) {
       if (!ending.signal.aborted && !(error instanceof TypeError)) reportError(error);
