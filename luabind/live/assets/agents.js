@@ -10,6 +10,7 @@ import { lineage } from "./tree.js";
 export function agentPicker(app) {
   const field = byId("agent");
   let next = 0;
+  let loads = 0;
 
   /** @param {{ id: number, status: string, active?: number }} agent */
   function row({ id, status, active }) {
@@ -26,9 +27,11 @@ export function agentPicker(app) {
   /** @param {number} from */
   async function load(from) {
     const filter = byId("only").checked && app.selected ? { running: app.selected.id } : {};
+    const turn = ++loads;
     try {
       let page = await get("agents", { from, ...filter });
       while (!page.agents.length && page.next) page = await get("agents", { from: page.next, ...filter });
+      if (turn !== loads) return; // answers can overtake each other
       next = page.next ?? 0;
       byId("agent-list").replaceChildren(...(page.agents.length ? page.agents.map(row) : ["There are none."]));
       byId("more-agents").hidden = !next;
