@@ -71,7 +71,7 @@ func (c command) prepare() (func(*session) error, error) {
 	case "step":
 		return pacing((*pace).step), nil
 	case "resume":
-		return pacing(func(p *pace) { p.paused, p.steps = false, 0 }), nil
+		return pacing((*pace).resume), nil
 	case "speed":
 		if c.Speed < minSpeed || c.Speed > maxSpeed {
 			return nil, fmt.Errorf("the speed must be from %v to %v", minSpeed, maxSpeed)

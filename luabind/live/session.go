@@ -32,6 +32,7 @@ type session struct {
 // state is the message about the controls.
 type state struct {
 	Paused      bool         `json:"paused"`
+	Hold        string       `json:"hold,omitempty"`
 	Speed       float64      `json:"speed"`
 	ReadOnly    bool         `json:"read_only"`
 	Agent       int          `json:"agent"`
@@ -70,6 +71,17 @@ func (s *session) leaveProgram() {
 	s.publish()
 }
 
+// switchTo goes on with another program, from its update 0.
+func (s *session) switchTo(program *core.Program) {
+	if s.stop != nil {
+		s.stop()
+		s.follow(nil)
+		s.stop = program.Listen(s.hear)
+	}
+	s.program, s.pace.update, s.pace.hold, s.stale = program, 0, "", true
+	s.syncTree()
+}
+
 // hear gets what the program says about all its agents.
 func (s *session) hear(e core.Event) {
 	switch e.Kind {
@@ -91,7 +103,7 @@ func (s *session) publish() {
 	if population := s.program.Population(); s.stale || population != s.population {
 		s.population, s.stale = population, false
 		s.feed.set(stateTopic, encode("state", state{
-			Paused: s.pace.paused, Speed: s.pace.speed, ReadOnly: s.readOnly,
+			Paused: s.pace.isPaused(), Hold: s.pace.hold, Speed: s.pace.speed, ReadOnly: s.readOnly,
 			Agent: s.id, Agents: population, Breakpoints: s.listBreakpoints(), Hit: s.hit,
 		}))
 	}

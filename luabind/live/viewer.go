@@ -60,6 +60,25 @@ func (v *Viewer) Next() bool {
 	return s.pace.next()
 }
 
+// Hold pauses for a reason of the game's own, which the page shows. A browser can step and resume as
+// in any pause, but a hold does not end when the browsers leave. An empty reason ends any pause.
+func (v *Viewer) Hold(reason string) {
+	s := v.session
+	if s.stale = true; reason == "" {
+		s.pace.resume()
+		s.hit = nil
+	} else {
+		s.pace.hold, s.pace.steps, s.pace.credit = clip(reason, maxValueBytes), 0, 0
+	}
+}
+
+// Paused reports whether a browser, a breakpoint or Hold has paused the game.
+func (v *Viewer) Paused() bool { return v.session.pace.isPaused() }
+
+// Switch shows another program in place of the present one, and ends a hold. The browsers stay
+// connected, and keep their pause, speed, agent ID and the breakpoints whose paths it has.
+func (v *Viewer) Switch(program *luabind.Program) { v.session.switchTo((*core.Program)(program)) }
+
 // Report shows an error that did not come from an update, such as that of a failed Program.Reload.
 // It stays until the next Report, which may be of nil, or the next reload that works.
 func (v *Viewer) Report(err error) {
@@ -72,6 +91,7 @@ func (v *Viewer) Report(err error) {
 func (v *Viewer) Close() error {
 	v.feed.close()
 	v.session.detach()
+	v.Hold("")
 	v.wait = false
 	var err error
 	for _, server := range v.servers {

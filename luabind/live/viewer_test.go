@@ -121,6 +121,52 @@ func TestWaitHoldsTheGameUntilABrowserComesOrTheViewerCloses(t *testing.T) {
 	}
 }
 
+func TestAHoldIsAPauseThatOutlastsTheBrowsers(t *testing.T) {
+	r := watched(t, 1)
+	expect := func(updates int, paused bool, hold string) {
+		t.Helper()
+		if got := r.frame(); got != updates || r.Paused() != paused || r.state.Paused != paused || r.state.Hold != hold {
+			t.Fatalf("%d updates, Paused is %v, and the state is %+v", got, r.Paused(), r.state)
+		}
+	}
+	r.Hold("in a menu")
+	expect(0, true, "in a menu")
+	r.do(`{"do": "step"}`)
+	expect(1, true, "in a menu")
+	r.feed.leave(r.reader)
+	expect(0, true, "in a menu")
+	r.connect()
+	r.do(`{"do": "resume"}`)
+	expect(1, false, "")
+	r.do(`{"do": "pause"}`)
+	expect(0, true, "")
+	r.Hold("")
+	expect(1, false, "")
+	r.Hold("in a menu")
+	if r.Close(); r.frame() != 1 {
+		t.Error("a closed viewer holds the game")
+	}
+}
+
+func TestASwitchKeepsTheBrowsersControls(t *testing.T) {
+	r := watched(t, 2)
+	for _, c := range []string{`"break", "tree": 1, "node": 6, "on": ["end"]`, `"pick", "agent": 2`, `"speed", "speed": 2`, `"pause"`} {
+		r.do(`{"do": ` + c + `}`)
+	}
+	r.Hold("it broke")
+	r.Report(errors.New("why it broke"))
+	r.program = newRig(t, strings.NewReplacer("    patrol,", "bt.fail {}, patrol,", "amount = 1", "amount = {}").Replace(sentry), 2, Options{}).program
+	r.Switch(r.program)
+	r.frame()
+	if s := r.state; !s.Paused || s.Hold != "" || s.Speed != 2 || s.Breakpoints[0].Node != patrol+1 || len(r.problems) != 0 {
+		t.Errorf("the state is %+v, with %+v", s, r.problems)
+	}
+	r.do(`{"do": "step"}`)
+	if r.frame(); r.last().Agent != 2 || r.last().Update != 1 || r.state.Hit == nil || len(r.problems) != 1 {
+		t.Errorf("the first update gave %+v, %+v and %+v", r.last(), r.state, r.problems)
+	}
+}
+
 func TestTheViewMovesOnFromAClosedAgent(t *testing.T) {
 	r := watched(t, 3)
 	r.do(`{"do": "pick", "agent": 2}`)

@@ -1,4 +1,4 @@
-// The lines over the tree: a lost connection, a refused command, and what has just happened.
+// The lines over the tree: a lost connection, a refused command, why the game waits, and what has just happened.
 
 import { byId, setText } from "./dom.js";
 import { tellAbort } from "./explain.js";
@@ -19,7 +19,7 @@ function freshAbort({ lastAbort: abort, frame, running }) {
 /** @param {import("./app.js").App} app @returns {[string, import("./explain.js").Phrase]} a tone and a phrase */
 function headline({ moment, state, nodes, isPast, trouble }) {
   if (!moment) return ["plain", trouble ? [] : ["Waiting for the game's next frame"]];
-  if (!state.agents && !isPast) return ["plain", ["The program has no agents"]];
+  if (!state.agents && !isPast) return ["plain", state.hold ? [] : ["The program has no agents"]];
   const { lastAbort } = moment;
   const hit = isPast ? undefined : state.hit;
   if (hit?.on === "interrupt" && lastAbort) return ["interrupted", ["Breakpoint: ", ...tellAbort(lastAbort)]];
@@ -37,6 +37,7 @@ export function banners(app) {
     showPhrase(app, byId("headline"), phrase);
     byId("headline").dataset.tone = tone;
     setText(byId("offline"), app.trouble);
+    setText(byId("hold"), app.trouble || app.isPast ? "" : (app.state.hold ?? ""));
     setText(byId("notice"), app.notice && `Not done: ${app.notice}`);
     for (const banner of byId("banners").children) banner.toggleAttribute("hidden", !banner.textContent);
   };

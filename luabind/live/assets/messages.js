@@ -49,6 +49,7 @@
  *
  * @typedef {object} State
  * @property {boolean} paused
+ * @property {string} [hold]
  * @property {number} speed
  * @property {boolean} read_only
  * @property {number} agent
