@@ -3,8 +3,6 @@ package play
 import (
 	"context"
 	"errors"
-	"net/url"
-	"strings"
 	"time"
 
 	"github.com/btlua/btlua/luabind"
@@ -14,8 +12,16 @@ import (
 // In real time, one frame takes the time step, within these bounds.
 const minFrame, maxFrame = time.Millisecond, time.Hour
 
+// idleFrame is how often the live view is served while nothing runs.
+const idleFrame = 50 * time.Millisecond
+
 // followClock plays in real time. While files are watched, a take that cannot go on waits for an edit.
 func (p *player) followClock(ctx context.Context) {
+	defer func() {
+		if p.viewer != nil {
+			p.viewer.Close()
+		}
+	}()
 	for {
 		worldFiles := snapshotWorld(p.Plan)
 		if t := p.open(ctx); t != nil {
@@ -30,10 +36,32 @@ func (p *player) followClock(ctx context.Context) {
 			return
 		}
 		p.Report(errors.New("waiting for an edit; Ctrl-C stops"))
+		if !p.awaitEdit(ctx) {
+			return
+		}
+	}
+}
+
+// awaitEdit is false if ctx ends first. Meanwhile the live view shows the error, and can ask for another try.
+func (p *player) awaitEdit(ctx context.Context) bool {
+	var frames <-chan time.Time
+	if p.viewer != nil {
+		p.viewer.Report(p.fatal)
+		p.viewer.Hold("An error ended the run. An edit, or Resume, starts it again.")
+		ticker := time.NewTicker(idleFrame)
+		defer ticker.Stop()
+		frames = ticker.C
+	}
+	for {
 		select {
 		case <-ctx.Done():
-			return
+			return false
 		case <-p.Changes:
+			return true
+		case <-frames:
+			if p.viewer.Next() {
+				return true
+			}
 		}
 	}
 }
@@ -48,21 +76,17 @@ const (
 )
 
 func (t *take) keepTime(ctx context.Context, worldFiles files) outcome {
-	viewer, err := t.serve()
-	if err != nil {
+	if err := t.serve(); err != nil {
 		t.fail(err)
 		t.close("an error ended the run", false)
 		return over
 	}
-	if viewer != nil {
-		defer viewer.Close()
-	}
-	watch := &watch{take: t, viewer: viewer, world: worldFiles}
+	watch := &watch{take: t, world: worldFiles}
 	frames := time.NewTicker(min(max(t.game.Step, minFrame), maxFrame))
 	defer frames.Stop()
 	for isDue := true; ; {
 		switch {
-		case isDue && !t.frame(viewer):
+		case isDue && !t.frame():
 			t.close("an error ended the run", false)
 			return broken
 		case t.isDone() || t.out.Flush() != nil:
@@ -88,11 +112,11 @@ func (t *take) keepTime(ctx context.Context, worldFiles files) outcome {
 func (t *take) isDone() bool { return t.Ticks > 0 && t.updates >= t.Ticks }
 
 // frame runs one update, or as many as the viewer wants, and reports whether another can follow.
-func (t *take) frame(viewer *live.Viewer) bool {
-	if viewer == nil {
+func (t *take) frame() bool {
+	if t.viewer == nil {
 		return t.update()
 	}
-	for !t.isDone() && viewer.Next() {
+	for !t.isDone() && t.viewer.Next() {
 		if !t.update() {
 			return false
 		}
@@ -100,25 +124,24 @@ func (t *take) frame(viewer *live.Viewer) bool {
 	return true
 }
 
-// serve starts the live view, if one is wanted. A later take keeps the address of the first.
-func (t *take) serve() (viewer *live.Viewer, err error) {
-	if t.Live == nil {
-		return nil, nil
-	}
-	at, options := *t.Live, live.Options{}
-	if before, err := url.Parse(t.address); err == nil && t.address != "" {
-		if options.Token = strings.Trim(before.Path, "/"); strings.Trim(at[strings.LastIndexByte(at, ':')+1:], "0") == "" {
-			at = strings.TrimRight(at, "0:") + ":" + before.Port()
+// serve shows the take in the live view, if one is wanted. All takes share one viewer.
+func (t *take) serve() (err error) {
+	program := (*luabind.Program)(t.game.Program)
+	switch {
+	case t.Live == nil:
+		return nil
+	case t.viewer != nil:
+		t.viewer.Switch(program)
+	default:
+		t.viewer = live.New(program, live.Options{})
+		if t.address, err = t.viewer.Serve(*t.Live); err != nil {
+			return err
 		}
-	}
-	viewer = live.New((*luabind.Program)(t.game.Program), options)
-	if t.address, err = viewer.Serve(at); err != nil {
-		return nil, err
 	}
 	if t.narrator != nil {
 		t.narrator.Say("live", t.address)
 	} else {
 		t.print(nil, t.address)
 	}
-	return viewer, nil
+	return nil
 }

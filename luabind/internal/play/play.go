@@ -15,6 +15,7 @@ import (
 	"github.com/btlua/btlua/luabind/internal/outline"
 	"github.com/btlua/btlua/luabind/internal/session"
 	"github.com/btlua/btlua/luabind/internal/suggest"
+	"github.com/btlua/btlua/luabind/live"
 )
 
 // maxUpdates ends a run that waits for its roots to finish.
@@ -51,7 +52,9 @@ type player struct {
 	Options
 	out     *bufio.Writer
 	failed  bool
-	address string // of the live view
+	fatal   error        // what last ended a take, or kept one from opening
+	viewer  *live.Viewer // may be nil
+	address string       // of the viewer
 }
 
 // fail reports an error, unless it is nil, after the lines that came before it.
@@ -99,6 +102,7 @@ func (p *player) open(ctx context.Context) *take {
 		err = t.recording.flush()
 	}
 	if err != nil {
+		p.fatal = err
 		p.fail(err)
 		return nil
 	}
@@ -149,6 +153,7 @@ func (t *take) runThrough(ctx context.Context) {
 // update runs the next update, and reports whether another can follow.
 func (t *take) update() bool {
 	if err := t.game.Prepare(t.updates + 1); err != nil {
+		t.fatal = err
 		t.tell(false)
 		t.fail(err)
 		return false
@@ -162,7 +167,7 @@ func (t *take) update() bool {
 	}
 	t.showErrors()
 	err := cmp.Or(t.game.World.Broken(), t.recording.flush())
-	if !t.errors.has(err) {
+	if t.fatal = err; !t.errors.has(err) {
 		t.fail(err)
 	}
 	return err == nil

@@ -11,7 +11,6 @@ import (
 
 	"github.com/btlua/btlua/luabind/internal/sandbox"
 	"github.com/btlua/btlua/luabind/internal/session"
-	"github.com/btlua/btlua/luabind/live"
 )
 
 // files holds source as it was loaded, by its path. A missing file is empty.
@@ -42,7 +41,6 @@ func readSource(path string) []byte {
 // watch tells the edits that matter to a take from the others.
 type watch struct {
 	*take
-	viewer  *live.Viewer // may be nil
 	world   files
 	problem string // why the last reload failed
 }
