@@ -1,6 +1,7 @@
 package kit
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,21 +31,20 @@ type ReplayOptions struct {
 // Replay runs a recording again, with what its scripts print, until it ends or ctx does. The error
 // names the first update that differs. It is ErrFailed if all match, but a script had errors.
 func Replay(ctx context.Context, path string, options ReplayOptions, out Output) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return aboutFile(err)
-	}
-	defer file.Close()
-	r := &replay{path: path, out: out, faults: newFaultLog(out.Report)}
-	playback := record.Options{Print: func(_ *core.Agent, line string) { fmt.Fprintln(out.Stdout, outline.PrintableLines(line)) }}
+	r := &replay{path: path, out: out}
+	r.playback.Print = func(_ *core.Agent, line string) { fmt.Fprintln(out.Stdout, outline.PrintableLines(line)) }
 	if options.Tree != "" {
 		mod := locate(options.Tree)
-		playback.Mod, playback.File, playback.Prefix = os.DirFS(mod.dir), mod.file, mod.prefix
+		r.playback.Mod, r.playback.File, r.playback.Prefix = os.DirFS(mod.dir), mod.file, mod.prefix
 	}
-	if r.player, err = record.Open(file, playback); err != nil {
+	var err error
+	if r.file, err = os.Open(path); err != nil {
+		return aboutFile(err)
+	}
+	defer r.file.Close()
+	if err = r.open(); err != nil {
 		return r.blame(err)
 	}
-	r.player.Program.Listen(r.faults.hear)
 	if options.Live != nil {
 		return r.show(ctx, *options.Live)
 	}
@@ -55,10 +55,22 @@ func Replay(ctx context.Context, path string, options ReplayOptions, out Output)
 }
 
 type replay struct {
-	path   string
-	out    Output
-	player *record.Player
-	faults *faultLog
+	path     string
+	file     *os.File
+	playback record.Options
+	out      Output
+	player   *record.Player
+	faults   *faultLog
+}
+
+// open makes a player of the file, which must be at its start.
+func (r *replay) open() error {
+	player, err := record.Open(r.file, r.playback)
+	if err == nil {
+		r.player, r.faults = player, newFaultLog(r.out.Report)
+		player.Program.Listen(r.faults.hear)
+	}
+	return err
 }
 
 // blame names the recording in an error that does not name a script.
@@ -112,9 +124,11 @@ func (r *replay) show(ctx context.Context, address string) error {
 		before := frame
 		for viewer.Next() {
 			if end != nil {
-				continue
+				end = r.startAgain(viewer)
+			} else {
+				frame, end = r.playFrame()
 			}
-			if frame, end = r.playFrame(); end != nil {
+			if end != nil {
 				result = r.announce(end, viewer)
 			}
 		}
@@ -127,9 +141,22 @@ func (r *replay) show(ctx context.Context, address string) error {
 		}
 	}
 	if end == nil {
-		return r.conclude(nil)
+		return cmp.Or(r.conclude(nil), result)
 	}
 	return result
+}
+
+// startAgain cues the first update of a new player. Its errors are Step's.
+func (r *replay) startAgain(viewer *live.Viewer) error {
+	_, err := r.file.Seek(0, io.SeekStart)
+	if err == nil {
+		err = r.open()
+	}
+	if err != nil {
+		return err
+	}
+	viewer.Switch((*luabind.Program)(r.player.Program))
+	return r.player.Cue()
 }
 
 // playFrame replays as many updates as there are agents, and returns the last one's time step.
@@ -137,6 +164,9 @@ func (r *replay) playFrame() (time.Duration, error) {
 	_, err := r.player.Step()
 	for left := len(r.player.Program.Agents()) - 1; left > 0 && err == nil; left-- {
 		_, err = r.player.Step()
+	}
+	if err == nil {
+		err = r.player.Cue() // to meet the end before the viewer counts another update
 	}
 	if err != nil {
 		return idleFrame, err
@@ -148,8 +178,10 @@ func (r *replay) playFrame() (time.Duration, error) {
 func (r *replay) announce(end error, viewer *live.Viewer) error {
 	err := r.conclude(end)
 	if err == nil || errors.Is(err, ErrFailed) {
+		viewer.Hold("The recording has ended. Scrub back through it, or Resume to play it again.")
 		return err
 	}
+	viewer.Hold("An error ended the replay. Scrub back through it, or Resume to play it again.")
 	r.out.Report(err)
 	viewer.Report(err)
 	return ErrFailed

@@ -99,7 +99,15 @@ func TestARecordingPlaysFromItsStartAndCannotBeEdited(t *testing.T) {
 	p := open(t, serve(t, btlua, "replay", recording, "--live"))
 	p.press("]")
 	p.await(`text("#log").includes("agent 1 was closed") && text("#board-note") === "read-only" && $("#set").hidden`)
+	p.await(`text("#hold").startsWith("The recording has ended") && text("#link") === "paused" && $("#headline").hidden && update() === 100`)
+	p.screenshot("ended")
 	p.press("<<<")
 	p.await(`update() === 35 && pill("investigate") === "running" && text("#headline").endsWith("on noise fired")`)
 	p.screenshot("replay")
+
+	p.clickCard("investigate")
+	p.press("b")
+	p.await(`!card("investigate").querySelector(".break").hidden`)
+	p.click("#pause")
+	p.await(`text("#headline") === "Breakpoint: investigate started" && update() === 35 && $("#hold").hidden && text("#browse").startsWith("of 1")`)
 }
