@@ -16,6 +16,7 @@ type controls struct {
 	savePath string
 	viewer   *live.Viewer // or nil
 	address  string       // of the live view, or ""
+	held     string       // the reason that the viewer was last given to hold
 
 	order       order
 	paused      bool
@@ -37,7 +38,11 @@ func (c *controls) press(k key) {
 	case ' ':
 		c.order.throw, c.paused = !c.paused, false
 	case 'p', 'P':
-		c.paused = !c.paused
+		if c.pausedInBrowser() {
+			c.viewer.Hold("")
+		} else {
+			c.paused = !c.paused
+		}
 	case keyEnter, '\n':
 		if c.paused = g.Outcome != playing; c.paused {
 			g.proceed()
@@ -94,9 +99,43 @@ func (c *controls) tell(done, failed string, err error) {
 // frame plays one frame, unless the game is paused.
 func (c *controls) frame() {
 	if !c.paused {
-		c.game.step(c.order)
-		c.order, c.noticeLeft = order{}, max(0, c.noticeLeft-1)
+		c.step()
 	}
+	c.tellNews()
+}
+
+// watchedFrame plays as many frames as the live view wants, and shares the pause with it.
+func (c *controls) watchedFrame() {
+	reason := ""
+	if c.game.Outcome != playing {
+		reason = "This floor is over. Press Enter or r in the terminal."
+	} else if c.paused {
+		reason = "The game was paused in the terminal."
+	}
+	if reason != c.held {
+		c.held = reason
+		c.viewer.Hold(reason)
+	}
+	for c.viewer.Next() {
+		c.step()
+	}
+	if !c.viewer.Paused() {
+		c.paused, c.held = false, ""
+	}
+	c.tellNews()
+}
+
+// pausedInBrowser is a pause that moving does not end, or a held key would run over every breakpoint.
+func (c *controls) pausedInBrowser() bool {
+	return c.viewer != nil && c.held == "" && c.viewer.Paused()
+}
+
+func (c *controls) step() {
+	c.game.step(c.order)
+	c.order, c.noticeLeft = order{}, max(0, c.noticeLeft-1)
+}
+
+func (c *controls) tellNews() {
 	prints, faults := c.game.news()
 	if len(faults) > 0 {
 		c.tell("", "Mod error", faults[0])

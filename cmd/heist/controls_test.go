@@ -1,10 +1,14 @@
 package main
 
 import (
+	"net/http"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"github.com/btlua/btlua/luabind/live"
 )
 
 // play presses keys with a few frames after each, and returns the screen.
@@ -69,6 +73,54 @@ func TestABrokenEditLeavesTheOldModRunning(t *testing.T) {
 	c.shows(t, "l", "The mod has changed")
 	edit(`bt.action { function(bb, c) c.agent:fly() end }`)
 	c.shows(t, "dm", `Mod error: main.lua:1: Guard has no member "fly"`)
+}
+
+func TestTheTerminalAndTheBrowserShareOnePause(t *testing.T) {
+	c := &controls{game: start(t, setup{})}
+	c.viewer = live.New(c.game.program, live.Options{})
+	defer c.viewer.Close()
+	address, err := c.viewer.Serve("")
+	must(t, err)
+	stream, err := http.Get(address + "events")
+	must(t, err)
+	defer stream.Body.Close()
+	browser := func(command string) {
+		done := make(chan error, 1)
+		go func() {
+			response, err := http.Post(address+"command", "", strings.NewReader(`{"do": "`+command+`"}`))
+			if err == nil {
+				err = response.Body.Close()
+			}
+			done <- err
+		}()
+		for ; len(done) == 0; runtime.Gosched() {
+			c.watchedFrame()
+		}
+		must(t, <-done)
+	}
+	expect := func(keys string, frames int, title string) {
+		t.Helper()
+		before := c.game.Frame
+		for _, k := range []byte(keys) {
+			c.press(key(k))
+			c.watchedFrame()
+		}
+		if got := c.draw(cell{80, 24}).lines(false); c.game.Frame != before+frames || !strings.Contains(strings.Join(got, ""), title) {
+			t.Fatalf("%q played %d frames:\n%s", keys, c.game.Frame-before, strings.Join(got, "\n"))
+		}
+	}
+	expect("p.", 0, "move to play")
+	before := c.game.Frame
+	if browser("step"); c.game.Frame != before+1 {
+		t.Fatalf("a step played %d frames", c.game.Frame-before)
+	}
+	expect("d", 1, "alarms")
+	browser("pause")
+	expect("d.", 0, "paused in the browser")
+	expect("p", 1, "alarms")
+	expect("p", 0, "move to play")
+	browser("resume")
+	expect(".", 1, "alarms")
 }
 
 func TestTheThiefAndTheKeysShowInAnyWindowThatIsNotTooSmall(t *testing.T) {

@@ -137,11 +137,7 @@ func (f flags) play(ctx context.Context, g *game, out io.Writer) error {
 	}
 	fmt.Fprintln(out, "Live view:", c.address)
 	c.viewer, c.paused = viewer, false
-	return playInTerminal(ctx, c, func() {
-		for viewer.Next() {
-			c.frame()
-		}
-	})
+	return playInTerminal(ctx, c, c.watchedFrame)
 }
 
 // exportMod adds a description of the game, for btlua check and for editors.

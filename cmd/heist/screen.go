@@ -64,6 +64,11 @@ func (c *controls) drawTitle(screen canvas, at cell, width int) {
 	note, in := g.score(), ink{grey, black}
 	if c.paused && g.Outcome == playing {
 		note, in = " move to play ", ink{black, cyan}
+	} else if c.pausedInBrowser() {
+		note, in = " paused in the browser; p plays ", ink{black, cyan}
+		if at.X+len(note) > end {
+			note = " p plays "
+		}
 	}
 	if at.X+len(note) <= end {
 		screen.write(cell{end - len(note), at.Y}, in, note)
