@@ -67,6 +67,7 @@ func TestTheGuardDropsItsPatrolForAChaseAndScrubsBack(t *testing.T) {
 	p.await(`text("#headline") === "Update " + update() + ": patrol was interrupted (lower priority): sees_player became true"`)
 	interrupted := read[int](p, `update()`)
 	p.clickCard("patrol")
+	p.await(`text("#node-source .here").includes("patrol")`)
 	p.screenshot("guard")
 	p.step()
 
