@@ -7,6 +7,7 @@ import (
 
 	"github.com/btlua/btlua/luabind/internal/core"
 	"github.com/btlua/btlua/luabind/internal/source"
+	"github.com/btlua/btlua/luabind/internal/words"
 )
 
 // longestQuote is how much of a source line a report shows, in bytes.
@@ -62,11 +63,7 @@ func (s *sources) whole(at place) string {
 
 // line returns a line without its indentation, and cut short if it is long.
 func (s *sources) line(at place) string {
-	text := strings.TrimSpace(s.whole(at))
-	if len(text) > longestQuote {
-		return strings.ToValidUTF8(text[:longestQuote], "") + "..."
-	}
-	return text
+	return words.Cut(strings.TrimSpace(s.whole(at)), longestQuote)
 }
 
 // ignores reports whether a comment at the end of the line, or alone on the line above, lists code.

@@ -3,11 +3,11 @@ package core
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/btlua/btlua/engine"
 	"github.com/btlua/btlua/luabind/internal/sandbox"
 	"github.com/btlua/btlua/luabind/internal/value"
+	"github.com/btlua/btlua/luabind/internal/words"
 )
 
 const (
@@ -43,9 +43,7 @@ func (s *Site) complete(err sandbox.Error) *sandbox.Error {
 	if err.File == "" {
 		err.File, err.Line = s.position()
 	}
-	if len(err.Message) > maxMessageBytes {
-		err.Message = strings.ToValidUTF8(err.Message[:maxMessageBytes], "") + "..."
-	}
+	err.Message = words.Cut(err.Message, maxMessageBytes)
 	return &err
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/btlua/btlua/luabind/internal/outline"
 	"github.com/btlua/btlua/luabind/internal/save"
 	"github.com/btlua/btlua/luabind/internal/value"
+	"github.com/btlua/btlua/luabind/internal/words"
 )
 
 // maxMarkBytes bounds the words of a mark.
@@ -110,8 +111,5 @@ func describe(deed core.Deed) (text string) {
 	default:
 		text = fmt.Sprintf("left bb.%s = %s", deed.Name, list)
 	}
-	if len(text) > maxMarkBytes {
-		return strings.ToValidUTF8(text[:maxMarkBytes], "") + "..."
-	}
-	return text
+	return words.Cut(text, maxMarkBytes)
 }
