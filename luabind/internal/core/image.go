@@ -95,7 +95,7 @@ func (s *Site) memoryOf(slots *value.Slots) *lua.LTable {
 type Restoration struct {
 	snapshot Snapshot
 	migrated bool
-	cleared  []int // the slots that the image holds as nil
+	board    []Entry
 	// Dropped says what a migration could not keep.
 	Dropped []string
 }
@@ -103,7 +103,7 @@ type Restoration struct {
 // Prepare checks an image, whose tables it takes. One from another tree needs migrate.
 func (p *Program) Prepare(image *Image, migrate bool) (*Restoration, error) {
 	m := p.mod
-	r := &Restoration{migrated: image.Tree != m.fingerprint}
+	r := &Restoration{migrated: image.Tree != m.fingerprint, board: image.Board}
 	if r.migrated && !migrate {
 		return nil, engine.ErrOtherTree
 	}
@@ -113,15 +113,6 @@ func (p *Program) Prepare(image *Image, migrate bool) (*Restoration, error) {
 	s := &r.snapshot
 	*s = *m.emptySnapshot()
 	s.events = image.Events
-	for _, e := range image.Board {
-		if slot, ok := m.slots[e.Name]; ok {
-			if s.slots.Set(slot.index, e.Value); e.Value.IsNil() {
-				r.cleared = append(r.cleared, slot.index)
-			}
-		} else {
-			s.keys = append(s.keys, e)
-		}
-	}
 	if r.migrated {
 		return r, r.migrate(image)
 	}
@@ -212,15 +203,13 @@ func (a *Agent) Restore(r *Restoration, keepRequests bool) error {
 		return engine.ErrOtherTree
 	}
 	if r.migrated {
-		defaults := value.Slots{Cells: make([]value.Cell, s.mod.slotCount)}
-		a.applyDefaults(&defaults)
-		for _, i := range r.cleared {
-			defaults.Set(i, value.Value{})
-		}
-		for i := range s.mod.board {
-			if s.slots.Get(i).IsNil() {
-				s.slots.Set(i, defaults.Get(i))
-			}
+		a.applyDefaults(&s.slots)
+	}
+	for _, e := range r.board {
+		if slot, ok := s.mod.slots[e.Name]; ok {
+			s.slots.Set(slot.index, e.Value)
+		} else {
+			s.keys = append(s.keys, e)
 		}
 	}
 	return a.install(s, keepRequests)
