@@ -11,7 +11,7 @@ import (
 type Layout[B any] struct {
 	nodes       []node[B]
 	observers   []observer[B]
-	statuses    int   // in that buffer
+	statuses    int   // entries in the status buffer
 	words       int   // in the data buffer
 	readings    int32 // where the observers' last readings lie in the data, a byte each
 	tag         uint32

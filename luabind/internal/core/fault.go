@@ -77,7 +77,9 @@ func (w *Worker) fail(s *Site, err *sandbox.Error, quiet bool) {
 	}
 	if count := len(w.errors); count < maxUpdateErrors || w.errors[count-maxUpdateErrors].Agent != w.agent {
 		w.errors = append(w.errors, e)
-		w.tape.did(DeedError, e.File+":"+strconv.Itoa(e.Line), value.Value{})
+		if w.tape != nil {
+			w.tape.did(DeedError, e.File+":"+strconv.Itoa(e.Line), value.Value{})
+		}
 		w.emit(Event{Kind: Failed, Event: engine.Event{Node: s.Index}, Err: e})
 	}
 }

@@ -15,7 +15,7 @@ type planner struct {
 	program  *Program
 	mod      *mod
 	surveyor *survey.Surveyor
-	reports  map[surveyed]*survey.Report
+	reports  map[surveyed]survey.Report
 	names    functionNames
 	members  []string
 	problems Errors
@@ -29,7 +29,7 @@ type surveyed struct {
 
 func newPlanner(p *Program, m *mod) *planner {
 	return &planner{
-		program: p, mod: m, surveyor: survey.New(m.env, tree.Sample), reports: map[surveyed]*survey.Report{},
+		program: p, mod: m, surveyor: survey.New(m.env, tree.Sample), reports: map[surveyed]survey.Report{},
 		names: functionNames{folder: m.folder}, members: p.binding.MemberNames(),
 	}
 }
@@ -131,8 +131,8 @@ func (p *planner) surveyFunctions(s *Site) {
 		key := surveyed{f.lua, s.Source.Option("args")}
 		r, ok := p.reports[key]
 		if !ok {
-			report := p.surveyor.Leaf(key.fn, key.args)
-			r, p.reports[key] = &report, &report
+			r = p.surveyor.Leaf(key.fn, key.args)
+			p.reports[key] = r
 		}
 		f.slips = r.Slips
 		*all = survey.Report{

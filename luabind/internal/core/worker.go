@@ -156,7 +156,9 @@ func (w *Worker) Caller() *host.Caller { return w.frame.Caller }
 // Print is Lua's print.
 func (w *Worker) Print(_ *lua.LState, line string) {
 	w.frame.Volatile = true
-	w.tape.did(DeedPrint, "", value.Value{}, value.String(line))
+	if w.tape != nil { // boxing the line allocates
+		w.tape.did(DeedPrint, "", value.Value{}, value.String(line))
+	}
 	w.emit(Event{Kind: Printed, Event: engine.Event{Node: w.site.Index}, Text: line})
 }
 
