@@ -16,8 +16,8 @@ type Coroutine struct {
 
 // NewCoroutine returns a coroutine that calls fn when it is first resumed.
 func (vm *VM) NewCoroutine(fn *lua.LFunction) *Coroutine {
-	co, ok := vm.idleTasks.Get().(*Coroutine)
-	if !ok {
+	co := vm.idleTasks.take()
+	if co == nil {
 		co = &Coroutine{}
 	}
 	co.fn = fn
@@ -28,7 +28,7 @@ func (vm *VM) NewCoroutine(fn *lua.LFunction) *Coroutine {
 func (vm *VM) Release(co *Coroutine) {
 	co.fn = nil
 	vm.abandon(co)
-	vm.idleTasks.Put(co)
+	vm.idleTasks.put(co)
 }
 
 func (vm *VM) abandon(co *Coroutine) {

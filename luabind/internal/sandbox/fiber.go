@@ -64,7 +64,7 @@ func compileDriver(globals *lua.LTable, source string) *lua.LFunction {
 
 // takeFiber returns a fiber that waits for a function and its arguments.
 func (vm *VM) takeFiber() *fiber {
-	if f, ok := vm.idleFibers.Get().(*fiber); ok {
+	if f := vm.idleFibers.take(); f != nil {
 		return f
 	}
 	f := &fiber{L: vm.newThread(true)}
@@ -93,6 +93,6 @@ func (vm *VM) recycle(f *fiber, idle bool) {
 		vm.runDriver(f)
 	}
 	if f.extraBytes() == 0 {
-		vm.idleFibers.Put(f)
+		vm.idleFibers.put(f)
 	}
 }

@@ -2,7 +2,6 @@ package sandbox
 
 import (
 	"slices"
-	"sync"
 
 	lua "github.com/yuin/gopher-lua"
 )
@@ -39,8 +38,8 @@ type VM struct {
 	caught  failure // the latest that pcall returned
 
 	fiber      *fiber // the one that runs now, if any
-	idleFibers sync.Pool
-	idleTasks  sync.Pool
+	idleFibers pool[fiber]
+	idleTasks  pool[Coroutine]
 }
 
 const (
