@@ -2,7 +2,7 @@ std = "lua51"
 max_line_length = 120
 
 -- These break Lua's rules on purpose, to test the sandbox.
-exclude_files = { "luabind/internal/sandbox/testdata/cases" }
+exclude_files = { "luabind/internal/lua/sandbox/testdata/cases" }
 
 -- Definitions for editors declare functions without bodies.
 files["stdlib/types"] = { unused_args = false, ignore = { "241" } }
@@ -10,4 +10,4 @@ files["stdlib/types"] = { unused_args = false, ignore = { "241" } }
 -- Tests keep each case on one line. The leaf compiler's prelude is the first half of a file.
 files["**/*_test.lua"] = { max_line_length = 140 }
 files["**/testdata/**"] = { max_line_length = 140 }
-files["luabind/internal/leaf/testdata/prelude.lua"] = { unused = false }
+files["luabind/internal/mod/leaf/testdata/prelude.lua"] = { unused = false }

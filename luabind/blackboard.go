@@ -1,9 +1,9 @@
 package luabind
 
 import (
-	"github.com/btlua/btlua/luabind/internal/core"
+	"github.com/btlua/btlua/luabind/internal/agent/core"
 	"github.com/btlua/btlua/luabind/internal/host"
-	"github.com/btlua/btlua/luabind/internal/value"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
 )
 
 // Vec is bt.vec in Lua: struct{ X, Y, Z float64 }.

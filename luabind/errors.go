@@ -4,7 +4,7 @@ import (
 	"errors"
 
 	"github.com/btlua/btlua/engine"
-	"github.com/btlua/btlua/luabind/internal/core"
+	"github.com/btlua/btlua/luabind/internal/agent/core"
 )
 
 // The errors of misuse and of saves. Test for them with errors.Is.

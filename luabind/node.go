@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/btlua/btlua/engine"
-	"github.com/btlua/btlua/luabind/internal/core"
-	"github.com/btlua/btlua/luabind/internal/tree"
+	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/mod/tree"
 )
 
 // NodeKind is a node written in Go, which a tree uses as bt.node { "kind", option = value }.

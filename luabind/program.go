@@ -5,8 +5,8 @@ import (
 	"io/fs"
 	"time"
 
-	"github.com/btlua/btlua/luabind/internal/core"
-	"github.com/btlua/btlua/luabind/internal/record"
+	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent/record"
 )
 
 // Program is a loaded tree and its agents. Only Load makes one.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/btlua/btlua/engine"
 	"github.com/btlua/btlua/luabind"
-	"github.com/btlua/btlua/luabind/internal/record"
+	"github.com/btlua/btlua/luabind/internal/agent/record"
 )
 
 func TestARunawayGetsLessAndLessOfTheFrameAndCanRecover(t *testing.T) {

@@ -3,8 +3,8 @@ package luabind
 import (
 	"io"
 
-	"github.com/btlua/btlua/luabind/internal/core"
-	"github.com/btlua/btlua/luabind/internal/save"
+	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent/save"
 )
 
 // RestoreOptions say how to restore or roll back.

@@ -2,7 +2,7 @@ package luabind
 
 import (
 	"github.com/btlua/btlua/engine"
-	"github.com/btlua/btlua/luabind/internal/core"
+	"github.com/btlua/btlua/luabind/internal/agent/core"
 	"github.com/btlua/btlua/luabind/internal/host"
 )
 

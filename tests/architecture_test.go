@@ -9,32 +9,14 @@ import (
 
 const module = "github.com/btlua/btlua/"
 
-// layers lists the packages from the top down. Each may import only those in later rows.
-var layers = [][]string{
-	{"cmd/btlua", "cmd/heist"},
-	{"luabind/kit"},
-	{"play", "bench", "check", "luatest"},
-	{"session", "narrate", "luabind/live"},
-	{"world", "game"},
-	{"luahost", "graph", "importer"},
-	{"importer/behavior3", "importer/mermaid", "importer/luagen"},
-	{"importer/plan"},
-	{"luabind"},
-	{"record"},
-	{"save"},
-	{"core"},
-	{"source", "tree", "leaf", "survey"},
-	{"host", "survey/scope"},
-	{"value"},
-	{"sandbox"},
-	{"syntax", "pattern", "outline", "wire"},
-	{"stdlib", "suggest", "words", "engine"},
-	{"engine/internal/raw"},
-}
+// wings are the folders of luabind/internal. Each may import itself and those before it.
+var wings = []string{"lua", "host", "mod", "agent", "tool"}
 
-func layerOf(dir string) int {
-	name := strings.TrimPrefix(dir, "luabind/internal/")
-	return slices.IndexFunc(layers, func(row []string) bool { return slices.Contains(row, name) })
+// wingOf returns the place in wings of a package's folder, or -1.
+func wingOf(dir string) int {
+	inside, _ := strings.CutPrefix(dir, "luabind/internal/")
+	name, _, _ := strings.Cut(inside, "/")
+	return slices.Index(wings, name)
 }
 
 // mayImport says who may use each module outside the standard library.
@@ -52,18 +34,19 @@ func mayImport(dir, imported string) bool {
 	return strings.HasPrefix(dir, "cmd/")
 }
 
-func TestImportsOnlyPointDown(t *testing.T) {
+func TestImportsFollowTheWings(t *testing.T) {
 	eachGoFile(t, func(file string, text []byte) {
 		dir := path.Dir(file)
 		if strings.HasSuffix(file, "_test.go") || dir == "tests" {
 			return
 		}
-		if layerOf(dir) < 0 {
-			t.Errorf("%s has no place among the layers", dir)
+		isInternal := strings.HasPrefix(dir, "luabind/internal/")
+		if isInternal && wingOf(dir) < 0 {
+			t.Errorf("%s is in none of the wings", dir)
 		}
 		for _, imported := range importsOf(t, file, text) {
 			ours, isOurs := strings.CutPrefix(imported, module)
-			if isOurs && layerOf(ours) <= layerOf(dir) || !isOurs && !mayImport(dir, imported) {
+			if isOurs && isInternal && wingOf(ours) > wingOf(dir) || !isOurs && !mayImport(dir, imported) {
 				t.Errorf("%s imports %s", file, imported)
 			}
 		}

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/btlua/btlua/luabind/internal/bench"
+	"github.com/btlua/btlua/luabind/internal/tool/bench"
 )
 
 // How often progress is shown: on a line that is rewritten, and on lines of its own.

@@ -4,10 +4,10 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/btlua/btlua/luabind/internal/check"
-	"github.com/btlua/btlua/luabind/internal/core"
-	"github.com/btlua/btlua/luabind/internal/game"
-	"github.com/btlua/btlua/luabind/internal/world"
+	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/tool/check"
+	"github.com/btlua/btlua/luabind/internal/tool/game"
+	"github.com/btlua/btlua/luabind/internal/tool/world"
 )
 
 // CheckOptions configure Check.

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/btlua/btlua/luabind"
-	"github.com/btlua/btlua/luabind/internal/core"
-	"github.com/btlua/btlua/luabind/internal/game"
+	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/tool/game"
 )
 
 // Describe writes what a program's options expose into dir, which is usually a mod's folder:

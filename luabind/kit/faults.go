@@ -3,7 +3,7 @@ package kit
 import (
 	"fmt"
 
-	"github.com/btlua/btlua/luabind/internal/core"
+	"github.com/btlua/btlua/luabind/internal/agent/core"
 )
 
 // maxFaultLines is how many lines of a mod a faultLog reports.

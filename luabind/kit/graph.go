@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/btlua/btlua/luabind/internal/check"
-	"github.com/btlua/btlua/luabind/internal/graph"
-	"github.com/btlua/btlua/luabind/internal/outline"
+	"github.com/btlua/btlua/luabind/internal/mod/outline"
+	"github.com/btlua/btlua/luabind/internal/tool/check"
+	"github.com/btlua/btlua/luabind/internal/tool/graph"
 )
 
 // GraphOptions configure Graph.

@@ -6,9 +6,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/btlua/btlua/luabind/internal/check"
-	"github.com/btlua/btlua/luabind/internal/importer"
-	"github.com/btlua/btlua/luabind/internal/outline"
+	"github.com/btlua/btlua/luabind/internal/mod/outline"
+	"github.com/btlua/btlua/luabind/internal/tool/check"
+	"github.com/btlua/btlua/luabind/internal/tool/importer"
 )
 
 // maxListed is how many files or places an import lists of one sort.

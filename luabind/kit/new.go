@@ -8,7 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/btlua/btlua/luabind/internal/outline"
+	"github.com/btlua/btlua/luabind/internal/mod/outline"
 	"github.com/btlua/btlua/stdlib"
 )
 

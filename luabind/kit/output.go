@@ -7,8 +7,8 @@ import (
 	"io"
 	"strings"
 
-	"github.com/btlua/btlua/luabind/internal/core"
-	"github.com/btlua/btlua/luabind/internal/outline"
+	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/mod/outline"
 )
 
 // ErrFailed is returned for failures that were already written to the Output, such as a script's

@@ -10,10 +10,10 @@ import (
 	"time"
 
 	"github.com/btlua/btlua/luabind"
-	"github.com/btlua/btlua/luabind/internal/core"
-	"github.com/btlua/btlua/luabind/internal/outline"
-	"github.com/btlua/btlua/luabind/internal/record"
-	"github.com/btlua/btlua/luabind/internal/words"
+	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent/record"
+	"github.com/btlua/btlua/luabind/internal/lua/words"
+	"github.com/btlua/btlua/luabind/internal/mod/outline"
 	"github.com/btlua/btlua/luabind/live"
 )
 

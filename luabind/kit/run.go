@@ -8,10 +8,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/btlua/btlua/luabind/internal/core"
-	"github.com/btlua/btlua/luabind/internal/narrate"
-	"github.com/btlua/btlua/luabind/internal/play"
-	"github.com/btlua/btlua/luabind/internal/session"
+	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/tool/narrate"
+	"github.com/btlua/btlua/luabind/internal/tool/play"
+	"github.com/btlua/btlua/luabind/internal/tool/session"
 )
 
 const maxAgents, maxWorkers = 1_000_000, 256

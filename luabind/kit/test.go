@@ -6,9 +6,9 @@ import (
 	"os"
 	"strings"
 
-	"github.com/btlua/btlua/luabind/internal/core"
-	"github.com/btlua/btlua/luabind/internal/luatest"
-	"github.com/btlua/btlua/luabind/internal/outline"
+	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/mod/outline"
+	"github.com/btlua/btlua/luabind/internal/tool/luatest"
 )
 
 // TestOptions configure Test.

@@ -1,6 +1,6 @@
 package live
 
-import "github.com/btlua/btlua/luabind/internal/core"
+import "github.com/btlua/btlua/luabind/internal/agent/core"
 
 // maxBoardBytes bounds the names and values of one frame's blackboard.
 const maxBoardBytes = 64 << 10

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/btlua/btlua/engine"
-	"github.com/btlua/btlua/luabind/internal/core"
+	"github.com/btlua/btlua/luabind/internal/agent/core"
 )
 
 // The moments in a node's run at which a breakpoint can pause.

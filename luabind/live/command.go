@@ -7,7 +7,7 @@ import (
 	"io"
 	"net/http"
 
-	"github.com/btlua/btlua/luabind/internal/value"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
 )
 
 const maxCommandBytes = 64 << 10

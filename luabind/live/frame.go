@@ -2,7 +2,7 @@ package live
 
 import (
 	"github.com/btlua/btlua/engine"
-	"github.com/btlua/btlua/luabind/internal/core"
+	"github.com/btlua/btlua/luabind/internal/agent/core"
 )
 
 // maxSteps bounds a frame's steps. Interruptions, errors and the like get as many again.

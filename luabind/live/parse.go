@@ -4,8 +4,8 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/btlua/btlua/luabind/internal/outline"
-	"github.com/btlua/btlua/luabind/internal/value"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/mod/outline"
 )
 
 // parseValue reads a Lua literal, and evaluates nothing.
@@ -17,5 +17,5 @@ func parseValue(source string) (value.Value, error) {
 	if !literal.IsData() {
 		return value.Value{}, errors.New("that is not data; give a number, string, boolean, bt.vec, table or nil")
 	}
-	return value.FromLiteral(literal), nil
+	return literal.Value(), nil
 }

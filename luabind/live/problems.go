@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/btlua/btlua/luabind"
-	"github.com/btlua/btlua/luabind/internal/core"
+	"github.com/btlua/btlua/luabind/internal/agent/core"
 )
 
 const (

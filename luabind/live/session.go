@@ -3,7 +3,7 @@ package live
 import (
 	"fmt"
 
-	"github.com/btlua/btlua/luabind/internal/core"
+	"github.com/btlua/btlua/luabind/internal/agent/core"
 )
 
 // session is the viewer's side on the program's goroutine. It is attached while a browser is connected.

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/btlua/btlua/luabind"
-	"github.com/btlua/btlua/luabind/internal/core"
+	"github.com/btlua/btlua/luabind/internal/agent/core"
 )
 
 // Options configure a Viewer. The zero value is safe.

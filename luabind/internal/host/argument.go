@@ -8,9 +8,9 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/btlua/btlua/luabind/internal/sandbox"
-	"github.com/btlua/btlua/luabind/internal/suggest"
-	"github.com/btlua/btlua/luabind/internal/value"
+	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
+	"github.com/btlua/btlua/luabind/internal/lua/suggest"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
 )
 
 // validator checks what a mod gives to the game, and restates it so that luar cannot misread it:

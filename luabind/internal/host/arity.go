@@ -2,7 +2,7 @@ package host
 
 import (
 	"github.com/btlua/btlua/engine"
-	"github.com/btlua/btlua/luabind/internal/value"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
 )
 
 // Each function here returns the direct for fn if fn has the given parameters and a common result,

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/btlua/btlua/luabind/internal/suggest"
-	"github.com/btlua/btlua/luabind/internal/value"
-	"github.com/btlua/btlua/luabind/internal/words"
+	"github.com/btlua/btlua/luabind/internal/lua/suggest"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/words"
 )
 
 // Class lists what mods may see of one Go type. Its methods return changed copies.

@@ -1,7 +1,7 @@
 package host
 
 import (
-	"github.com/btlua/btlua/luabind/internal/value"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
 )
 
 // Go calls a function without reflection only if its type is spelled out somewhere. The lists here

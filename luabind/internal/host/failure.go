@@ -5,7 +5,7 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/btlua/btlua/luabind/internal/sandbox"
+	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 )
 
 // memberError is what went wrong in the game, in a modder's words.

@@ -7,8 +7,8 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/btlua/btlua/luabind/internal/value"
-	"github.com/btlua/btlua/luabind/internal/words"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/words"
 )
 
 // Func is a function of a module, or a method, whose receiver is then its first parameter.

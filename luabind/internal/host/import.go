@@ -7,9 +7,9 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/btlua/btlua/luabind/internal/sandbox"
-	"github.com/btlua/btlua/luabind/internal/syntax"
-	"github.com/btlua/btlua/luabind/internal/value"
+	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
+	"github.com/btlua/btlua/luabind/internal/lua/syntax"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
 )
 
 var errMapKey = errors.New("the game gave a table whose keys are not all strings, numbers, booleans, statuses or vecs")

@@ -3,8 +3,8 @@ package host
 import (
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/btlua/btlua/luabind/internal/sandbox"
-	"github.com/btlua/btlua/luabind/internal/value"
+	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
 )
 
 // object is a pointer of the game, never nil, as Lua sees it. Equal pointers make equal objects.

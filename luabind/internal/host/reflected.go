@@ -4,7 +4,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/btlua/btlua/luabind/internal/value"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
 )
 
 // isFlat reports whether f can be called without tables. An any is too likely to hold one.

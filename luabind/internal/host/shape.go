@@ -10,7 +10,7 @@ import (
 	luar "layeh.com/gopher-luar"
 
 	"github.com/btlua/btlua/engine"
-	"github.com/btlua/btlua/luabind/internal/value"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
 )
 
 // form is how a Go type looks from Lua. The flat forms come first.

@@ -3,7 +3,7 @@ package host
 import (
 	"reflect"
 
-	"github.com/btlua/btlua/luabind/internal/value"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
 )
 
 // Site is a compiled leaf's way to one member name, in whichever class. It is shared by workers.

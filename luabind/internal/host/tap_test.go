@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/btlua/btlua/luabind/internal/value"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
 )
 
 type crossing struct {

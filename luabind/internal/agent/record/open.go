@@ -1,0 +1,98 @@
+package record
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"io/fs"
+	"testing/fstest"
+
+	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent/save"
+	"github.com/btlua/btlua/luabind/internal/agent/wire"
+	"github.com/btlua/btlua/luabind/internal/host"
+)
+
+// Options configure a Player.
+type Options struct {
+	// Mod, if set, is a folder whose File runs in place of the recorded source, named by Prefix.
+	Mod          fs.FS
+	File, Prefix string
+	Print        func(*core.Agent, string)
+	Trace        func(core.Event)
+}
+
+// Open reads a recording's start, and loads its mod.
+func Open(recording io.Reader, options Options) (*Player, error) {
+	from, err := format.Open(recording)
+	if err != nil {
+		return nil, err
+	}
+	p := &Player{from: from, options: options, agents: map[int]*core.Agent{}, updates: map[int]int{}, game: newStandIn()}
+	h, coreOptions, err := p.readHeader()
+	if err != nil {
+		return nil, err
+	}
+	load, err := p.next()
+	if errors.Is(err, io.EOF) || err == nil && load.Kind != core.RecordLoad {
+		return nil, wire.ErrCut
+	} else if err != nil {
+		return nil, err
+	}
+	if options.Mod != nil {
+		h.File, coreOptions.Prefix = options.File, options.Prefix
+	}
+	p.game.begin(nil, load.Tape)
+	if p.Program, err = core.Load(p.source(load), h.File, coreOptions); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+func (p *Player) readHeader() (h header, options core.Options, err error) {
+	frame, err := wire.ReadFrame(p.from)
+	if errors.Is(err, io.EOF) {
+		return h, options, wire.ErrCut
+	} else if err != nil {
+		return h, options, err
+	}
+	d := save.NewDecoder(frame, save.Scope{Objects: p.game})
+	if err := json.Unmarshal([]byte(d.Text()), &h); err != nil {
+		d.Fail(wire.Errorf("its description of the game: %v", err))
+	}
+	options = core.Options{
+		Limits: h.Limits, Isolate: h.Isolate, Interpret: h.Interpret, Inputs: h.Inputs, Prefix: h.Prefix,
+		Print: p.options.Print, Trace: p.options.Trace, Journal: (*observer)(p),
+		Services: map[string]core.Service{}, Modules: map[string]host.Module{},
+	}
+	for _, name := range h.Services {
+		options.Services[name] = p.game.service()
+	}
+	for _, k := range h.Nodes {
+		kind := core.NodeKind{Name: k.Name, Shape: k.Children, Reads: k.Reads, Writes: k.Writes, Options: k.Options}
+		options.Nodes = append(options.Nodes, p.game.nodeKind(kind))
+	}
+	for _, m := range h.Modules {
+		options.Modules[m.Name] = host.Module{}
+		for _, name := range m.Functions {
+			options.Modules[m.Name][name] = p.game.function(m.Name + "." + name)
+		}
+		for _, name := range m.Constants {
+			options.Modules[m.Name][name] = d.Value()
+		}
+	}
+	return h, options, d.Finish()
+}
+
+func (p *Player) source(load step) fs.FS {
+	if p.options.Mod != nil {
+		return p.options.Mod
+	}
+	files := fstest.MapFS{}
+	for name, text := range load.Files {
+		if fs.ValidPath(name) && name != "." {
+			files[name] = &fstest.MapFile{Data: text}
+		}
+	}
+	return files
+}

@@ -1,0 +1,147 @@
+package record
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"io"
+	"time"
+
+	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent/save"
+	"github.com/btlua/btlua/luabind/internal/agent/wire"
+)
+
+// Player runs a recording again.
+type Player struct {
+	// Program is the recorded mod, with stand-ins for the game.
+	Program *core.Program
+	// Updates counts those replayed, over all agents.
+	Updates int
+	// Dt is the time step of the latest one.
+	Dt time.Duration
+	// Cut is set at the end of a recording that stops inside a step, as after a crash.
+	Cut bool
+
+	from    *bufio.Reader
+	options Options
+	agents  map[int]*core.Agent
+	updates map[int]int
+	game    *standIn
+	cued    *step // the next update, if it was read already
+	latest  step  // what the latest update or halt gave
+	marker  marker
+}
+
+func (p *Player) next() (step, error) {
+	frame, err := wire.ReadFrame(p.from)
+	if errors.Is(err, wire.ErrCut) {
+		p.Cut = true
+		return step{}, io.EOF
+	} else if err != nil {
+		return step{}, err
+	}
+	return decodeStep(save.NewDecoder(frame, p.scope()))
+}
+
+func (p *Player) scope() save.Scope { return save.Scope{Program: p.Program, Objects: p.game} }
+
+// Step replays up to and including the next update, and returns its agent. The error is io.EOF at
+// the end, a *Difference, or one about the file. The scripts' own errors go to Options.Trace.
+func (p *Player) Step() (*core.Agent, error) {
+	if err := p.Cue(); err != nil {
+		return nil, err
+	}
+	update := *p.cued
+	p.cued = nil
+	return p.agents[update.Agent], p.play(update)
+}
+
+// Cue replays what comes before the next update, such as the spawn of its agent. Its errors are Step's.
+func (p *Player) Cue() error {
+	for p.cued == nil {
+		s, err := p.next()
+		if err != nil {
+			return err
+		}
+		if s.Kind == core.RecordUpdate {
+			p.cued = &s
+		} else if err := p.play(s); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *Player) play(s step) error {
+	a := p.agents[s.Agent]
+	if a == nil && s.Kind != core.RecordLoad && s.Kind != core.RecordSpawn {
+		return wire.Errorf("it speaks of agent %d, which it has not made", s.Agent)
+	}
+	p.game.begin(a, s.Tape)
+	p.latest = step{}
+	if err := p.apply(a, s); err != nil {
+		return err
+	}
+	if what := p.compare(s); what != "" {
+		return &Difference{s.Agent, p.updates[s.Agent], what}
+	}
+	return nil
+}
+
+func (p *Player) apply(a *core.Agent, s step) (err error) {
+	switch s.Kind {
+	case core.RecordLoad:
+		_, err = p.Program.ReloadFrom(p.source(s))
+	case core.RecordSpawn:
+		p.agents[s.Agent], err = p.Program.NewAgentWithID(s.Agent, core.AgentOptions{Seed: s.Seed, Host: s.Value})
+		delete(p.updates, s.Agent)
+	case core.RecordInput:
+		a.SetNamed(s.Name, s.Value)
+	case core.RecordUpdate:
+		err = p.update(a, s)
+	case core.RecordHalt:
+		a.Replay(s.Tripped)
+		a.HaltFor(s.Reason)
+	case core.RecordClose:
+		_ = a.Close() // it was halted in the step before
+		delete(p.agents, s.Agent)
+	case core.RecordRestore:
+		err = p.restore(a, s)
+	}
+	return err
+}
+
+func (p *Player) update(a *core.Agent, s step) error {
+	for _, e := range s.Events {
+		if err := a.Send(e.Name, e.Value); err != nil {
+			return err
+		}
+	}
+	for _, request := range a.Requests() {
+		for _, answer := range s.Answers {
+			if answer.Node == request.Node() {
+				_ = request.Finish(answer.Status, answer.Result) // a restore may have brought it already
+			}
+		}
+	}
+	p.Updates, p.Dt = p.Updates+1, s.Dt
+	p.updates[s.Agent]++
+	a.Replay(s.Tripped)
+	var faults core.Errors
+	if _, err := a.Tick(s.Dt); err != nil && !errors.As(err, &faults) {
+		return err
+	}
+	return nil
+}
+
+func (p *Player) restore(a *core.Agent, s step) error {
+	if s.Image.Tree != p.Program.Fingerprint() {
+		return errors.New("the recording restores a saved agent, which needs the very same tree: it cannot be replayed with an edited mod, or with nodes written in Go")
+	}
+	restoration, err := p.Program.Prepare(s.Image, false)
+	if err := cmp.Or(err, a.Rehost(s.Value)); err != nil {
+		return err
+	}
+	return a.Restore(restoration, s.KeepRequests)
+}

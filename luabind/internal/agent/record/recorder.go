@@ -1,0 +1,105 @@
+package record
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"path"
+	"slices"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent/save"
+	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/mod/tree"
+)
+
+// Recorder writes a recording, one Write for each step. It stops at its first error.
+type Recorder struct {
+	to      io.Writer
+	objects numbering
+	marker  marker
+	frame   []byte
+	started bool
+	err     error
+}
+
+// NewRecorder returns a journal that writes to w.
+func NewRecorder(w io.Writer) *Recorder { return &Recorder{to: w, objects: numbering{}} }
+
+// Err returns what stopped the recording, or nil.
+func (r *Recorder) Err() error {
+	if r.err != nil {
+		return fmt.Errorf("the recording stopped: %w", r.err)
+	}
+	return nil
+}
+
+// Write implements core.Journal.
+func (r *Recorder) Write(p *core.Program, record *core.Record) {
+	if !r.started {
+		r.started = true
+		r.emit(format.Header(), r.describe(p))
+	}
+	if r.err != nil {
+		return
+	}
+	e := &save.Encoder{Scope: save.Scope{Program: p, Objects: r.objects}}
+	s := step{*record, r.marker.marks(e.Scope, record)}
+	if s.Kind == core.RecordLoad {
+		e.Program = nil // it is read before there is one
+	}
+	encodeStep(e, s)
+	r.emit(r.frame[:0], e)
+}
+
+func (r *Recorder) emit(before []byte, e *save.Encoder) {
+	if r.frame, r.err = e.AppendFrame(before); r.err == nil {
+		_, r.err = r.to.Write(r.frame)
+	}
+}
+
+func (r *Recorder) describe(p *core.Program) *save.Encoder {
+	options := p.Options()
+	h := header{
+		File: path.Base(p.File()), Prefix: p.Prefix(), Limits: options.Limits, Isolate: options.Isolate, Interpret: options.Interpret,
+		Inputs: options.Inputs, Services: slices.Sorted(maps.Keys(options.Services)),
+	}
+	for _, kind := range options.Nodes {
+		h.Nodes = append(h.Nodes, nodeKind{kind.Name, kind.Shape, kind.Reads, kind.Writes, kind.Options})
+	}
+	e := &save.Encoder{Scope: save.Scope{Objects: r.objects}}
+	for _, name := range p.Binding().ModuleNames() {
+		m := module{Name: name}
+		table, _ := p.Binding().Module(name)
+		for _, field := range tree.Fields(table) {
+			if field.Value.Type() == lua.LTFunction {
+				m.Functions = append(m.Functions, field.Name)
+			} else {
+				m.Constants = append(m.Constants, field.Name)
+				e.Value(name+"."+field.Name, value.FromLua(field.Value))
+			}
+		}
+		h.Modules = append(h.Modules, m)
+	}
+	text, _ := json.Marshal(h) // it holds only strings and numbers
+	e.Fields.Text(string(text))
+	return e
+}
+
+// numbering stores a host object as "TypeName#n", counting in order of first appearance.
+type numbering map[lua.LValue][]byte
+
+func (n numbering) Encode(object value.Value) ([]byte, error) {
+	key := object.Boxed()
+	if n[key] == nil {
+		n[key] = fmt.Appendf(nil, "%s#%d", sandbox.TypeName(key), len(n)+1)
+	}
+	return n[key], nil
+}
+
+func (numbering) Decode([]byte) (value.Value, error) { return value.Value{}, errors.ErrUnsupported }

@@ -1,0 +1,176 @@
+package record
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/btlua/btlua/engine"
+	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/host"
+	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
+)
+
+// standIn plays the game's part from one step's tape.
+type standIn struct {
+	binding    *host.Binding
+	objects    map[string]value.Value
+	agent      *core.Agent
+	tape       []core.TapeEntry
+	difference string
+}
+
+func newStandIn() *standIn {
+	binding, _ := host.NewBinding(nil, nil) // nothing is listed, so nothing is refused
+	return &standIn{binding: binding, objects: map[string]value.Value{}}
+}
+
+func (g *standIn) begin(a *core.Agent, tape []core.TapeEntry) {
+	g.agent, g.tape, g.difference = a, tape, ""
+}
+
+// end says how the step strayed from its tape, or "".
+func (g *standIn) end() string {
+	if entry, ok := g.next(); ok {
+		_ = g.differ("it did not use the game's %s, as it had", nameOf(entry))
+	}
+	return g.difference
+}
+
+func nameOf(entry core.TapeEntry) string {
+	if entry.Kind == core.TapeCrossing {
+		return fmt.Sprintf("%q", entry.Name)
+	}
+	return "node"
+}
+
+func (g *standIn) differ(format string, args ...any) error {
+	if g.difference == "" {
+		g.difference = fmt.Sprintf(format, args...)
+	}
+	return errors.New("the recording has no answer for this")
+}
+
+// applyInputs sets the keys that the game set at this point.
+func (g *standIn) applyInputs() {
+	for ; len(g.tape) > 0 && g.tape[0].Kind == core.TapeInput; g.tape = g.tape[1:] {
+		if entry := g.tape[0]; g.agent != nil && len(entry.Values) == 1 {
+			g.agent.SetNamed(entry.Name, entry.Values[0])
+		}
+	}
+}
+
+// next takes the next entry that is no input, and no mark of a service.
+func (g *standIn) next() (core.TapeEntry, bool) {
+	for g.applyInputs(); len(g.tape) > 0; g.applyInputs() {
+		entry := g.tape[0]
+		if g.tape = g.tape[1:]; entry.Kind != core.TapeService {
+			return entry, true
+		}
+	}
+	return core.TapeEntry{}, false
+}
+
+func (g *standIn) cross(op host.Op, name string) (core.TapeEntry, error) {
+	entry, ok := g.next()
+	switch {
+	case !ok:
+		return entry, g.differ("it used the game's %q, which it had not", name)
+	case entry.Kind != core.TapeCrossing || entry.Op != op || entry.Name != name:
+		return entry, g.differ("it used the game's %q where it had used its %s", name, nameOf(entry))
+	case g.agent != nil:
+		g.agent.Recharge(entry.Charged)
+	}
+	switch {
+	case entry.Limit != "":
+		return entry, &sandbox.Error{Message: entry.Err, Limit: entry.Limit}
+	case entry.Err != "":
+		return entry, errors.New(entry.Err)
+	}
+	return entry, nil
+}
+
+func (g *standIn) function(name string) host.DynamicFunc {
+	return func([]value.Value) ([]value.Value, error) {
+		entry, err := g.cross(host.OpCall, name)
+		return entry.Values, err
+	}
+}
+
+// service does nothing, as the answers come with the updates, but sets what the real one set.
+func (g *standIn) service() core.Service {
+	called := func() {
+		if g.applyInputs(); len(g.tape) > 0 && g.tape[0].Kind == core.TapeService {
+			g.tape = g.tape[1:]
+		}
+	}
+	return core.Service{Start: func(*core.Request) { called() }, Cancel: func(*core.Request, engine.Reason) { called() }}
+}
+
+func (g *standIn) nodeKind(kind core.NodeKind) core.NodeKind {
+	return core.StandIn(kind, g.runNode, func(c core.NodeContext) { g.runNode(c) })
+}
+
+func (g *standIn) runNode(c core.NodeContext) engine.Status {
+	for {
+		switch entry, _ := g.next(); entry.Kind {
+		case core.TapeDraw:
+			c.Random()
+		case core.TapeTickChild:
+			c.TickChild(entry.Number)
+		case core.TapeHaltChild:
+			c.HaltChild(entry.Number, entry.Reason)
+		case core.TapeReturn:
+			if entry.Err != "" {
+				panic(entry.Err) // as the real node did
+			}
+			return engine.Status(entry.Number)
+		default:
+			_ = g.differ("it ran one of the game's nodes, which it had not")
+			return engine.Failure
+		}
+	}
+}
+
+// Decode returns the one stand-in for a recorded object.
+func (g *standIn) Decode(data []byte) (v value.Value, err error) {
+	id := string(data)
+	if g.objects[id].IsNil() {
+		g.objects[id], err = g.binding.Import(&object{g, id})
+	}
+	return g.objects[id], err
+}
+
+// Encode undoes Decode.
+func (*standIn) Encode(v value.Value) ([]byte, error) {
+	if o, ok := v.Boxed().(value.HostObject).GoValue().(*object); ok {
+		return []byte(o.id), nil
+	}
+	return nil, errors.ErrUnsupported
+}
+
+// object is a host.Dynamic that answers from the tape.
+type object struct {
+	game *standIn
+	id   string
+}
+
+func (o *object) TypeName() string { return o.id[:max(0, strings.LastIndex(o.id, "#"))] }
+
+func (o *object) Get(name string) (v value.Value, isMethod bool, err error) {
+	entry, err := o.game.cross(host.OpGet, name)
+	if len(entry.Values) > 0 {
+		v = entry.Values[0]
+	}
+	return v, entry.IsMethod, err
+}
+
+func (o *object) Set(name string, _ value.Value) error {
+	_, err := o.game.cross(host.OpSet, name)
+	return err
+}
+
+func (o *object) Call(name string, args []value.Value) ([]value.Value, error) {
+	return o.game.function(name)(args)
+}

@@ -1,0 +1,218 @@
+package source
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"hash/fnv"
+	"io"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
+	"github.com/btlua/btlua/luabind/internal/lua/suggest"
+	"github.com/btlua/btlua/stdlib"
+)
+
+// The codes of the problems that loading source can have.
+const (
+	CodeFile    = "BT201"
+	CodeSyntax  = "BT202"
+	CodeRequire = "BT208"
+)
+
+// A mod has at most maxFiles files, and totalFactor times Limits.SourceBytes of source.
+const (
+	maxFiles    = 1000
+	totalFactor = 4
+)
+
+// Problem is the Cause of an error about a file.
+type Problem struct {
+	Code    string
+	Message string
+	Err     error
+}
+
+func (p *Problem) Error() string { return p.Message }
+func (p *Problem) Unwrap() error { return p.Err }
+
+// Folder is a mod's folder. It is safe for concurrent use.
+type Folder struct {
+	fsys   fs.FS
+	dir    string
+	prefix string
+	limits sandbox.Limits
+
+	mu       sync.Mutex
+	listings map[string]map[string]fs.FileMode
+	chunks   map[string]*sandbox.Chunk
+	files    map[string][]byte
+	total    int
+}
+
+// NewFolder opens dir of fsys. Errors name a file as prefix followed by its path below dir.
+func NewFolder(fsys fs.FS, dir, prefix string, limits sandbox.Limits) *Folder {
+	return &Folder{
+		fsys: fsys, dir: dir, prefix: prefix, limits: limits.WithDefaults(),
+		listings: map[string]map[string]fs.FileMode{}, chunks: map[string]*sandbox.Chunk{}, files: map[string][]byte{},
+	}
+}
+
+// Chunk compiles the file at name, a slash-separated path below the folder.
+func (f *Folder) Chunk(name string) (*sandbox.Chunk, *sandbox.Error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.compile(f.prefix+name, func() ([]byte, error) { return f.read(name) })
+}
+
+func (f *Folder) libraryChunk(name string) (*sandbox.Chunk, *sandbox.Error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.compile(stdlib.Prefix+name, func() ([]byte, error) { return fs.ReadFile(stdlib.FS(), name) })
+}
+
+func (f *Folder) compile(title string, read func() ([]byte, error)) (*sandbox.Chunk, *sandbox.Error) {
+	if chunk, ok := f.chunks[title]; ok {
+		return chunk, nil
+	}
+	text, err := read()
+	if err != nil {
+		return nil, &sandbox.Error{File: title, Message: err.Error(), Cause: &Problem{CodeFile, err.Error(), err}}
+	}
+	limits := f.limits
+	if strings.HasPrefix(title, stdlib.Prefix) {
+		limits = sandbox.Limits{}.WithDefaults()
+	}
+	chunk, failure := sandbox.Compile(title, text, limits)
+	if failure != nil {
+		if format := importable(title, text); format != "" {
+			failure.Line, failure.Message = 1, "this is "+format+", not Lua; make a mod of it with btlua import FILE --out DIR"
+		}
+		failure.Cause = &Problem{Code: CodeSyntax, Message: failure.Message}
+		return nil, failure
+	}
+	f.chunks[title] = chunk
+	return chunk, nil
+}
+
+// importable names the format of a file that btlua import reads, or returns "".
+func importable(name string, text []byte) string {
+	switch ext := strings.ToLower(path.Ext(name)); {
+	case ext == ".b3" || ext == ".json" && bytes.Contains(text, []byte(`"nodes"`)):
+		return "a behavior3 file"
+	case ext == ".mmd" || ext == ".mermaid" || ext == ".md" && bytes.Contains(text, []byte("```mermaid")):
+		return "a Mermaid chart"
+	}
+	return ""
+}
+
+func (f *Folder) read(name string) ([]byte, error) {
+	if err := f.confine(name); err != nil {
+		return nil, err
+	}
+	file, err := f.fsys.Open(path.Join(f.dir, name))
+	if err != nil {
+		return nil, unreadable(err)
+	}
+	defer file.Close()
+	text, err := io.ReadAll(io.LimitReader(file, int64(f.limits.SourceBytes)+1))
+	if err != nil {
+		return nil, unreadable(err)
+	}
+	f.total += len(text) - len(f.files[name])
+	if f.files[name] = text; len(f.files) > maxFiles || f.total/totalFactor > f.limits.SourceBytes {
+		return nil, fmt.Errorf("the mod is over its limit of %d files, or of %d times SourceBytes (%d) in all", maxFiles, totalFactor, f.limits.SourceBytes)
+	}
+	return text, nil
+}
+
+// confine checks each step of name against its folder's listing, which shows links as links.
+func (f *Folder) confine(name string) error {
+	if !fs.ValidPath(name) {
+		return errors.New("this path leaves the mod's folder")
+	}
+	dir, steps := f.dir, strings.Split(name, "/")
+	for i, step := range steps {
+		listing, err := f.list(dir)
+		if err != nil {
+			return unreadable(err)
+		}
+		mode, ok := listing[step]
+		isLast := i == len(steps)-1
+		switch {
+		case mode&fs.ModeSymlink != 0:
+			return fmt.Errorf("%s is a symbolic link, which could lead out of the mod's folder; copy the file in", step)
+		case !ok || !isLast && !mode.IsDir():
+			return missing(suggest.Hint(step, slices.Collect(maps.Keys(listing))))
+		case isLast && !mode.IsRegular():
+			return errors.New("this is not a plain file; name a .lua file")
+		}
+		dir = path.Join(dir, step)
+	}
+	return nil
+}
+
+func (f *Folder) list(dir string) (map[string]fs.FileMode, error) {
+	if listing, ok := f.listings[dir]; ok {
+		return listing, nil
+	}
+	entries, err := fs.ReadDir(f.fsys, dir)
+	if err != nil {
+		return nil, err
+	}
+	listing := make(map[string]fs.FileMode, len(entries))
+	for _, entry := range entries {
+		listing[entry.Name()] = entry.Type()
+	}
+	f.listings[dir] = listing
+	return listing, nil
+}
+
+// missing is fs.ErrNotExist with a spelling hint.
+type missing string
+
+func (m missing) Error() string { return "there is no such file" + string(m) }
+func (missing) Unwrap() error   { return fs.ErrNotExist }
+
+// unreadable leaves out the path that the file system used, which a script must not see.
+func unreadable(err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return missing("")
+	}
+	if pathError := (*fs.PathError)(nil); errors.As(err, &pathError) {
+		err = pathError.Err
+	}
+	return fmt.Errorf("the file cannot be read: %w", err)
+}
+
+// Files returns the mod's files that were read, by their path below the folder.
+func (f *Folder) Files() map[string][]byte {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return maps.Clone(f.files)
+}
+
+// Compiled returns the chunk that errors call title, or nil.
+func (f *Folder) Compiled(title string) *sandbox.Chunk {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.chunks[title]
+}
+
+// Hash identifies the mod's source, whatever its byte-order marks and line ends.
+func (f *Folder) Hash() uint64 {
+	files, sum := f.Files(), fnv.New64a()
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		text := strings.ReplaceAll(strings.TrimPrefix(string(files[name]), "\ufeff"), "\r\n", "\n")
+		fmt.Fprintf(sum, "%d:%s", len(text), text)
+	}
+	return sum.Sum64()
+}
+
+// Prefix returns what stands before a file's path in errors.
+func (f *Folder) Prefix() string { return f.prefix }

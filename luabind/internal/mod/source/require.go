@@ -1,0 +1,167 @@
+package source
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
+	"github.com/btlua/btlua/luabind/internal/lua/suggest"
+	"github.com/btlua/btlua/stdlib"
+)
+
+// Loader is one Env's require. It looks among the built-in modules, then in the standard library
+// for a name that starts with "bt.", then in the mod's folder.
+type Loader struct {
+	folder   *Folder
+	env      *sandbox.Env
+	builtins map[string]func() lua.LValue
+	loaded   map[string]lua.LValue
+	loading  []string
+	roots    []sandbox.Root
+	sealed   bool
+}
+
+// NewLoader gives env its require.
+func NewLoader(folder *Folder, env *sandbox.Env) *Loader {
+	l := &Loader{folder: folder, env: env, builtins: map[string]func() lua.LValue{}, loaded: map[string]lua.LValue{}}
+	env.Globals().RawSetString("require", &lua.LFunction{IsG: true, GFunction: l.require})
+	return l
+}
+
+// Provide adds a built-in module, which open makes when it is first required.
+func (l *Loader) Provide(name string, open func() lua.LValue) { l.builtins[name] = open }
+
+// Run runs a file as the main one, and returns its first result or nil's Lua value.
+func (l *Loader) Run(vm *sandbox.VM, file string) (lua.LValue, *sandbox.Error) {
+	chunk, err := l.folder.Chunk(file)
+	if err != nil {
+		return lua.LNil, err
+	}
+	l.loading = append(l.loading, moduleName(file))
+	defer func() { l.loading = l.loading[:len(l.loading)-1] }()
+	vm.Use(l.env)
+	vm.BeginLoad()
+	vm.BeginCall()
+	results, err := vm.Call(l.env.Function(chunk))
+	if err != nil || len(results) == 0 {
+		return lua.LNil, err
+	}
+	return results[0], nil
+}
+
+// Seal ends loading: require now only repeats what it has. It returns the modules, to be frozen.
+func (l *Loader) Seal() []sandbox.Root {
+	l.sealed = true
+	return l.roots
+}
+
+func moduleName(file string) string {
+	return strings.ReplaceAll(strings.TrimSuffix(file, ".lua"), "/", ".")
+}
+
+func (l *Loader) require(L *lua.LState) int {
+	given, ok := L.Get(1).(lua.LString)
+	if !ok {
+		refuse(L, `require takes the name of a module, as in require "patrol"`)
+	}
+	steps := strings.Split(strings.ReplaceAll(string(given), "/", "."), ".")
+	if slices.Contains(steps, "") || strings.ContainsAny(string(given), "\\:\x00") {
+		refuse(L, `require %q: a mod can only require files in its own folder; name them with dots, as in require "ai.patrol"`, given)
+	}
+	name := strings.Join(steps, ".")
+	module, ok := l.loaded[name]
+	if !ok {
+		module = l.load(L, name)
+		l.loaded[name] = module
+		l.roots = append(l.roots, sandbox.Root{Name: "module " + name, Value: module})
+	}
+	L.Push(module)
+	return 1
+}
+
+func (l *Loader) load(L *lua.LState, name string) lua.LValue {
+	if l.sealed {
+		refuse(L, "require %q: loading is over; require it at the top of the file", name)
+	}
+	if open, ok := l.builtins[name]; ok {
+		return open()
+	}
+	if first := slices.Index(l.loading, name); first >= 0 {
+		refuse(L, "require cycle: %s -> %s; move what they share into a module of its own", strings.Join(l.loading[first:], " -> "), name)
+	}
+	chunk := l.find(L, name)
+	l.loading = append(l.loading, name)
+	defer func() { l.loading = l.loading[:len(l.loading)-1] }()
+	L.Push(l.env.Function(chunk))
+	L.Push(lua.LString(name))
+	L.Call(1, 1)
+	module := L.Get(-1)
+	if module == lua.LNil {
+		return lua.LTrue
+	}
+	return module
+}
+
+func (l *Loader) find(L *lua.LState, name string) *sandbox.Chunk {
+	base, open := strings.ReplaceAll(name, ".", "/"), l.folder.Chunk
+	if strings.HasPrefix(name, "bt.") {
+		open = l.folder.libraryChunk
+	}
+	for _, file := range []string{base + ".lua", base + "/init.lua"} {
+		chunk, err := open(file)
+		var problem *Problem
+		switch {
+		case err == nil:
+			return chunk
+		case errors.Is(err.Cause, fs.ErrNotExist):
+		case errors.As(err.Cause, &problem) && problem.Code == CodeFile:
+			refuse(L, "require %q: %s", name, err.Message)
+		default:
+			sandbox.Raise(L, err)
+		}
+	}
+	hint := suggest.Hint(name, l.knownNames())
+	if short, ok := strings.CutSuffix(name, ".lua"); ok {
+		hint = fmt.Sprintf("; leave out the ending, as in require %q", short)
+	} else if name == "bt.test" {
+		hint = "; bt.test exists only under btlua test"
+	}
+	refuse(L, "require %q: the game offers no such module, and the mod's folder has no %s.lua%s", name, base, hint)
+	return nil
+}
+
+// knownNames lists the modules that a misspelled name may have meant.
+func (l *Loader) knownNames() []string {
+	names := slices.Collect(maps.Keys(l.builtins))
+	library, _ := fs.Glob(stdlib.FS(), "bt/*.lua")
+	for _, file := range append(library, l.folder.listed()...) {
+		names = append(names, moduleName(file))
+	}
+	return names
+}
+
+// listed returns the Lua files in the folders that were looked into.
+func (f *Folder) listed() []string {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	var files []string
+	for dir, listing := range f.listings {
+		below := strings.TrimPrefix(dir+"/", f.dir+"/")
+		for name := range listing {
+			if strings.HasSuffix(name, ".lua") {
+				files = append(files, below+name)
+			}
+		}
+	}
+	return files
+}
+
+func refuse(L *lua.LState, format string, args ...any) {
+	sandbox.Raise(L, &Problem{Code: CodeRequire, Message: fmt.Sprintf(format, args...)})
+}

@@ -1,0 +1,166 @@
+package survey
+
+import (
+	lua "github.com/yuin/gopher-lua"
+	"github.com/yuin/gopher-lua/ast"
+
+	"github.com/btlua/btlua/luabind/internal/lua/scope"
+)
+
+// closure is a Lua function whose source is known.
+type closure struct {
+	source  *ast.FunctionExpr
+	loaded  *lua.LFunction // the function itself, or the loaded one that it lies in
+	names   *scope.Names
+	outer   *activation // nil for a loaded function
+	escaped bool
+}
+
+// activation is the walk of one call.
+type activation struct {
+	*closure
+	caller  *activation
+	depth   int
+	locals  map[*scope.Variable]set
+	varargs values
+	returns []values
+}
+
+func (a *activation) file() string { return a.loaded.Proto.SourceName }
+
+func (w *walk) callExpr(e *ast.FuncCallExpr) values {
+	if field, ok := e.Func.(*ast.AttrGetExpr); ok {
+		callee, args := w.attribute(field, true), w.list(e.Args)
+		w.noteDot(field, args)
+		return w.call(callee, args, e.Line())
+	}
+	if e.Func != nil {
+		return w.call(w.expr(e.Func), w.list(e.Args), e.Line())
+	}
+	receiver, args := w.expr(e.Receiver), w.list(e.Args)
+	var results []values
+	for _, t := range receiver {
+		if t.kind == context {
+			results = append(results, w.wait(e.Method, args, e.Line()))
+			continue
+		}
+		method := w.index(set{t}, constant(lua.LString(e.Method)), e.Line())
+		results = append(results, w.call(method, args.after(set{t}), e.Line()))
+	}
+	return w.either(results)
+}
+
+// wait surveys a method of c.
+func (w *walk) wait(method string, args values, line int) values {
+	w.acts = true
+	w.finding(&w.report.Context, method, line)
+	w.finding(&w.report.Slips.Methods, method, line)
+	switch method {
+	case "wait_for":
+		w.strings(&w.report.Events, args.at(0), line)
+	case "request":
+		w.strings(&w.report.Services, args.at(0), line)
+	case "wait", "yield":
+	default:
+		w.escape(only(context))
+	}
+	w.escapeAll(args)
+	return values{open: true}
+}
+
+func (w *walk) call(callee set, args values, line int) values {
+	var results []values
+	for _, t := range callee {
+		if t.value != lua.LNil && w.step() { // calling nil is an error
+			results = append(results, w.callThing(t, args, line))
+		}
+	}
+	return w.either(results)
+}
+
+func (w *walk) callThing(t thing, args values, line int) values {
+	if t.kind == function {
+		return w.follow(t.closure, args)
+	}
+	if fn, ok := t.value.(*lua.LFunction); ok {
+		if name := w.env.Builtin(fn); name != "" && w.active != nil {
+			return w.builtin(name, args, line)
+		}
+		if node := w.sample(fn); node != nil && w.active != nil {
+			w.finding(&w.report.Slips.Nodes, "", line)
+			w.escapeAll(args)
+			return values{fixed: []set{constant(node)}}
+		}
+		if source := w.env.Source(fn); source != nil {
+			return w.follow(&closure{source: source, loaded: fn, names: w.names.Resolve(source)}, args)
+		}
+	}
+	w.escape(set{t})
+	w.escapeAll(args)
+	return values{open: true}
+}
+
+// follow walks into a call, unless it is recursive.
+func (w *walk) follow(c *closure, args values) values {
+	for a := w.active; a != nil; a = a.caller {
+		if a.source == c.source && a.loaded == c.loaded {
+			w.escapeAll(args)
+			if c.outer != nil {
+				w.escapeClosure(c)
+			}
+			return values{open: true}
+		}
+	}
+	return w.enter(c, args)
+}
+
+// escapeClosure surveys what c would do with any arguments.
+func (w *walk) escapeClosure(c *closure) {
+	if !c.escaped {
+		c.escaped = true
+		w.escapeAll(w.enter(c, values{open: true}))
+	}
+}
+
+func (w *walk) enter(c *closure, args values) values {
+	a := &activation{closure: c, caller: w.active, locals: map[*scope.Variable]set{}}
+	if a.caller != nil {
+		a.depth = a.caller.depth + 1
+	}
+	if a.depth > maxCallDepth || c.names.ArgLine != 0 {
+		w.left = 0
+	}
+	a.varargs = args.from(len(c.source.ParList.Names))
+	w.active = a
+	w.declare(c.source, args)
+	if w.block(c.source.Stmts) {
+		a.returns = append(a.returns, values{})
+	}
+	w.active = a.caller
+	return w.either(a.returns)
+}
+
+func (w *walk) builtin(name string, args values, line int) values {
+	switch name {
+	case "assert":
+		w.escapeAll(args.from(1))
+		return args
+	case "pcall":
+		results := w.call(args.at(0), args.from(1), line)
+		return w.either([]values{results.after(only(anything)), {open: true}})
+	case "type":
+		if v := args.at(0).constant(); v != nil && v.Type() != lua.LTUserData {
+			return values{fixed: []set{constant(lua.LString(v.Type().String()))}}
+		}
+	case "math.random":
+		w.acts = true
+		w.finding(&w.report.Randoms, name, line)
+	case "table.insert", "table.remove", "table.sort", "rawset":
+		w.noteChange(args.at(0), nil, line)
+		if w.allFrozen(args.at(0)) {
+			w.finding(&w.report.FrozenWrites, name, line)
+		}
+	}
+	w.escapeAll(args)
+	return values{open: true}
+}

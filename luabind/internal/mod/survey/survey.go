@@ -1,0 +1,149 @@
+package survey
+
+import (
+	"maps"
+	"slices"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
+	"github.com/btlua/btlua/luabind/internal/lua/scope"
+)
+
+// The bounds on a survey's work. A step is one statement, expression or table entry.
+const (
+	stepsPerLeaf     = 100_000
+	stepsPerSurveyor = 3_000_000
+	maxCallDepth     = 32
+	maxChoices       = 64
+	maxKeyBytes      = 256
+)
+
+// Use is a name, and the first place where the source uses it.
+type Use struct {
+	Name, File string
+	Line       int
+}
+
+// Report is what a leaf's source shows.
+type Report struct {
+	// Reads and Writes are blackboard keys.
+	Reads, Writes []Use
+	// ReadsAny and WritesAny are set if there may be keys that the source does not show.
+	ReadsAny, WritesAny bool
+	// Mem is the sorted fields of c.mem. Unless MemEscapes is set, the leaf does nothing with
+	// c.mem but read and write these.
+	Mem        []string
+	MemEscapes bool
+	// Events, Services and Members come from c:wait_for, c:request and c.agent.
+	Events, Services, Members []Use
+	// Randoms, FrozenWrites and UndefinedGlobals hold only what is certain, once for each line.
+	Randoms, FrozenWrites, UndefinedGlobals []Use
+	// MemberWrites are the members that it assigns, and Context the fields and methods of c that
+	// it uses besides mem, agent, args, id, dt and now. Both have each line.
+	MemberWrites, Context []Use
+	// Missing are the fields whose use is certain to fail.
+	Missing []Missing
+	// LooksLikeTest is set if the leaf changes nothing, and returns a comparison, a `not`, or a
+	// bare field of the blackboard or the host.
+	LooksLikeTest bool
+	// Slips is never nil in the report of a single function.
+	Slips *Slips
+}
+
+// Surveyor surveys the leaves of one mod.
+type Surveyor struct {
+	env    *sandbox.Env
+	sample func(*lua.LFunction) lua.LValue
+	names  scope.Cache
+	tables map[*lua.LTable][]values // the entries of small constant tables; nil for large ones
+	steps  int
+}
+
+// New returns a Surveyor for env, which is frozen already or never will be. In the second case
+// constants may still change, so a report's Mem promises nothing. sample returns a stand-in for
+// the result of a function that makes a node, and nil for any other.
+func New(env *sandbox.Env, sample func(*lua.LFunction) lua.LValue) *Surveyor {
+	return &Surveyor{env: env, sample: sample, names: scope.Cache{}, tables: map[*lua.LTable][]values{}, steps: stepsPerSurveyor}
+}
+
+// Leaf surveys fn, a function(bb, c, why) whose c.args is args. Past the bounds on its work it
+// reports that the leaf may do anything.
+func (s *Surveyor) Leaf(fn *lua.LFunction, args lua.LValue) Report {
+	if args == nil {
+		args = lua.LNil
+	}
+	allowed := min(stepsPerLeaf, s.steps)
+	w := &walk{
+		Surveyor: s, args: args, left: allowed, copies: 1, frozen: s.env.IsFrozen(s.env.Globals()),
+		mem: map[string]bool{}, noted: map[note]bool{}, seeded: map[string]bool{}, report: Report{Slips: &Slips{}},
+	}
+	results := w.call(constant(fn), values{fixed: []set{only(blackboard), only(context), only(anything)}}, 0)
+	w.escapeAll(results)
+	s.steps -= allowed - max(w.left, 0)
+
+	r := w.report
+	if w.left <= 0 {
+		r.ReadsAny, r.WritesAny, r.MemEscapes = true, true, true
+	}
+	r.Slips.Updates = slices.DeleteFunc(r.Slips.Updates, func(u Use) bool { return w.seeded[u.Name] })
+	r.Mem = slices.Sorted(maps.Keys(w.mem))
+	r.LooksLikeTest = !w.acts && !r.WritesAny && !r.MemEscapes &&
+		!slices.ContainsFunc(results.at(0), func(t thing) bool { return t.kind != reading })
+	return r
+}
+
+// walk is the survey of one leaf.
+type walk struct {
+	*Surveyor
+	args   lua.LValue
+	frozen bool
+	left   int         // steps
+	copies int         // how often the enclosing loops repeat the walk of this code
+	active *activation // the innermost call
+
+	report Report
+	mem    map[string]bool
+	noted  map[note]bool
+	seeded map[string]bool // the keys that some write does not need a value of
+	acts   bool            // it writes, waits, draws or makes a call as a statement
+}
+
+type note struct {
+	list *[]Use
+	use  Use
+}
+
+func (w *walk) step() bool {
+	w.left--
+	return w.left > 0
+}
+
+// name adds a name to a list, unless it is there.
+func (w *walk) name(list *[]Use, name string, line int) {
+	w.add(note{list, Use{Name: name}}, name, line)
+}
+
+// finding adds a name to a list, unless it is there for this line.
+func (w *walk) finding(list *[]Use, name string, line int) {
+	w.add(note{list, Use{name, w.active.file(), line}}, name, line)
+}
+
+func (w *walk) add(n note, name string, line int) {
+	if !w.noted[n] {
+		w.noted[n] = true
+		*n.list = append(*n.list, Use{name, w.active.file(), line})
+	}
+}
+
+// strings adds each constant string of s to a list, and reports whether s may be anything else
+// than a constant.
+func (w *walk) strings(list *[]Use, s set, line int) (open bool) {
+	for _, t := range s {
+		if text, ok := t.value.(lua.LString); ok {
+			w.name(list, string(text), line)
+		}
+		open = open || t.kind != known
+	}
+	return open
+}

@@ -1,0 +1,173 @@
+package tree
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
+)
+
+// Replace returns root with another node in every place of the one that has the name. It is
+// patch.replace, without a meter.
+func Replace(root *Node, name string, with *Node) (*Node, error) {
+	p := newPatch(root, root.functionName, nil)
+	found, err := p.find(name)
+	if err != nil {
+		return nil, err
+	}
+	p.replace(found, with)
+	return p.result(), nil
+}
+
+// replace hands the old name on, so that traces and later patches still find the place.
+func (p *patch) replace(found []*spot, with *Node) {
+	switch old := found[0]; {
+	case old.node.Kind == "tree":
+		with = old.node.WithChildren([]*Node{with})
+	case with.Name == "" && len(newPatch(with, nil, p.L).matching([]string{old.name})) == 0:
+		with = with.WithChildren(with.Children)
+		with.Name = old.name
+	}
+	put(found, with)
+}
+
+func put(spots []*spot, n *Node) {
+	for _, s := range spots {
+		for s.becomes = n; s != nil && !s.changed; s = s.parent {
+			s.changed = true
+		}
+	}
+}
+
+// result copies the nodes above the edits. A node that stood in several places still does, if they
+// all changed alike.
+func (p *patch) result() *Node {
+	copies := map[*Node]*Node{}
+	var rebuild func(s *spot) *Node
+	rebuild = func(s *spot) *Node {
+		if s.becomes != nil {
+			return s.becomes
+		} else if !s.changed {
+			return s.node
+		}
+		children := make([]*Node, len(s.children))
+		for k := range children {
+			children[k] = rebuild(&s.children[k])
+		}
+		if earlier := copies[s.node]; earlier == nil || !slices.Equal(earlier.Children, children) {
+			p.payFor(len(children))
+			copies[s.node] = s.node.WithChildren(children)
+		}
+		return copies[s.node]
+	}
+	return rebuild(p.root)
+}
+
+// branch is a child of a composite: a named node, with the decorators around it.
+type branch struct {
+	composite *Node
+	index     int
+	places    []*spot // of the composite
+}
+
+// branchOf refuses a node that is a child in several lists, as that does not say which is meant.
+func (p *patch) branchOf(found []*spot) (branch, error) {
+	var b branch
+	for _, s := range found {
+		name := quoted(s.name)
+		for ; s.parent != nil && !s.parent.node.isComposite(); s = s.parent {
+			if p.spend(1); s.index == 0 && len(s.parent.children) == 2 {
+				return b, fmt.Errorf("%s is the fact of a bt.%s, which takes exactly one; use patch.replace or patch.wrap", name, s.parent.node.Kind)
+			}
+		}
+		switch {
+		case s.parent == nil:
+			return b, fmt.Errorf("%s has no sequence, selector or parallel above it; use patch.replace or patch.wrap", name)
+		case b.composite != nil && (b.composite != s.parent.node || b.index != s.index):
+			return b, fmt.Errorf("%s stands in %d places; %s", name, len(found), choices(found))
+		}
+		b = branch{s.parent.node, s.index, append(b.places, s.parent)}
+	}
+	return b, nil
+}
+
+func (n *Node) isComposite() bool {
+	switch n.Kind {
+	case "sequence", "selector", "priority", "random_selector", "random_sequence", "parallel":
+		return true
+	}
+	return n.Kind == "node" && len(n.Children) > 1
+}
+
+// withChild returns a composite with child at index. Among weights, it gets the mean.
+func (n *Node) withChild(index int, child *Node) *Node {
+	grown := n.WithChildren(slices.Insert(slices.Clone(n.Children), index, child))
+	if weights := n.weights(); weights != nil {
+		var mean lua.LNumber
+		for _, weight := range weights {
+			mean += lua.LVAsNumber(weight) / lua.LNumber(len(weights))
+		}
+		grown.setOption("weights", listTable(slices.Insert(weights, index, lua.LValue(mean))))
+	}
+	if master := n.master(); master > index {
+		grown.setOption("master", lua.LNumber(master+1))
+	}
+	return grown
+}
+
+// withoutChild returns a composite without the child at index.
+func (n *Node) withoutChild(index int) (*Node, error) {
+	left := len(n.Children) - 1
+	switch {
+	case left == 0:
+		return nil, fmt.Errorf("it is the only child of its bt.%s; remove that, or replace this with bt.succeed {} or bt.fail {}", n.Kind)
+	case n.master() == index+1:
+		return nil, errors.New("it is the master of its bt.parallel, which ends when it does; use patch.replace")
+	case n.Kind == "parallel" && int(max(lua.LVAsNumber(n.Option("success")), lua.LVAsNumber(n.Option("failure")))) > left:
+		return nil, errors.New("its bt.parallel counts on more children than would be left; use patch.replace")
+	}
+	shrunk := n.WithChildren(slices.Delete(slices.Clone(n.Children), index, index+1))
+	if weights := n.weights(); weights != nil {
+		shrunk.setOption("weights", listTable(slices.Delete(weights, index, index+1)))
+	}
+	if master := n.master(); master > index {
+		shrunk.setOption("master", lua.LNumber(master-1))
+	}
+	if left == 1 && (n.Kind == "priority" || n.Kind == "selector") {
+		shrunk.Kind, shrunk.Options = "selector", nil // one branch has nothing to interrupt
+	}
+	return shrunk, nil
+}
+
+// weights returns nil unless n is a random composite with a weight for each child.
+func (n *Node) weights() []lua.LValue {
+	if weights := List(n.Option("weights")); n.Kind != "node" && len(weights) == len(n.Children) {
+		return weights
+	}
+	return nil
+}
+
+// master returns the place of a parallel's master, from 1, or 0.
+func (n *Node) master() int {
+	if n.Kind != "parallel" {
+		return 0
+	}
+	return int(lua.LVAsNumber(n.Option("master")))
+}
+
+// setOption changes an option that n has. Only a copy that nobody has seen may be changed.
+func (n *Node) setOption(name string, v lua.LValue) {
+	n.Options = slices.Clone(n.Options)
+	n.Options[slices.IndexFunc(n.Options, func(o Option) bool { return o.Name == name })].Value = v
+}
+
+func listTable(items []lua.LValue) *lua.LTable {
+	t := sandbox.NewTable(len(items), 0)
+	for i, item := range items {
+		sandbox.Set(t, lua.LNumber(i+1), item)
+	}
+	return t
+}

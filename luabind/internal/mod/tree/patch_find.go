@@ -1,0 +1,203 @@
+package tree
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
+	"github.com/btlua/btlua/luabind/internal/lua/suggest"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
+)
+
+const (
+	listedMatches   = 12 // in one error
+	shownBytes      = 80 // of each name in a path
+	itemsPerSpot    = 3  // a spot is as large as so many children of a node
+	bytesPerStep    = 64 // of a name that is compared
+	stepsPerNearHit = 64 // to compare one name with a misspelled one
+)
+
+// spot is a node in one of its places.
+type spot struct {
+	node     *Node
+	name     string // the name option, else the name of the leaf's function, as traces show it
+	parent   *spot
+	index    int // among its siblings
+	children []spot
+
+	// An edit leaves its result in becomes, and marks the spots from there up to the root.
+	becomes *Node
+	changed bool
+}
+
+// patch is one change to one tree.
+type patch struct {
+	root         *spot
+	spots        []*spot // in the order of the source
+	functionName func(*lua.LFunction) string
+	L            *lua.LState // whose budgets pay for the work; nil if it is free
+}
+
+func newPatch(root *Node, functionName func(*lua.LFunction) string, L *lua.LState) *patch {
+	p := &patch{root: &spot{node: root}, functionName: functionName, L: L}
+	p.expand(p.root)
+	return p
+}
+
+func (p *patch) spend(steps int) {
+	if p.L == nil {
+		return
+	}
+	if err := sandbox.From(p.L).Spend(steps); err != nil {
+		sandbox.Raise(p.L, err)
+	}
+}
+
+// payFor charges for making something of a node's size.
+func (p *patch) payFor(children int) {
+	if p.L != nil {
+		charge(p.L, children)
+	}
+}
+
+func (p *patch) expand(s *spot) {
+	if len(s.node.Children) > 0 {
+		p.payFor(len(s.node.Children) * itemsPerSpot)
+	}
+	p.spots = append(p.spots, s)
+	s.name = p.nameOf(s.node)
+	s.children = make([]spot, len(s.node.Children))
+	for k, child := range s.node.Children {
+		s.children[k] = spot{node: child, parent: s, index: k}
+		p.expand(&s.children[k])
+	}
+}
+
+func (p *patch) nameOf(n *Node) string {
+	fn, isLeaf := n.Value(0).(*lua.LFunction)
+	switch {
+	case n.Kind == "tree" && n.Name != "" && n.Children[0].Name == n.Name:
+		return "" // the two show as one node
+	case n.Name == "" && isLeaf && p.functionName != nil:
+		return p.functionName(fn)
+	}
+	return n.Name
+}
+
+// find returns every place of the one node that name stands for. "a/b" is the b inside a.
+func (p *patch) find(name string) ([]*spot, error) {
+	steps := []string{name}
+	found := p.matching(steps)
+	if len(found) == 0 && strings.Contains(name, "/") {
+		steps = strings.SplitN(name, "/", p.root.node.depth+1)
+		found = p.matching(steps)
+	}
+	if len(found) == 0 {
+		return nil, p.missing(name, steps[len(steps)-1])
+	}
+	found = preferring(found, func(s *spot) bool { return s.node.Name != "" })
+	if len(steps) > 1 {
+		found = preferring(found, func(s *spot) bool { return len(s.path()) == len(steps) })
+	}
+	if slices.ContainsFunc(found, func(s *spot) bool { return !same(s.node, found[0].node) }) {
+		return nil, fmt.Errorf("%d nodes are named %s; %s", len(found), quoted(name), choices(found))
+	}
+	return found, nil
+}
+
+// same also holds for one function that was given as a child twice.
+func same(a, b *Node) bool {
+	return a == b || a.Kind == Bare && b.Kind == Bare && a.Value(0) == b.Value(0)
+}
+
+func (p *patch) matching(steps []string) []*spot {
+	named := func(s *spot, name string) bool {
+		p.spend(1 + min(len(name), len(s.name))/bytesPerStep)
+		return name != "" && s.name == name
+	}
+	var found []*spot
+	for _, s := range p.spots {
+		left := len(steps) - 1
+		if !named(s, steps[left]) {
+			continue
+		}
+		for above := s.parent; above != nil && len(steps) > 1; above = above.parent {
+			if named(above, steps[max(left-1, 0)]) && left > 0 {
+				left--
+			}
+		}
+		if left == 0 {
+			found = append(found, s)
+		}
+	}
+	return found
+}
+
+// preferring narrows spots to the better ones, if there are any.
+func preferring(spots []*spot, better func(*spot) bool) []*spot {
+	if !slices.ContainsFunc(spots, better) {
+		return spots
+	}
+	return slices.DeleteFunc(spots, func(s *spot) bool { return !better(s) })
+}
+
+func (p *patch) missing(name, last string) error {
+	problem := "the tree has no node named " + quoted(name)
+	if elsewhere := p.matching([]string{last}); len(elsewhere) > 0 {
+		return fmt.Errorf("%s; %s", problem, choices(elsewhere))
+	}
+	known := map[string]bool{}
+	for _, s := range p.spots {
+		if p.spend(1 + len(s.name)/bytesPerStep); s.name != "" {
+			known[s.name] = true
+		}
+	}
+	p.spend(len(known) * stepsPerNearHit)
+	names := slices.Sorted(maps.Keys(known))
+	if near := suggest.Near(last, names, listedMatches); len(near) > 0 {
+		return fmt.Errorf("%s; did you mean %s?", problem, listed(near, " or ", quoted))
+	}
+	if len(names) == 0 {
+		return fmt.Errorf("%s, and no names at all; only a node with a name can be patched", problem)
+	}
+	return fmt.Errorf("%s; its names are %s", problem, listed(names, ", ", quoted))
+}
+
+// path returns the names from the root down to s.
+func (s *spot) path() []string {
+	var names []string
+	for ; s != nil; s = s.parent {
+		if s.name != "" {
+			names = append(names, s.name)
+		}
+	}
+	slices.Reverse(names)
+	return names
+}
+
+func choices(spots []*spot) string {
+	return "say which by its path: " + listed(spots, " or ", func(s *spot) string {
+		names := s.path()
+		for i, name := range names {
+			names[i] = name[:min(len(name), shownBytes)]
+		}
+		return fmt.Sprintf("%q (%s:%d)", strings.Join(names, "/"), s.node.File, s.node.Line)
+	})
+}
+
+func listed[T any](items []T, separator string, describe func(T) string) string {
+	var texts []string
+	for _, item := range items[:min(len(items), listedMatches)] {
+		texts = append(texts, describe(item))
+	}
+	if more := len(items) - len(texts); more > 0 {
+		texts = append(texts, fmt.Sprintf("%d more", more))
+	}
+	return strings.Join(texts, separator)
+}
+
+func quoted(name string) string { return value.Describe(lua.LString(name)) }

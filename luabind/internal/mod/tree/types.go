@@ -1,0 +1,99 @@
+package tree
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/btlua/btlua/engine"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
+)
+
+// Type is what a Param accepts.
+type Type struct {
+	Wanted  string // completes "... must be "
+	accepts func(lua.LValue) bool
+	choices []string
+	copied  bool // the node keeps a copy of the table
+}
+
+var (
+	anything = Type{Wanted: "any value", accepts: func(lua.LValue) bool { return true }}
+	boolean  = Type{Wanted: "true or false", accepts: is[lua.LBool]}
+	function = Type{Wanted: "a function", accepts: is[*lua.LFunction]}
+	text     = Type{Wanted: "a name in quotes", accepts: isText}
+	seconds  = Type{Wanted: "a number of seconds, 0 or more", accepts: between(0, math.Inf(1))}
+	count    = Type{Wanted: "a whole number, 0 or more", accepts: wholeFrom(0)}
+	place    = Type{Wanted: "the place of a child, counted from 1", accepts: wholeFrom(1)}
+	texts    = Type{Wanted: `a list of names, as { "a", "b" }`, accepts: listOf(isText), copied: true}
+	numbers  = Type{Wanted: "a list of numbers", accepts: listOf(is[lua.LNumber]), copied: true}
+
+	probability = Type{Wanted: "a number from 0 to 1", accepts: between(0, 1)}
+
+	policy = Type{Wanted: `"one", "all" or a number of children`, choices: []string{"one", "all"}, accepts: func(v lua.LValue) bool {
+		return v == lua.LString("one") || v == lua.LString("all") || wholeFrom(1)(v)
+	}}
+	result = Type{Wanted: "bt.SUCCESS, bt.FAILURE or bt.BLOCKED", accepts: func(v lua.LValue) bool {
+		status, ok := value.FromLua(v).Status()
+		return ok && status != engine.Running
+	}}
+	data = Type{Wanted: "a value, not a function or a node; to compute one, use an action", accepts: func(v lua.LValue) bool {
+		return value.FromLua(v).Kind() != value.KindOther
+	}}
+	scalar = Type{Wanted: "a boolean, number, string, status or vec", accepts: func(v lua.LValue) bool {
+		return value.FromLua(v).Kind() < value.KindTable
+	}}
+	record = Type{Wanted: "a table of key = value", copied: true, accepts: func(v lua.LValue) bool {
+		t, ok := v.(*lua.LTable)
+		return ok && len(Fields(t)) == entries(t)
+	}}
+)
+
+func is[T lua.LValue](v lua.LValue) bool {
+	_, ok := v.(T)
+	return ok
+}
+
+func isText(v lua.LValue) bool { return Text(v) != "" }
+
+func between(least, most float64) func(lua.LValue) bool {
+	return func(v lua.LValue) bool {
+		n, ok := v.(lua.LNumber)
+		return ok && float64(n) >= least && float64(n) <= most
+	}
+}
+
+func wholeFrom(least float64) func(lua.LValue) bool {
+	return func(v lua.LValue) bool {
+		n, _ := v.(lua.LNumber)
+		return between(least, math.MaxInt32)(v) && float64(n) == math.Floor(float64(n))
+	}
+}
+
+func listOf(accepts func(lua.LValue) bool) func(lua.LValue) bool {
+	return func(v lua.LValue) bool {
+		t, ok := v.(*lua.LTable)
+		return ok && t.Len() == entries(t) && !slices.ContainsFunc(List(t), func(item lua.LValue) bool { return !accepts(item) })
+	}
+}
+
+func entries(t *lua.LTable) (n int) {
+	t.ForEach(func(_, _ lua.LValue) { n++ })
+	return n
+}
+
+func oneOf(choices ...string) Type {
+	quoted := make([]string, len(choices))
+	for i, choice := range choices {
+		quoted[i] = strconv.Quote(choice)
+	}
+	last := len(quoted) - 1
+	return Type{
+		Wanted:  strings.Join(quoted[:last], ", ") + " or " + quoted[last],
+		accepts: func(v lua.LValue) bool { return slices.Contains(choices, Text(v)) },
+		choices: choices,
+	}
+}

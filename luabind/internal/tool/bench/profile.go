@@ -1,0 +1,98 @@
+package bench
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/btlua/btlua/luabind/internal/agent/core"
+)
+
+// profileRounds is how many short rounds a leaf's median is taken from, if they fit measureTime.
+const profileRounds = 5
+
+// tally is what one node took in a profiled round, for each agent and update.
+type tally struct {
+	calls, nanos float64
+	detours      map[place]float64
+}
+
+type place struct {
+	file string
+	line int
+}
+
+// profile gives the cost of each leaf in the measured round.
+func (b bench) profile(ctx context.Context, measured *round) ([]Leaf, error) {
+	sites := measured.program.Sites()
+	samples := make([][]tally, len(sites))
+	for n, began := 0, time.Now(); n < profileRounds && time.Since(began) < measureTime/2; n++ {
+		tallies, err := b.timeLeaves(ctx, measured)
+		if err != nil {
+			return nil, err
+		}
+		for i, t := range tallies {
+			samples[i] = append(samples[i], t)
+		}
+	}
+	leaves := []Leaf{}
+	for i, s := range sites {
+		var median tally
+		if slices.SortFunc(samples[i], func(a, b tally) int { return cmp.Compare(a.nanos, b.nanos) }); samples[i] != nil {
+			median = samples[i][(len(samples[i])-1)/2]
+		}
+		if s.RunsLua() || median.calls > 0 {
+			leaves = append(leaves, leafOf(s, median))
+		}
+	}
+	slices.SortStableFunc(leaves, func(a, b Leaf) int { return cmp.Compare(b.NsPerTick, a.NsPerTick) })
+	return leaves, nil
+}
+
+// timeLeaves plays the measured round again on one worker, with a clock around each leaf. It
+// returns nothing if ctx ends.
+func (b bench) timeLeaves(ctx context.Context, measured *round) ([]tally, error) {
+	tallies := make([]tally, len(measured.program.Sites()))
+	for i := range tallies {
+		tallies[i].detours = map[place]float64{}
+	}
+	r := b.round("timing the leaves")
+	r.plan.Ticks, r.plan.Options.Workers = measured.ticks, 1
+	r.plan.Options.Profile = func(node int, took time.Duration) {
+		if node < len(tallies) { // the file may have been edited since
+			tallies[node].calls++
+			tallies[node].nanos += float64(took) - b.clock.inside - b.clock.ofWorld(&r.watch)
+		}
+	}
+	r.plan.Options.Detour = func(node int, file string, line int) {
+		if node < len(tallies) {
+			tallies[node].detours[place{file, line}]++
+		}
+	}
+	if err := r.play(ctx); err != nil || ctx.Err() != nil {
+		return nil, err
+	}
+	for i, t := range tallies {
+		tallies[i].calls, tallies[i].nanos = t.calls/r.agentUpdates(), max(t.nanos, 0)/r.agentUpdates()
+		for at := range t.detours {
+			t.detours[at] /= r.agentUpdates()
+		}
+	}
+	return tallies, nil
+}
+
+func leafOf(s *core.Site, t tally) Leaf {
+	leaf := Leaf{Path: s.Path(), Kind: s.Kind, File: s.Source.File, Line: s.Source.Line, Interpreted: []Reason{}, Detours: []Detour{}, runsLua: s.RunsLua()}
+	if t.calls > 0 {
+		leaf.NsPerTick, leaf.NsPerCall, leaf.CallsPerTick = rounded(t.nanos, 2), rounded(t.nanos/t.calls, 1), rounded(t.calls, 9)
+	}
+	for _, refusal := range s.Interpreted() {
+		leaf.Interpreted = append(leaf.Interpreted, Reason{refusal.File, refusal.Line, refusal.Reason})
+	}
+	for at, calls := range t.detours {
+		leaf.Detours = append(leaf.Detours, Detour{at.file, at.line, rounded(calls, 9)})
+	}
+	slices.SortFunc(leaf.Detours, func(a, b Detour) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
+	return leaf
+}

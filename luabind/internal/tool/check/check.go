@@ -1,0 +1,193 @@
+package check
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/mod/source"
+	"github.com/btlua/btlua/luabind/internal/mod/tree"
+	"github.com/btlua/btlua/luabind/internal/tool/game"
+	"github.com/btlua/btlua/stdlib"
+)
+
+// The codes of this package's problems. They never change meaning.
+const (
+	codeNeverWritten    = "BT301"
+	codeConditionWrites = "BT302"
+	codeConditionDraws  = "BT303"
+	codeFrozenWrite     = "BT304"
+	codeUndefinedGlobal = "BT305"
+	codeMissingField    = "BT306"
+	codeBareTest        = "BT307"
+	codeUnreachable     = "BT308"
+	codeNotInTask       = "BT309"
+	codeUnknownMember   = "BT310"
+	codeReadOnlyMember  = "BT311"
+	codeUnknownService  = "BT312"
+	codeNodeInLeaf      = "BT313"
+	codeWrongResult     = "BT314"
+	codeConditionAlters = "BT315"
+	codeAgainstDefault  = "BT316"
+)
+
+// The codes of load problems that get special care here.
+const (
+	loadRaised        = "BT203"
+	loadUnknownKind   = "BT209"
+	loadUnknownMember = "BT213"
+)
+
+// Mod is a tree's file, and the game that it is checked against.
+type Mod struct {
+	FS   fs.FS
+	File string
+	// Options load it. Their Prefix stands before each file's name.
+	Options core.Options
+	// Game is nil if there is no description.
+	Game *game.Description
+}
+
+// Problem is one finding, as the JSON report has it.
+type Problem struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+	Code string `json:"code"`
+	// Severity is "error" for what is certain to fail, and "warning" for a likely mistake.
+	Severity string `json:"severity"`
+	Message  string `json:"message"`
+	Fix      string `json:"fix"`
+	Path     string `json:"path"`
+	Source   string `json:"source"`
+}
+
+// Report is the result of a check.
+type Report struct {
+	File     string    `json:"file"`
+	Problems []Problem `json:"problems"`
+	// Contract is nil if the file did not run to its end.
+	Contract *Contract `json:"contract"`
+}
+
+// Examine loads a mod as far as it goes. The error is for options that make no sense.
+func (m Mod) Examine() (*core.Program, core.Errors, error) {
+	m.Options.Limits.LoadWallClock = -1 // a busy machine must not change the result
+	program, err := core.Examine(m.FS, m.File, m.Options)
+	var faults core.Errors
+	if errors.As(err, &faults) {
+		err = nil
+	}
+	return program, faults, err
+}
+
+// LacksModule reports whether loading ends at a require.
+func (m Mod) LacksModule() bool {
+	_, faults, _ := m.Examine()
+	return slices.ContainsFunc(faults, func(e *core.Error) bool { return e.Code == source.CodeRequire })
+}
+
+// Drawable reports whether a tree is whole in spite of its faults: they are all about kinds of
+// node that only the game knows.
+func Drawable(faults core.Errors) bool {
+	return !slices.ContainsFunc(faults, func(e *core.Error) bool { return e.Code != loadUnknownKind })
+}
+
+// Check reports every problem of a mod, in the order of files and lines.
+func Check(m Mod) (*Report, error) {
+	program, faults, err := m.Examine()
+	if err != nil {
+		return nil, err
+	}
+	c := newChecker(m, program)
+	for _, fault := range faults {
+		c.adopt(fault)
+	}
+	report := &Report{File: m.Options.Prefix + m.File}
+	if program != nil {
+		report.Contract = contractOf(program)
+		c.checkLeaves()
+		c.checkReach(program.Sites()[0])
+	}
+	slices.SortStableFunc(c.problems, func(a, b Problem) int { return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line) })
+	report.Problems = c.problems
+	return report, nil
+}
+
+// checker collects the problems of one mod.
+type checker struct {
+	mod      Mod
+	program  *core.Program // nil if the file did not run to its end
+	sources  *sources
+	faulty   map[*tree.Node]bool // what these nodes would do is anyone's guess
+	seen     map[identity]bool
+	problems []Problem
+}
+
+// identity is what a problem has in common in each place where its node or function stands.
+type identity struct {
+	place
+	code, subject string
+}
+
+type place struct {
+	file string
+	line int
+}
+
+func newChecker(m Mod, program *core.Program) *checker {
+	return &checker{
+		mod: m, program: program, sources: newSources(m, program),
+		faulty: map[*tree.Node]bool{}, seen: map[identity]bool{}, problems: []Problem{},
+	}
+}
+
+// adopt adds a problem that loading found.
+func (c *checker) adopt(e *core.Error) {
+	at := place{e.File, e.Line}
+	if e.Path != "" && c.program != nil {
+		site := c.program.Sites()[e.Node]
+		c.faulty[site.Source], at = true, mendable(site, at)
+	}
+	for _, frame := range e.Traceback {
+		if inLibrary(at.file) {
+			at = place{frame.File, frame.Line}
+		}
+	}
+	message, fix := c.splitFix(e)
+	c.problems = append(c.problems, Problem{at.file, at.line, e.Code, "error", message, fix, e.Path, c.sources.line(at)})
+}
+
+// report adds a problem, unless it is known or the source says to ignore it. explain returns the
+// message and the fix.
+func (c *checker) report(s *core.Site, at place, code, subject string, explain func() (message, fix string)) {
+	at = mendable(s, at)
+	id := identity{at, code, subject}
+	if c.seen[id] {
+		return
+	}
+	if c.seen[id] = true; c.sources.ignores(at, code) {
+		return
+	}
+	severity := "error"
+	switch code {
+	case codeNeverWritten, codeBareTest, codeUnreachable, codeUnknownService, codeNodeInLeaf, codeConditionAlters, codeAgainstDefault:
+		severity = "warning"
+	}
+	message, fix := explain()
+	c.problems = append(c.problems, Problem{at.file, at.line, code, severity, message, fix, s.Path(), c.sources.line(at)})
+}
+
+func placeOf(s *core.Site) place { return place{s.Source.File, s.Source.Line} }
+
+func inLibrary(file string) bool { return strings.HasPrefix(file, stdlib.Prefix) }
+
+// mendable moves a place out of the standard library, to the nearest line that the modder wrote.
+func mendable(s *core.Site, at place) place {
+	for ; s != nil && inLibrary(at.file); s = s.Parent {
+		at = placeOf(s)
+	}
+	return at
+}

@@ -1,0 +1,199 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
+	"github.com/btlua/btlua/luabind/internal/mod/survey"
+	"github.com/btlua/btlua/luabind/internal/mod/tree"
+)
+
+// The movement service promises that the game keeps this key up to date.
+const moveService, positionKey = "move", "position"
+
+// because says why a condition must have no effects.
+const because = ", as it may be read at any time or not at all"
+
+// leaves checks what each node reads, writes and calls.
+type leaves struct {
+	*checker
+	keys     []string // written or declared, sorted
+	anyKey   bool     // a leaf may write keys that its source does not show
+	moves    bool
+	writable map[string]bool // by member; empty if the game's classes are not known
+	members  []string
+	globals  []string
+}
+
+func (c *checker) checkLeaves() {
+	contract := c.program.Contract()
+	l := leaves{
+		checker: c, keys: slices.Sorted(slices.Values(slices.Concat(contract.Writes, contract.Inputs, contract.Defaults))),
+		anyKey:  slices.ContainsFunc(c.program.Sites(), func(s *core.Site) bool { return s.Uses.WritesAny }),
+		moves:   slices.Contains(contract.Services, moveService),
+		globals: fieldNames(tree.Fields(sandbox.NewEnv().Globals())),
+	}
+	if c.mod.Game != nil {
+		l.writable = c.mod.Game.Members()
+		l.members = slices.Sorted(maps.Keys(l.writable))
+	}
+	values := newKeyValues(l, contract)
+	for _, s := range c.program.Sites() {
+		l.checkKeys(s)
+		values.check(s)
+		l.checkNames(s)
+		l.checkRole(s)
+		l.checkSlips(s)
+		if c.mod.Game != nil {
+			l.checkGame(s)
+		}
+	}
+}
+
+func fieldNames(fields []tree.Option) (names []string) {
+	for _, field := range fields {
+		names = append(names, field.Name)
+	}
+	return names
+}
+
+// flag reports a problem with a name.
+func (l leaves) flag(s *core.Site, use survey.Use, code string, explain func() (message, fix string)) {
+	l.report(s, place{use.File, use.Line}, code, use.Name, explain)
+}
+
+func (l leaves) isKey(name string) bool {
+	_, ok := slices.BinarySearch(l.keys, name)
+	return ok
+}
+
+func (l leaves) checkKeys(s *core.Site) {
+	for _, use := range s.Uses.Reads {
+		if l.anyKey || l.isKey(use.Name) || use.Name == positionKey && (l.moves || inLibrary(use.File)) {
+			continue
+		}
+		l.flag(s, use, codeNeverWritten, func() (string, string) {
+			return fmt.Sprintf("the key %q is read, but never written or declared", use.Name),
+				l.didYouMean(use.Name, l.keys, "if the game sets it, list it in bt.tree's inputs, and otherwise give it a default in blackboard")
+		})
+	}
+}
+
+func (l leaves) checkNames(s *core.Site) {
+	for _, use := range s.Uses.FrozenWrites {
+		l.flag(s, use, codeFrozenWrite, func() (string, string) {
+			what := fmt.Sprintf("this writes to %q, which", use.Name)
+			if strings.HasPrefix(use.Name, "table.") || use.Name == "rawset" || use.Name == "a field" {
+				what = "this changes a table that"
+			}
+			return what + " is frozen once loading ends, because all agents share it", "state belongs in bb or c.mem, and a variable for this call alone needs local"
+		})
+	}
+	for _, use := range s.Uses.UndefinedGlobals {
+		l.flag(s, use, codeUndefinedGlobal, func() (string, string) {
+			return fmt.Sprintf("the global %q is undefined", use.Name), l.globalFix(use)
+		})
+	}
+	for _, field := range s.Uses.Missing {
+		l.flag(s, field.Use, codeMissingField, func() (string, string) {
+			return fmt.Sprintf("%s has no field %q", cmp.Or(field.Owner, "this table"), field.Name),
+				l.didYouMean(field.Name, fieldNames(tree.Fields(field.Table)), "use one that it has, or add it while the file loads")
+		})
+	}
+}
+
+func (l leaves) globalFix(use survey.Use) string {
+	locals := l.sources.locals(use.File)
+	switch name := use.Name; {
+	case sandbox.WhyAbsent(name) != "":
+		return sandbox.WhyAbsent(name)
+	case name == "bt" && locals[name] == 0:
+		return `add local bt = require "bt" at the top of the file`
+	case name == "bb" || name == "c":
+		return "name it among the function's parameters, as in function(bb, c)"
+	case l.isKey(name):
+		return "did you mean bb." + name + "?"
+	case locals[name] > use.Line:
+		return fmt.Sprintf("if you mean the local on line %d, declare that above this function", locals[name])
+	}
+	candidates := slices.DeleteFunc(slices.AppendSeq(slices.Clone(l.globals), maps.Keys(locals)), func(name string) bool { return name == use.Name })
+	return l.didYouMean(use.Name, candidates, "declare it with local, or keep it in bb")
+}
+
+func waiters() []string { return []string{"wait", "yield", "wait_for", "request"} }
+
+// checkRole finds what does not suit the kind of node that a function stands in.
+func (l leaves) checkRole(s *core.Site) {
+	for _, use := range s.Uses.Context {
+		if !slices.Contains(waiters(), use.Name) {
+			l.flag(s, use, codeMissingField, func() (string, string) {
+				return fmt.Sprintf("c has no field %q", use.Name),
+					l.didYouMean(use.Name, append(waiters(), "mem", "args", "agent", "id", "dt", "now"), "c has mem, args, agent, id, dt and now; keep your own values in c.mem")
+			})
+		} else if s.Kind != "task" {
+			l.flag(s, use, codeNotInTask, func() (string, string) {
+				return "c:" + use.Name + " works only in a task", "wrap the function in bt.task { ... }"
+			})
+		}
+	}
+	if s.Kind == "condition" {
+		l.checkCondition(s)
+	} else if s.Source.Kind == tree.Bare && s.Uses.LooksLikeTest {
+		l.report(s, placeOf(s), codeBareTest, "", func() (string, string) {
+			return "this bare function is an action, but it only tests something: a priority will not watch it, and nil is an error",
+				"wrap it in bt.condition { ... }, or in bt.action { ... } if you mean it"
+		})
+	}
+}
+
+func (l leaves) checkCondition(s *core.Site) {
+	refuseWrites := func(uses []survey.Use, owner string) {
+		for _, use := range uses {
+			l.flag(s, use, codeConditionWrites, func() (string, string) {
+				return "a condition cannot write " + owner + use.Name + because, "write it in an action"
+			})
+		}
+	}
+	refuseWrites(s.Uses.Writes, "bb.")
+	refuseWrites(s.Uses.MemberWrites, "c.agent.")
+	for _, use := range s.Uses.Randoms {
+		l.flag(s, use, codeConditionDraws, func() (string, string) {
+			return "a condition cannot draw a random number" + because, "use bt.chance, or draw in an action"
+		})
+	}
+}
+
+func (l leaves) checkGame(s *core.Site) {
+	services := l.mod.Game.Services
+	for _, use := range s.Uses.Services {
+		if !slices.Contains(services, use.Name) {
+			l.flag(s, use, codeUnknownService, func() (string, string) {
+				return fmt.Sprintf("the game has no service %q, so this request is always blocked", use.Name),
+					l.didYouMean(use.Name, services, "use one that the game's description lists")
+			})
+		}
+	}
+	code := codeUnknownMember
+	if s.Kind == "member" {
+		code = loadUnknownMember
+	}
+	for _, use := range s.Uses.Members {
+		if _, ok := l.writable[use.Name]; !ok && len(l.members) > 0 {
+			l.flag(s, use, code, func() (string, string) {
+				return fmt.Sprintf("the game shows no member %q", use.Name), l.didYouMean(use.Name, l.members, "use one that the game's description lists")
+			})
+		}
+	}
+	for _, use := range s.Uses.MemberWrites {
+		if writable, ok := l.writable[use.Name]; ok && !writable {
+			l.flag(s, use, codeReadOnlyMember, func() (string, string) {
+				return fmt.Sprintf("the game's member %q is read-only", use.Name), "call a method that changes it, or keep your own value in bb"
+			})
+		}
+	}
+}

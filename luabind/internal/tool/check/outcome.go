@@ -1,0 +1,119 @@
+package check
+
+import (
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/btlua/btlua/engine"
+	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/mod/tree"
+)
+
+// outcomes is a set of the statuses that a node may answer. It may hold too many, never too few.
+type outcomes uint8
+
+const (
+	succeeds outcomes = 1 << iota
+	fails
+	blocks
+	runs
+
+	loses    = fails | blocks
+	ends     = succeeds | loses
+	anything = ends | runs
+)
+
+func (o outcomes) may(some outcomes) bool { return o&some != 0 }
+
+// mapped gives `to` if o has any of `from`.
+func (o outcomes) mapped(from, to outcomes) outcomes {
+	if o.may(from) {
+		return to
+	}
+	return 0
+}
+
+// leafOutcomes assumes nothing of Lua functions: any of them may fail with an error.
+func leafOutcomes(s *core.Site) outcomes {
+	switch first := s.Source.Value(0); s.Kind {
+	case "succeed", "set":
+		return succeeds
+	case "fail":
+		return fails
+	case "idle":
+		return runs
+	case "wait_for":
+		return succeeds | runs
+	case "wait":
+		if tree.Seconds(first) == engine.Never {
+			return runs
+		}
+		return succeeds | runs
+	case "chance":
+		switch first {
+		case lua.LNumber(0):
+			return fails
+		case lua.LNumber(1):
+			return succeeds
+		}
+		return succeeds | fails
+	case "condition", "compare", "member":
+		return succeeds | fails
+	}
+	return anything
+}
+
+// decorated is what a node answers whose last child may answer child.
+func decorated(s *core.Site, child outcomes) outcomes {
+	counted := s.Source.Option("times") != lua.LNil
+	switch s.Kind {
+	case "invert":
+		return child&(blocks|runs) | child.mapped(succeeds, fails) | child.mapped(fails, succeeds)
+	case "force_success":
+		return child&runs | child.mapped(ends, succeeds)
+	case "force_failure":
+		return child&runs | child.mapped(ends, fails)
+	case "time_limit":
+		return child | child.mapped(runs, fails)
+	case "retry":
+		return repeated(child, succeeds, counted, fails)
+	case "loop":
+		stopOn, _ := value.FromLua(s.Source.Option("stop_on")).Status()
+		stops := map[engine.Status]outcomes{engine.Success: succeeds, engine.Failure: loses, engine.Blocked: blocks}[stopOn]
+		return repeated(child, stops, counted, succeeds)
+	}
+	return child | fails // a gate
+}
+
+// repeated is a loop or a retry: results in stops pass through, and it may run out of passes.
+func repeated(child, stops outcomes, counted bool, runOut outcomes) outcomes {
+	result := child&stops | child.mapped(anything&^stops, runs)
+	if counted {
+		result |= child.mapped(ends&^stops, runOut)
+	}
+	return result
+}
+
+// policy returns how many children a parallel needs to succeed, and to fail.
+func policy(s *core.Site) (success, failure int) {
+	n := len(s.Children)
+	count := func(option string) int {
+		switch v := s.Source.Option(option); tree.Text(v) {
+		case "one":
+			return 1
+		case "all":
+			return n
+		default:
+			return int(lua.LVAsNumber(v))
+		}
+	}
+	switch success, failure = count("success"), count("failure"); {
+	case success == 0 && failure == 0:
+		return n, 1
+	case success == 0:
+		return n - failure + 1, failure
+	case failure == 0:
+		return success, n - success + 1
+	}
+	return success, failure
+}

@@ -1,0 +1,161 @@
+package check
+
+import (
+	"fmt"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/mod/tree"
+)
+
+// checkReach reports the children that can never start, and returns what s may answer.
+func (c *checker) checkReach(s *core.Site) outcomes {
+	children := make([]outcomes, len(s.Children))
+	for k, child := range s.Children {
+		children[k] = c.checkReach(child)
+	}
+	switch {
+	case c.faulty[s.Source] || s.Kind == "node":
+		return anything
+	case len(children) == 0:
+		return leafOutcomes(s)
+	case s.Source.Option("times") == lua.LNumber(0):
+		c.unreachable(s, 0, 1, "its "+s.Kind+" has times = 0", "raise times, or remove the "+s.Kind)
+		if s.Kind == "loop" {
+			return succeeds
+		}
+		return fails
+	}
+	switch s.Kind {
+	case "sequence":
+		return c.inOrder(s, children, succeeds, succeeds)
+	case "selector", "priority":
+		return c.inOrder(s, children, loses, fails)
+	case "random_sequence":
+		return c.inAnyOrder(s, children, succeeds, succeeds)
+	case "random_selector":
+		return c.inAnyOrder(s, children, loses, fails)
+	case "parallel":
+		return c.together(s, children)
+	}
+	return decorated(s, children[len(children)-1])
+}
+
+// inOrder follows a composite that moves on after the results in onward, and gives last when it
+// has no child left.
+func (c *checker) inOrder(s *core.Site, children []outcomes, onward, last outcomes) (result outcomes) {
+	for k, child := range children {
+		if result |= child &^ onward; child.may(onward) {
+			continue
+		}
+		if rest := len(children) - k - 1; rest > 0 {
+			blocker := s.Children[k]
+			why := fmt.Sprintf("the %s before it%s %s, so the %s never moves on", blocker.Kind, onLine(blocker, s), habit(child), s.Kind)
+			c.unreachable(s, k+1, rest, why, "put it before the "+blocker.Kind+", remove it, or "+remedy(child, onward))
+		}
+		return result
+	}
+	return result | last
+}
+
+func onLine(s, parent *core.Site) string {
+	if s.Source.File != parent.Source.File {
+		return ""
+	}
+	return fmt.Sprintf(" (line %d)", s.Source.Line)
+}
+
+func habit(o outcomes) string {
+	switch {
+	case !o.may(ends):
+		return "never ends"
+	case o == succeeds:
+		return "always succeeds"
+	case o == fails:
+		return "always fails"
+	case o.may(succeeds):
+		return "never fails"
+	}
+	return "never succeeds"
+}
+
+func remedy(o, onward outcomes) string {
+	switch {
+	case !o.may(ends):
+		return "give that an end, such as times or a bt.time_limit"
+	case onward == succeeds:
+		return "wrap that in bt.force_success"
+	}
+	return "put a condition on that"
+}
+
+func (c *checker) inAnyOrder(s *core.Site, children []outcomes, onward, last outcomes) (result outcomes) {
+	weights := tree.List(s.Source.Option("weights"))
+	for k, child := range children {
+		if k < len(weights) && weights[k] == lua.LNumber(0) {
+			c.unreachable(s, k, 1, "its weight is 0", "raise the weight, or remove the child and its weight")
+			continue
+		}
+		if result |= child &^ onward; !child.may(onward) {
+			last = 0
+		}
+	}
+	return result | last
+}
+
+// together follows a parallel, which may be decided before its first update has reached every child.
+func (c *checker) together(s *core.Site, children []outcomes) outcomes {
+	success, failure := policy(s)
+	master := int(lua.LVAsNumber(s.Source.Option("master")))
+	var all outcomes
+	var mayWin, mustWin, mayLose, mustLose, mayEnd int
+	count := func(holds bool, n *int) {
+		if holds {
+			*n++
+		}
+	}
+	for k, child := range children {
+		all |= child
+		count(child.may(succeeds), &mayWin)
+		count(child == succeeds, &mustWin)
+		count(child.may(loses), &mayLose)
+		count(!child.may(succeeds|runs), &mustLose)
+		count(child.may(ends), &mayEnd)
+		rest := len(children) - k - 1
+		decided := mustLose >= failure || mustWin >= success && mayLose+rest < failure
+		if master != 0 {
+			decided = k+1 == master && !child.may(runs)
+		}
+		if decided && rest > 0 {
+			c.unreachable(s, k+1, rest, "the children before it always end the parallel at once", "put it before them, or change when the parallel ends")
+			break
+		}
+	}
+	result := all & runs
+	if master != 0 && master <= len(children) {
+		return result | children[master-1]&succeeds | children[master-1].mapped(loses, fails)
+	}
+	if mayWin >= success {
+		result |= succeeds
+	}
+	if mayLose >= failure || mayEnd == len(children) && success+failure > len(children)+1 {
+		result |= fails
+	}
+	return result
+}
+
+// unreachable reports count children of s from index k on. A child that was made somewhere else
+// may stand in other places too, so that is reported on the line of s.
+func (c *checker) unreachable(s *core.Site, k, count int, why, fix string) {
+	child := s.Children[k]
+	at := placeOf(child)
+	if at.file != s.Source.File || at.line < s.Source.Line {
+		at = placeOf(s)
+	}
+	what := fmt.Sprintf("child %d of the %s", k+1, s.Kind)
+	if count > 1 {
+		what = fmt.Sprintf("children %d to %d of the %s", k+1, k+count, s.Kind)
+	}
+	c.report(child, at, codeUnreachable, what, func() (string, string) { return what + " can never be reached: " + why, fix })
+}

@@ -1,0 +1,90 @@
+package check
+
+import (
+	"fmt"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/lua/syntax"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/mod/tree"
+)
+
+// keyValues checks the use of each key against the value that it starts with.
+type keyValues struct {
+	leaves
+	defaults map[string]lua.LValue
+	seeds    map[string]int // how many declarations and writers can give a key its first value
+}
+
+func newKeyValues(l leaves, contract core.Contract) keyValues {
+	k := keyValues{l, map[string]lua.LValue{}, map[string]int{}}
+	for _, field := range l.program.Defaults() {
+		k.defaults[field.Name] = field.Value
+		k.seeds[field.Name]++
+	}
+	for _, name := range contract.Inputs {
+		k.seeds[name]++
+	}
+	if l.moves {
+		k.seeds[positionKey]++
+	}
+	for _, s := range l.program.Sites() {
+		for _, use := range s.Uses.Writes {
+			k.seeds[use.Name]++
+		}
+		for _, slips := range slipsOf(s) {
+			for _, use := range slips.Updates {
+				k.seeds[use.Name]--
+			}
+		}
+	}
+	return k
+}
+
+func (k keyValues) check(s *core.Site) {
+	if s.Kind == "compare" && !k.faulty[s.Source] {
+		k.checkCompare(s)
+	}
+	for _, slips := range slipsOf(s) {
+		for _, use := range slips.Updates {
+			if !k.anyKey && k.seeds[use.Name] == 0 {
+				k.flag(s, use, codeNeverWritten, func() (string, string) {
+					return fmt.Sprintf("the key %q is computed from its old value, but nothing gives it a first one", use.Name),
+						"give it a default in bt.tree's blackboard"
+				})
+			}
+		}
+		for _, use := range slips.Components {
+			if start := k.defaults[use.Name]; start != nil && value.FromLua(start).Kind() == value.KindVec {
+				k.flag(s, use, codeAgainstDefault, func() (string, string) {
+					return "bb." + use.Name + " starts as a vec, which cannot be changed", "assign a new one, made with bt.vec(x, y, z)"
+				})
+			}
+		}
+	}
+}
+
+// checkCompare finds a number against a string. A key may hold both in turn, so a word is
+// suspect only where it is to be above or below a number.
+func (k keyValues) checkCompare(s *core.Site) {
+	key, operator, against := tree.Text(s.Source.Value(0)), tree.Text(s.Source.Value(1)), s.Source.Value(2)
+	start := k.defaults[key]
+	isNumeral := func(v lua.LValue) bool { _, ok := syntax.ParseNumber(tree.Text(v)); return ok }
+	var fix string
+	switch {
+	case start == nil:
+		return
+	case start.Type() == lua.LTNumber && isNumeral(against), isNumeral(start) && against.Type() == lua.LTNumber:
+		fix = "write the number without quotes"
+	case start.Type() == lua.LTNumber && against.Type() == lua.LTString && operator != "==" && operator != "~=":
+		fix = "give a number, or compare two keys in a bt.condition"
+	default:
+		return
+	}
+	k.report(s, placeOf(s), codeAgainstDefault, key+operator+against.String(), func() (string, string) {
+		return fmt.Sprintf("the key %q starts as %s and is compared with %s, but a number and a string are neither equal nor in order",
+			key, value.Describe(start), value.Describe(against)), fix
+	})
+}

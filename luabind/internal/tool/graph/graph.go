@@ -1,0 +1,43 @@
+package graph
+
+import (
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/mod/outline"
+	"github.com/btlua/btlua/luabind/internal/mod/tree"
+)
+
+// Outline describes a program's tree. The program may come from core.Examine.
+func Outline(p *core.Program) outline.Tree {
+	s := NewSpeller()
+	blackboard := s.options(p.Defaults())
+	return outline.Tree{Root: s.node(p.Sites()[0]), Blackboard: blackboard, Inputs: p.Contract().Inputs}
+}
+
+func (s *Speller) node(site *core.Site) *outline.Node {
+	source := site.Source
+	n := &outline.Node{Kind: site.Kind, Name: site.Name, Options: s.options(source.Options), File: source.File, Line: source.Line}
+	values := source.Values
+	if site.Kind == "action" || site.Kind == "condition" || site.Kind == "task" {
+		if values = nil; source.Name == "" {
+			n.Name, n.Label = "", site.Name
+		}
+	}
+	for _, v := range values {
+		if v != lua.LNil { // only a last value is optional
+			n.Args = append(n.Args, s.Literal(v))
+		}
+	}
+	for _, child := range site.Children {
+		n.Children = append(n.Children, s.node(child))
+	}
+	return n
+}
+
+func (s *Speller) options(given []tree.Option) (options []outline.Option) {
+	for _, o := range given {
+		options = append(options, outline.Option{Name: o.Name, Value: s.Literal(o.Value)})
+	}
+	return options
+}

@@ -1,0 +1,136 @@
+package mermaid
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/btlua/btlua/luabind/internal/mod/outline"
+	"github.com/btlua/btlua/luabind/internal/tool/importer/plan"
+)
+
+// builder turns vertices into nodes, each once for every situation that it stands in.
+type builder struct {
+	*plan.Project
+	kinds catalog
+	built map[situated]*built
+	nodes []*plan.Node // in pre-order
+}
+
+// situation is what lies above a node.
+type situation struct {
+	inFact  bool
+	hasHost bool // a selector or parallel, which a gate that aborts itself needs
+}
+
+type situated struct {
+	*vertex
+	situation
+}
+
+type built struct {
+	*plan.Node
+	isFact      bool
+	hasObserver bool // it is or holds a fact or a gate
+}
+
+func (b *builder) tree(c *chart, root *vertex) (*plan.Tree, error) {
+	b.kinds = newCatalog()
+	k, err := b.declaredKind(root)
+	if err != nil {
+		return nil, err
+	}
+	if isMarker := len(root.classes) == 0 || fold(root.classes[0]) == "root"; k == nil && isMarker && len(root.edges) == 1 {
+		b.Note(root.place(), "left out a top node with one child and no kind, since it only marks the start")
+		root = root.edges[0].to
+	}
+	top, err := b.node(situated{vertex: root}, 1)
+	if err != nil {
+		return nil, err
+	}
+	tree := &plan.Tree{Root: top.Node}
+	return tree, b.declare(tree, c.declarations)
+}
+
+func (b *builder) node(at situated, depth int) (*built, error) {
+	if done := b.built[at]; done != nil {
+		return done, nil
+	}
+	if depth > plan.MaxDepth {
+		return nil, at.place().TooDeep()
+	}
+	n, k, err := b.describe(at)
+	if err != nil {
+		return nil, err
+	}
+	b.nodes = append(b.nodes, n)
+	isGate := k.children == 2
+	var children []*built
+	if isGate && len(at.edges) == 1 {
+		b.Note(n.Place, "a gate with one child got a placeholder condition as its fact")
+		fact := &plan.Node{Kind: "condition", Name: cmp.Or(n.Name, at.id), Place: n.Place}
+		children, n.Name = append(children, &built{fact, true, true}), ""
+	}
+	for _, e := range b.ordered(at.vertex) {
+		below := situation{
+			inFact:  at.inFact || isGate && len(children) == 0,
+			hasHost: at.hasHost || abortsItself(n) || slices.Contains([]string{"selector", "priority", "random_selector", "parallel"}, n.Kind),
+		}
+		child, err := b.node(situated{e.to, below}, depth+1)
+		if err != nil {
+			return nil, err
+		}
+		children = append(children, child)
+	}
+	for _, child := range children {
+		n.Children = append(n.Children, child.Node)
+	}
+	if err := checkSettings(k, n); err != nil {
+		return nil, err
+	}
+	b.built[at], err = b.fit(n, children, at.situation)
+	return b.built[at], err
+}
+
+// describe returns a vertex as a node without its children.
+func (b *builder) describe(at situated) (*plan.Node, *kind, error) {
+	k, custom, err := b.classify(at.vertex, at.inFact)
+	if err != nil {
+		return nil, nil, err
+	}
+	n := &plan.Node{Kind: k.name, Custom: custom, Place: at.place()}
+	if err := b.readLabel(at.vertex, k, n); err != nil {
+		return nil, nil, err
+	}
+	have := len(at.edges)
+	if k.children != many && have > k.children {
+		return nil, nil, n.Errorf("%s takes %s, but has %d; group them under a :::sequence",
+			k.name, []string{"no children", "one child", "a fact and one child"}[k.children], have)
+	}
+	k = b.substitute(k, n, have, at.inFact)
+	b.complete(at.vertex, k, n)
+	if k.name == "node" || k.name == "member" {
+		b.Note(n.Place, "bt.%s is kept, and works only with the game that defines it", k.name)
+	}
+	return n, k, nil
+}
+
+// ordered returns v's edges as written, or by their labels if each has a number.
+func (b *builder) ordered(v *vertex) []edge {
+	rank := func(e edge) (int, error) { return strconv.Atoi(strings.TrimSuffix(e.label, ".")) }
+	if slices.ContainsFunc(v.edges, func(e edge) bool { _, err := rank(e); return err != nil }) {
+		for _, e := range v.edges {
+			if e.label != "" {
+				b.Note(e.to.place(), "ignored the link's label %s; only numbers on all of a node's links set the order",
+					plan.Short(outline.UnescapeMermaid(e.label)))
+			}
+		}
+		return v.edges
+	}
+	return slices.SortedStableFunc(slices.Values(v.edges), func(x, y edge) int {
+		first, _ := rank(x)
+		second, _ := rank(y)
+		return cmp.Compare(first, second)
+	})
+}

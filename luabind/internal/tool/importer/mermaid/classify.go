@@ -1,0 +1,92 @@
+package mermaid
+
+import (
+	"strings"
+
+	"github.com/btlua/btlua/luabind/internal/lua/suggest"
+	"github.com/btlua/btlua/luabind/internal/mod/outline"
+	"github.com/btlua/btlua/luabind/internal/tool/importer/plan"
+)
+
+// declaredKind returns the kind that v's classes or, failing those, a parent's label names.
+func (b *builder) declaredKind(v *vertex) (*kind, error) {
+	var found *kind
+	for _, class := range v.classes {
+		if k := b.kinds.find(class); k != nil && found != nil && k != found {
+			return nil, v.place().Errorf("it is both a %s and a %s; keep one of these classes", found.name, k.name)
+		} else if k != nil {
+			found = k
+		}
+	}
+	if found != nil || len(v.edges) == 0 {
+		return found, nil
+	}
+	label := v.id
+	if lines := v.lines(); len(lines) > 0 {
+		label = outline.UnescapeMermaid(lines[len(lines)-1])
+	}
+	firstWord, _, _ := strings.Cut(label, " ")
+	for _, spelling := range []string{label, strings.TrimSuffix(firstWord, ":")} {
+		if k := b.kinds.find(spelling); k != nil && k.children != 0 {
+			b.Note(v.place(), "took a node without a kind for a %s, going by its label", k.name)
+			return k, nil
+		}
+	}
+	return nil, nil
+}
+
+// classify returns v's kind. One that btlua lacks gives a stand-in, and the custom node's name.
+func (b *builder) classify(v *vertex, inFact bool) (k *kind, custom string, err error) {
+	if k, err = b.declaredKind(v); k != nil || err != nil {
+		return k, "", err
+	}
+	hint := ""
+	if len(v.classes) > 0 {
+		custom = v.classes[0]
+		hint = suggest.Hint(custom, b.kinds.names)
+	}
+	switch {
+	case len(v.edges) > 0 && custom == "":
+		return nil, "", v.place().Errorf("it has children but no kind; add a class such as :::sequence or :::selector")
+	case len(v.edges) > 0 && hint != "":
+		return nil, "", v.place().Errorf("there is no kind %s%s", plan.Short(custom), hint)
+	case len(v.edges) > 0:
+		return b.kinds.find(plan.StandIn(custom, len(v.edges))), custom, nil
+	}
+	k = b.kinds.find("action")
+	if inFact || strings.HasSuffix(strings.TrimSpace(v.label), "?") {
+		k = b.kinds.find("condition")
+	}
+	if custom == "" {
+		b.Note(v.place(), "a leaf without a kind became a placeholder %s", k.name)
+	} else {
+		b.Note(v.place(), "a leaf of the unknown kind %s became a placeholder %s%s", plan.Short(custom), k.name, hint)
+	}
+	return k, "", nil
+}
+
+// substitute returns the placeholder kind for a node that cannot be built as k, or else k.
+func (b *builder) substitute(k *kind, n *plan.Node, children int, inFact bool) *kind {
+	var reason, name string
+	switch isBare := len(n.Args) == 0; {
+	case isBare && (k.name == "compare" || k.name == "member"):
+		reason, name = "without a comparison such as hp < 30", "condition"
+	case isBare && (k.name == "set" || k.name == "node"):
+		reason, name = "without its values", plan.StandIn("", children)
+	case children == 0 && k.children != 0 && k.name != "node":
+		reason, name = "without children", "action"
+	case inFact && k.name == "action":
+		reason, name = "in a gate's fact", "condition"
+	default:
+		return k
+	}
+	if inFact && name == "action" {
+		name = "condition"
+	}
+	b.Note(n.Place, "a node of the kind %s %s became a placeholder %s", k.name, reason, name)
+	if settings := summary(n); settings != "" {
+		n.Comments = append(n.Comments, "In the chart: "+k.name+" "+settings)
+	}
+	n.Kind, n.Args, n.Options = name, nil, nil
+	return b.kinds.find(name)
+}

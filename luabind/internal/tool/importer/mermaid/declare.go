@@ -1,0 +1,85 @@
+package mermaid
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/btlua/btlua/luabind/internal/mod/outline"
+	"github.com/btlua/btlua/luabind/internal/tool/importer/plan"
+)
+
+// declare gives tree its blackboard and inputs, so that every key that it reads has a source.
+func (b *builder) declare(tree *plan.Tree, declarations []declaration) error {
+	given := map[string]bool{}
+	for _, d := range declarations {
+		if given[d.name] {
+			return plan.Errorf(d.line, "%s is declared twice; merge the two comments", d.name)
+		}
+		given[d.name] = true
+		if err := d.apply(tree); err != nil {
+			return err
+		}
+	}
+	isInput, hasSource := map[string]bool{}, map[string]bool{}
+	for _, key := range tree.Inputs {
+		isInput[key], hasSource[key] = true, true
+	}
+	for _, entry := range tree.Blackboard {
+		hasSource[entry.Name] = true
+	}
+	for _, n := range b.nodes {
+		key := writtenKey(n)
+		if hasSource[key] = true; isInput[key] {
+			return n.Errorf("it writes %s, which only the game may write; take that key out of the inputs", plan.Short(key))
+		}
+	}
+	var unsourced, quoted []string
+	for _, n := range b.nodes {
+		if n.Kind == "compare" && !hasSource[n.Args[0].Text] {
+			key := n.Args[0].Text
+			hasSource[key], unsourced, quoted = true, append(unsourced, key), append(quoted, plan.Short(key))
+		}
+	}
+	hasAction := slices.ContainsFunc(b.nodes, func(n *plan.Node) bool { return n.Kind == "action" || n.Kind == "task" })
+	switch {
+	case unsourced == nil:
+	case given["inputs"] && hasAction:
+		tree.Written = unsourced
+		b.Note(plan.Place{}, "no node in the chart writes %s, so the first placeholder action does", plan.List(quoted))
+	default:
+		tree.Inputs = append(tree.Inputs, unsourced...)
+		b.Note(plan.Place{}, "no node in the chart writes %s, so main.lua expects each as an input from the game", plan.List(quoted))
+	}
+	return nil
+}
+
+// writtenKey returns the key that n's own settings make it write, or "".
+func writtenKey(n *plan.Node) string {
+	switch n.Kind {
+	case "set":
+		return n.Args[0].Text
+	case "node":
+		return ""
+	}
+	return n.Option("into").Text
+}
+
+func (d declaration) apply(tree *plan.Tree) error {
+	l, err := outline.ParseLiteral(strings.TrimSpace(d.value))
+	if err == nil && d.name == "blackboard" {
+		tree.Blackboard, err = l.Options()
+	}
+	isNoKey := func(l outline.Literal) bool { return l.Type != outline.TypeString || l.Text == "" }
+	switch isTable := l.Type == outline.TypeTable; {
+	case err != nil:
+		return plan.Errorf(d.line, "cannot read the %s: %v", d.name, err)
+	case d.name == "blackboard" && isTable && len(l.List) == 0 && isData(l):
+	case d.name == "inputs" && isTable && len(l.Fields) == 0 && !slices.ContainsFunc(l.List, isNoKey):
+		for _, key := range l.List {
+			tree.Inputs = append(tree.Inputs, key.Text)
+		}
+	default:
+		return plan.Errorf(d.line, `a btlua comment reads blackboard = { hp = 10 } or inputs = { "player" }; write one of these`)
+	}
+	return nil
+}

@@ -1,0 +1,81 @@
+package luatest
+
+import (
+	"fmt"
+	"runtime"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
+	"github.com/btlua/btlua/luabind/internal/tool/luahost"
+)
+
+// What agents may use, besides their own limits. docs/testing.md states these.
+const (
+	maxWork    = 200_000_000 // instructions of all agents of one case
+	maxKept    = 512 << 20   // bytes by which one file may grow the heap
+	maxNesting = 16          // updates and loads inside each other
+)
+
+// What Go's own work is taken to cost.
+const (
+	stepWork                = 10 // one traced step of an update
+	programWork, nodeWork   = 2000, 100
+	programBytes, nodeBytes = 128 << 10, 1 << 10
+	itemBytes               = 32
+	bytesPerInstruction     = 32
+)
+
+// usage is what the running case has used.
+type usage struct{ agents, work, nesting int }
+
+// spend charges the case for what an agent did outside the test's own VM.
+func (s *suite) spend(L *lua.LState, work, bytes int) {
+	luahost.Charge(L, 1, 0)
+	s.used.work = min(s.used.work+work+bytes/bytesPerInstruction, maxWork+1)
+	switch {
+	case s.ctx.Err() != nil:
+		exceeded(L, "interrupted")
+	case s.used.work > maxWork:
+		exceeded(L, fmt.Sprintf("this case's agents ran more than %d instructions in all; look for a loop that never ends, or split the case", maxWork))
+	case s.keepsTooMuch(bytes):
+		exceeded(L, fmt.Sprintf("the test and its agents keep more than %d MB; look for a table that grows without end", maxKept>>20))
+	}
+}
+
+// keepsTooMuch looks at the heap now and then. Only the collector knows which agents a test still
+// holds, and what their leaves have left in its variables.
+func (s *suite) keepsTooMuch(allocated int) bool {
+	if s.unaudited += allocated; s.unaudited < maxKept/8 {
+		return false
+	}
+	if s.unaudited = 0; heapBytes() <= s.heapAtStart+maxKept {
+		return false
+	}
+	runtime.GC()
+	return heapBytes() > s.heapAtStart+maxKept
+}
+
+func heapBytes() uint64 {
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	return stats.HeapAlloc
+}
+
+// nested runs an update or a load, which may lead back to the test's functions.
+func (s *suite) nested(L *lua.LState, run func()) {
+	if s.used.nesting == maxNesting {
+		exceeded(L, fmt.Sprintf("agents are running inside each other %d deep; look for a leaf or a service that ticks without end", maxNesting))
+	}
+	s.spend(L, 0, 0)
+	s.used.nesting++
+	defer func() { s.used.nesting-- }()
+	run()
+}
+
+// caseLimit marks an error that ends the case, even from inside a pcall or a leaf.
+const caseLimit = "case"
+
+func exceeded(L *lua.LState, message string) {
+	sandbox.Raise(L, &sandbox.Error{Limit: caseLimit, Message: message})
+}

@@ -1,0 +1,172 @@
+package luatest
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+	"path"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/mod/tree"
+	"github.com/btlua/btlua/luabind/internal/tool/luahost"
+)
+
+// defaultSeed is also that of btlua run.
+const defaultSeed = 1
+
+// newAgent is t.agent. Each agent has a program of its own, as it has its own services.
+func (s *suite) newAgent(L *lua.LState) int {
+	given, err := luahost.Record(L.Get(2), "the options of t.agent", "seed", "blackboard", "host", "services", "stubs", "modules")
+	luahost.Must(L, err)
+	a := &subject{suite: s, stubs: map[*tree.Node]stubCalls{}}
+	var program *core.Program
+	s.nested(L, func() { program, err = a.load(L.Get(1), given) })
+	var work, bytes, nodes int
+	if program != nil {
+		work, bytes = program.LoadCost()
+		nodes = len(program.Sites())
+	}
+	s.spend(L, work+programWork+nodeWork*nodes, bytes+programBytes+nodeBytes*nodes)
+	if err != nil {
+		sandbox.Raise(L, errors.New(err.Error())) // as text, so that pcall catches a limit that the load hit
+	}
+	luahost.Must(L, a.spawn(program, given))
+	L.Push(a.handle)
+	return 1
+}
+
+func (s *subject) load(what lua.LValue, given *lua.LTable) (program *core.Program, err error) {
+	options := core.Options{Limits: limits(), Trace: s.observe, Print: func(_ *core.Agent, line string) { s.Print(line) }}
+	if options.Services, err = s.services(luahost.Field(given, "services")); err != nil {
+		return nil, err
+	}
+	if options.Modules, err = luahost.Modules(s, luahost.Field(given, "modules")); err != nil {
+		return nil, err
+	}
+	stubs, err := luahost.Named(luahost.Field(given, "stubs"), "stubs")
+	if err != nil {
+		return nil, err
+	}
+	root, isTree := tree.From(what)
+	switch {
+	case what.Type() == lua.LTString:
+		return s.loadFile(tree.Text(what), options, stubs)
+	case !isTree:
+		return nil, luahost.Wrong(what, "the tree of t.agent", "a node or the name of a file")
+	case len(options.Modules) > 0:
+		return nil, errors.New(`this tree is loaded already, so it cannot require modules; give its file's name, as in t.agent("main.lua", ...)`)
+	}
+	s.Coverage.declare(root)
+	if root, err = stubbed(root, stubs); err != nil {
+		return nil, err
+	}
+	return s.script.Program(root, options)
+}
+
+func (s *subject) loadFile(file string, options core.Options, stubs []tree.Option) (*core.Program, error) {
+	if file = path.Clean(file); !fs.ValidPath(file) {
+		return nil, fmt.Errorf("%s lies outside the test's folder; put the test beside the tree, or above it", file)
+	}
+	if _, failure := s.script.Folder.Chunk(file); failure != nil { // which refuses a link on the way
+		return nil, &core.Error{File: failure.File, Line: failure.Line, Message: failure.Message}
+	}
+	dir, _ := path.Split(file)
+	options.Prefix = s.Prefix + dir
+	program, err := core.Load(s.Folder, file, options)
+	if err != nil {
+		return nil, err
+	}
+	if s.Coverage.declare(program.Root()); stubs == nil {
+		return program, nil
+	}
+	root, err := stubbed(program.Root(), stubs)
+	if err != nil {
+		return nil, err
+	}
+	return program.WithRoot(root)
+}
+
+// stubbed replaces named nodes. A stub without a name takes that of the node it replaces.
+func stubbed(root *tree.Node, stubs []tree.Option) (_ *tree.Node, err error) {
+	for _, stub := range stubs {
+		node, ok := tree.From(stub.Value)
+		if !ok {
+			return nil, luahost.Wrong(stub.Value, "stubs."+stub.Name, "a node, such as t.stub { bt.SUCCESS }")
+		}
+		if node.Name == "" {
+			node = node.WithChildren(node.Children)
+			node.Name = stub.Name
+		}
+		if root, err = tree.Replace(root, stub.Name, node); err != nil {
+			return nil, fmt.Errorf("stubs: %w", err)
+		}
+	}
+	return root, nil
+}
+
+func (s *subject) services(v lua.LValue) (map[string]core.Service, error) {
+	fields, err := luahost.Named(v, "services")
+	services := map[string]core.Service{}
+	for _, field := range fields {
+		if field.Value == (moverMark{}) {
+			s.moves, services[field.Name] = true, s.mover.Service()
+		} else if services[field.Name], err = luahost.Service(s, field); err != nil {
+			return nil, err
+		}
+	}
+	return services, err
+}
+
+func (s *subject) spawn(program *core.Program, given *lua.LTable) error {
+	seed := lua.LNumber(defaultSeed)
+	if v := luahost.Field(given, "seed"); v != lua.LNil {
+		var ok bool
+		if seed, ok = v.(lua.LNumber); !ok || math.Mod(float64(seed), 1) != 0 || math.Abs(float64(seed)) > 1<<53 {
+			return luahost.Wrong(v, "the seed", "a whole number")
+		}
+	}
+	object := luahost.Field(given, "host")
+	if t, ok := object.(*lua.LTable); ok {
+		s.hosts[t] = true
+	}
+	s.used.agents++
+	agent, err := program.NewAgentWithID(s.used.agents, core.AgentOptions{Seed: uint64(int64(seed)), Host: value.FromLua(object)})
+	if err != nil {
+		return err
+	}
+	s.handle = &luahost.Agent{Core: agent, Host: s, Methods: methods()}
+	if err := s.fill(luahost.Field(given, "blackboard")); err != nil {
+		return err
+	}
+	if s.Coverage != nil {
+		s.places = placesOf(program.Root())
+	}
+	if s.moves {
+		s.mover.Place(program)
+	}
+	return nil
+}
+
+// fill copies the first values of the blackboard all at once, so that what they share stays shared.
+func (s *subject) fill(blackboard lua.LValue) error {
+	fields, err := luahost.Named(blackboard, "blackboard")
+	if err != nil {
+		return err
+	}
+	boxes := sandbox.NewTable(len(fields), 0)
+	for i, field := range fields {
+		box := sandbox.NewTable(1, 0) // so that a function among the values does not make them one object
+		sandbox.Set(box, lua.LNumber(1), field.Value)
+		sandbox.Set(boxes, lua.LNumber(i+1), box)
+	}
+	copied, err := s.Import(boxes)
+	for i, box := range tree.List(copied.Lua()) {
+		s.handle.Core.SetNamed(fields[i].Name, value.FromLua(tree.List(box)[0]))
+	}
+	return err
+}

@@ -1,0 +1,95 @@
+package luatest
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"strings"
+	"time"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/host"
+	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
+	"github.com/btlua/btlua/luabind/internal/mod/source"
+)
+
+// Options say which file to run, and who hears of it.
+type Options struct {
+	// Folder holds File. Prefix stands before a file's name in errors.
+	Folder       fs.FS
+	File, Prefix string
+	// Print gets each printed line.
+	Print func(line string)
+	// Result gets each case, with a nil failure if it passed.
+	Result func(name string, failure *core.Error)
+	// Coverage may be nil.
+	Coverage *Coverage
+}
+
+// limits are a game's, but for the backstops, which a busy machine must not trip.
+func limits() sandbox.Limits {
+	return sandbox.Limits{WallClock: 2 * time.Second, LoadWallClock: time.Minute}
+}
+
+// suite is one test file.
+type suite struct {
+	Options
+	ctx    context.Context
+	script *core.Script
+
+	cases   []testCase
+	started bool // the file has run to its end
+	used    usage
+	hosts   map[*lua.LTable]bool
+	active  []*subject // those in an update, outermost first
+
+	leafError   *core.Error // the latest of the running case
+	heapAtStart uint64
+	unaudited   int // bytes allocated since the heap was looked at
+}
+
+type testCase struct {
+	name string
+	body lua.LValue
+}
+
+// Run runs a file's cases until ctx ends. The error is for a file that does not load.
+func Run(ctx context.Context, options Options) error {
+	s := &suite{Options: options, ctx: ctx, hosts: map[*lua.LTable]bool{}, heapAtStart: heapBytes()}
+	binding, err := host.NewBinding(nil, nil)
+	if err != nil {
+		return err
+	}
+	s.script = core.NewScript(source.NewFolder(s.Folder, ".", s.Prefix, limits()), binding, limits(), s.Print)
+	s.script.Loader.Provide("bt.test", s.module)
+	if _, failure := s.script.Run(s.File); failure != nil {
+		return failure
+	}
+	if s.started = true; s.cases == nil {
+		return &core.Error{File: s.Prefix + s.File, Line: 1, Message: `the file has no test; declare one with require("bt.test").case(name, function)`}
+	}
+	for _, c := range s.cases {
+		if ctx.Err() == nil {
+			s.Result(c.name, s.runCase(c))
+		}
+	}
+	return nil
+}
+
+func (s *suite) runCase(c testCase) *core.Error {
+	vm := s.script.VM
+	vm.BeginLoad()
+	vm.BeginCall()
+	s.used, s.leafError = usage{}, nil
+	_, raised := vm.Call(c.body)
+	if raised == nil {
+		return nil
+	}
+	failure := core.Raised(raised)
+	if e := s.leafError; e != nil && (e.File != failure.File || e.Line != failure.Line) && !strings.Contains(failure.Message, e.Message) {
+		failure.Message += fmt.Sprintf("; before that, a leaf failed at %s:%d: %s", e.File, e.Line, e.Message)
+	}
+	return failure
+}

@@ -1,0 +1,166 @@
+package session
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/btlua/btlua/engine"
+	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/tool/luahost"
+	"github.com/btlua/btlua/luabind/internal/tool/world"
+)
+
+const defaultStep = 100 * time.Millisecond
+
+// Plan says what to load and what happens to it.
+type Plan struct {
+	// Tree and World are paths. With no World, the one beside the tree is used if it exists.
+	Tree, World string
+	// Options are the program's, but for its modules and services.
+	Options core.Options
+	// Ordered uses one worker if leaves can call the world, whose answers may depend on their order.
+	Ordered bool
+
+	Agents int
+	Seed   uint64 // of the first agent; the others count up from it
+	// Step and Ticks overrule the world's, unless they are nil and 0.
+	Step        *time.Duration
+	Ticks       int
+	Sets, Sends []Input
+}
+
+// WorldPath returns the path of the plan's world, or "".
+func (p Plan) WorldPath() string { return cmp.Or(p.World, world.Beside(p.Tree)) }
+
+// Session is a loaded tree with its world and its agents.
+type Session struct {
+	Program *core.Program
+	World   *world.World
+	// Step is the time step. Ticks is the number of updates that was asked for, or 0.
+	Step  time.Duration
+	Ticks int
+
+	plan      Plan
+	mover     *luahost.Mover // nil if the world moves the agents
+	preparing *core.Agent
+}
+
+// Open loads the world and the tree, and spawns the agents.
+func Open(ctx context.Context, plan Plan) (_ *Session, err error) {
+	s := &Session{plan: plan, World: &world.World{}, Step: defaultStep}
+	if path := plan.WorldPath(); path != "" {
+		if s.World, err = world.Load(path, plan.Tree, s.print); err != nil {
+			return nil, err
+		}
+	}
+	s.Step, s.Ticks = *cmp.Or(plan.Step, s.World.Step, &s.Step), cmp.Or(plan.Ticks, s.World.Ticks)
+	hosts := make([]value.Value, plan.Agents)
+	for i := range hosts {
+		if hosts[i], err = s.World.HostOf(i + 1); cmp.Or(err, ctx.Err()) != nil {
+			return nil, cmp.Or(err, ctx.Err())
+		}
+	}
+	if s.Program, err = core.Load(os.DirFS(filepath.Dir(plan.Tree)), filepath.Base(plan.Tree), s.options()); err != nil {
+		return nil, err
+	}
+	s.World.Program = s.Program
+	for i, object := range hosts {
+		if _, err := s.Program.NewAgent(core.AgentOptions{Seed: plan.Seed + uint64(i), Host: object}); cmp.Or(err, ctx.Err()) != nil {
+			return nil, cmp.Or(err, ctx.Err())
+		}
+	}
+	s.place()
+	return s, nil
+}
+
+func (s *Session) options() core.Options {
+	options := s.plan.Options
+	prefix, _ := filepath.Split(s.plan.Tree)
+	options.Prefix, options.Modules, options.Services = filepath.ToSlash(prefix), s.World.Modules, map[string]core.Service{}
+	if _, ok := s.World.Services["move"]; !ok {
+		s.mover = &luahost.Mover{}
+		options.Services["move"] = s.mover.Service()
+	}
+	maps.Copy(options.Services, s.World.Services)
+	if s.plan.Ordered && s.World.Callable() {
+		options.Workers = 1
+	}
+	return options
+}
+
+func (s *Session) place() {
+	if s.mover != nil {
+		s.mover.Place(s.Program)
+	}
+}
+
+// print passes the world's line on as the mod's are, with the node -1.
+func (s *Session) print(line string) {
+	options := s.plan.Options
+	announce := func() {
+		if options.Print != nil {
+			options.Print(s.preparing, line)
+		}
+		if options.Trace != nil {
+			options.Trace(core.Event{Kind: core.Printed, Event: engine.Event{Node: -1}, Agent: s.preparing, Text: line})
+		}
+	}
+	if s.Program == nil || s.Program.Concurrent() {
+		announce()
+	} else {
+		s.Program.InOrder(announce)
+	}
+}
+
+// Prepare does what comes before update n, counted from 1: for each agent the movement, the
+// world's update, then the sets and sends. The error is the world's, and ends the session.
+func (s *Session) Prepare(n int) error {
+	defer func() { s.preparing = nil }()
+	sets, sends := due(s.plan.Sets, n), due(s.plan.Sends, n)
+	moving := s.mover != nil && s.mover.Used()
+	if !moving && !s.World.HasUpdate() && sets == nil && sends == nil {
+		return s.World.Broken()
+	}
+	for a := range s.Program.EachAgent() {
+		if s.preparing = a; moving {
+			s.mover.Advance(a, s.Step)
+		}
+		if s.World.HasUpdate() {
+			if err := s.World.Update(a, n); err != nil {
+				return cmp.Or(s.World.Broken(), err)
+			}
+		}
+		for _, input := range sets {
+			a.SetNamed(input.Name, input.Value.Clone())
+		}
+		for _, input := range sends {
+			if err := a.Send(input.Name, input.Value.Clone()); err != nil {
+				return err
+			}
+		}
+	}
+	return s.World.Broken()
+}
+
+// Reload is the program's Reload.
+func (s *Session) Reload() (core.Migration, error) {
+	migration, err := s.Program.Reload()
+	if err == nil {
+		s.place()
+	}
+	return migration, err
+}
+
+func due(inputs []Input, n int) (now []Input) {
+	for _, input := range inputs {
+		if input.Tick == n {
+			now = append(now, input)
+		}
+	}
+	return now
+}

@@ -1,0 +1,134 @@
+package world
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/tool/luahost"
+)
+
+// A world may keep keptBytes, and agentBytes more for each agent. docs/running.md states that.
+const keptBytes, agentBytes = 128 << 20, 2 << 10
+
+// enter begins a call into the world, with fresh budgets unless the world led to it. Workers take
+// turns; nothing that they do in the world leads back into it.
+func (w *World) enter() (leave func()) {
+	shared := w.Program != nil && w.Program.Concurrent()
+	if shared {
+		w.turn.Lock()
+	}
+	if w.depth++; w.depth == 1 {
+		w.Stopwatch.start()
+		w.script.VM.BeginUpdate()
+	}
+	return func() {
+		if w.depth--; w.depth == 0 {
+			w.audit()
+			w.Stopwatch.stop()
+		}
+		if shared {
+			w.turn.Unlock()
+		}
+	}
+}
+
+// call runs a function, unless the world is broken. Hitting a limit breaks it.
+func (w *World) call(fn lua.LValue, args ...lua.LValue) ([]lua.LValue, error) {
+	if w.broken != nil {
+		return nil, errors.New("the world has stopped")
+	}
+	results, failure := w.script.VM.Call(fn, args...)
+	if failure == nil {
+		return slices.Clone(results), nil
+	}
+	if failure.Limit != "" {
+		w.broken = core.Raised(failure)
+	}
+	return nil, failure
+}
+
+// Broken returns the limit that the world has hit, or nil. Nothing in it runs after that.
+func (w *World) Broken() error {
+	if w.broken == nil {
+		return nil
+	}
+	return w.broken
+}
+
+// audit measures what the world keeps, whenever it has allocated half of its limit anew.
+func (w *World) audit() {
+	limit := keptBytes + agentBytes*min(len(w.agents), 1<<19)
+	if w.allocated += w.script.VM.Allocated(); w.allocated < limit/2 {
+		return
+	}
+	w.allocated = 0
+	sizer := sandbox.NewSizer(w.script.Env)
+	sizer.Add(w.script.Env.Globals())
+	sizer.Add(w.root)
+	for t := range w.objects {
+		sizer.Add(t)
+	}
+	for a := range w.agents {
+		for _, entry := range a.Blackboard() {
+			sizer.Add(entry.Value.Lua())
+		}
+	}
+	if sizer.Bytes() > limit {
+		w.broken = w.problem(fmt.Errorf("the world keeps more than %d MB; remove old entries as you add new ones", limit>>20))
+	}
+}
+
+// problem gives an error that has no position that of the world's last statement.
+func (w *World) problem(err error) *core.Error {
+	if raised := (*sandbox.Error)(nil); errors.As(err, &raised) && raised.File != "" {
+		return core.Raised(raised)
+	}
+	return &core.Error{File: w.at.File, Line: w.at.Line, Message: err.Error()}
+}
+
+// Call, Hook, Agent, Import and Export make a World a luahost.Host.
+
+func (w *World) Call(fn lua.LValue, args ...value.Value) ([]value.Value, error) {
+	defer w.enter()()
+	return w.callWith(fn, nil, args)
+}
+
+// callWith calls fn with values of the world, followed by values of an agent.
+func (w *World) callWith(fn lua.LValue, given []lua.LValue, args []value.Value) ([]value.Value, error) {
+	for _, arg := range args {
+		exported, err := w.Export(arg)
+		if err != nil {
+			return nil, err
+		}
+		given = append(given, exported)
+	}
+	results, err := w.call(fn, given...)
+	if err != nil {
+		return nil, err
+	}
+	return luahost.ImportAll(w, results)
+}
+
+func (w *World) Hook(fn lua.LValue, args ...lua.LValue) error {
+	defer w.enter()()
+	_, err := w.call(fn, args...)
+	return err
+}
+
+func (w *World) Agent(a *core.Agent) *luahost.Agent {
+	if w.agents[a] == nil {
+		w.agents[a] = &luahost.Agent{Core: a, Host: w, Methods: w.methods}
+	}
+	return w.agents[a]
+}
+
+func halt(_ *lua.LState, a *luahost.Agent) int {
+	_ = a.Core.Halt() // the program's listeners hear of a stop hook's error
+	return 0
+}
