@@ -1,6 +1,10 @@
 package outline
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/btlua/btlua/luabind/internal/mod/tree"
+)
 
 // Tree is a root with the declarations of its bt.tree.
 type Tree struct {
@@ -11,7 +15,7 @@ type Tree struct {
 
 // Node is one constructor call. The same Node may stand in several places.
 type Node struct {
-	Kind     string    // the constructor's name, such as "sequence"
+	Kind     tree.Kind
 	Name     string    // the name option, or ""
 	Label    string    // shown where Name is empty: a leaf function's own name, or ""
 	Args     []Literal // the positional values that are neither children nor the leaf's function
@@ -35,12 +39,9 @@ func (n *Node) Summary() string {
 	return b.String()
 }
 
-// hasFact reports whether the first child is a gate's fact.
-func (n *Node) hasFact() bool { return n.Kind == "when" || n.Kind == "conditional" }
-
 // call returns the kind followed by the summary.
 func (n *Node) call() string {
-	return strings.TrimSuffix(n.Kind+" "+n.Summary(), " ")
+	return strings.TrimSuffix(string(n.Kind)+" "+n.Summary(), " ")
 }
 
 // inputs returns the input keys as a Lua list.
@@ -80,7 +81,7 @@ func (t Tree) walk(visit func(place)) {
 		id := count
 		visit(place{n, id, parent, isFact})
 		for i, child := range n.Children {
-			descend(child, id, i == 0 && n.hasFact())
+			descend(child, id, i == 0 && n.Kind.HasFact())
 		}
 	}
 	descend(t.Root, 0, false)

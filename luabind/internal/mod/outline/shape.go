@@ -1,5 +1,7 @@
 package outline
 
+import "github.com/btlua/btlua/luabind/internal/mod/tree"
+
 // shape is how one family of nodes is drawn.
 type shape struct {
 	open, close string // Mermaid's brackets
@@ -8,13 +10,12 @@ type shape struct {
 
 // shape tells conditions, other leaves, decorators and composites apart.
 func (n *Node) shape() shape {
-	switch n.Kind {
-	case "condition", "compare", "member":
+	switch {
+	case n.Kind.Is(tree.Test):
 		return shape{"([", "])", "shape=ellipse"}
-	case "sequence", "selector", "priority", "random_sequence", "random_selector", "parallel":
+	case n.Kind.IsComposite():
 		return shape{"[", "]", "shape=box"}
-	}
-	if len(n.Children) == 0 {
+	case len(n.Children) == 0:
 		return shape{"(", ")", "shape=box, style=rounded"}
 	}
 	return shape{"{{", "}}", "shape=hexagon"}

@@ -4,10 +4,23 @@ import (
 	"github.com/btlua/btlua/engine"
 	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/mod/tree"
 )
 
+// Suits reports whether a constructor would take l where it wants a value of type t. An opaque
+// value is judged as the string that an import writes in its place.
+func (l Literal) Suits(t tree.Type) bool { return t.Accepts(l.convert(true).Lua()) }
+
 // Value returns the value that l spells. A function or an opaque value becomes an empty table.
-func (l Literal) Value() value.Value {
+func (l Literal) Value() value.Value { return l.convert(false) }
+
+func (l Literal) convert(standIns bool) value.Value {
+	switch {
+	case standIns && l.Type == TypeFunction:
+		return value.FromLua(tree.GoFunction(nil))
+	case standIns && l.Type == TypeOpaque:
+		return value.String(l.Text)
+	}
 	switch l.Type {
 	case TypeNil:
 		return value.Value{}
@@ -28,10 +41,10 @@ func (l Literal) Value() value.Value {
 	}
 	table := sandbox.NewTable(len(l.List), len(l.Fields))
 	for i, item := range l.List {
-		sandbox.Set(table, value.Number(float64(i+1)).Lua(), item.Value().Lua())
+		sandbox.Set(table, value.Number(float64(i+1)).Lua(), item.convert(standIns).Lua())
 	}
 	for _, field := range l.Fields {
-		sandbox.Set(table, field.Key.Value().Lua(), field.Value.Value().Lua())
+		sandbox.Set(table, field.Key.convert(standIns).Lua(), field.Value.convert(standIns).Lua())
 	}
 	return value.FromLua(table)
 }

@@ -21,13 +21,13 @@ type call struct {
 }
 
 func (c call) refuse(code, format string, args ...any) {
-	c.module.report(c.L, &Problem{code, c.node, "bt." + c.Name + ": " + fmt.Sprintf(format, args...)})
+	c.module.report(c.L, &Problem{code, c.node, "bt." + string(c.Kind) + ": " + fmt.Sprintf(format, args...)})
 }
 
 func (c call) construct() {
 	t, ok := c.L.Get(1).(*lua.LTable)
 	if !ok || c.L.GetTop() > 1 {
-		c.refuse(CodeWrongType, "it takes one table; write bt.%s { ... } with braces", c.Name)
+		c.refuse(CodeWrongType, "it takes one table; write bt.%s { ... } with braces", c.Kind)
 		c.node.Kind = Broken
 		return
 	}
@@ -46,7 +46,7 @@ func (c call) checked(param Param, v lua.LValue, what string) lua.LValue {
 	switch {
 	case v == lua.LNil && !param.Optional:
 		c.refuse(CodeMissing, "%s is missing or nil; it must be %s", what, param.Type.Wanted)
-	case v != lua.LNil && !param.Type.accepts(v):
+	case v != lua.LNil && !param.Type.Accepts(v):
 		c.refuse(CodeWrongType, "%s must be %s, but is %s%s", what, param.Type.Wanted, value.Describe(v), suggest.Hint(Text(v), param.Type.choices))
 	case is[*lua.LTable](v) && param.Type.copied:
 		return copyTable(c.L, v.(*lua.LTable))
@@ -78,7 +78,7 @@ func (c call) readOptions(t *lua.LTable, positional int) {
 			c.node.Name = Text(c.checked(Param{Type: text}, v, "name"))
 		case known >= 0:
 			c.node.Options = append(c.node.Options, Option{name, c.checked(c.Options[known], v, name)})
-		case c.open && name != "":
+		case c.Open && name != "":
 			c.node.Options = append(c.node.Options, Option{name, v})
 		default:
 			c.refuseOption(key)
@@ -107,19 +107,13 @@ func (c call) refuseOption(key lua.LValue) {
 
 func (c call) readChildren(t *lua.LTable, positional int) {
 	given := max(0, positional-len(c.Values))
-	want := given
-	switch c.Shape {
-	case NoChild:
-		want = 0
-	case OneChild:
-		want = 1
-	case FactAndChild:
-		want = 2
-	case Children:
-		if given == 0 {
-			c.refuse(CodeChildCount, "it has no children; give it at least one")
-			c.node.Kind = Broken
-		}
+	want, fixed := c.Shape.Count()
+	if !fixed {
+		want = given
+	}
+	if c.Shape == Children && given == 0 {
+		c.refuse(CodeChildCount, "it has no children; give it at least one")
+		c.node.Kind = Broken
 	}
 	switch {
 	case given > want && want == 0:
@@ -141,6 +135,9 @@ func (c call) readChildren(t *lua.LTable, positional int) {
 		c.node.Children = append(c.node.Children, child)
 	}
 }
+
+// Count returns how many children the shape takes, if that is fixed.
+func (s Shape) Count() (count int, fixed bool) { return int(s), s <= FactAndChild }
 
 // Wanted completes "it takes ...".
 func (s Shape) Wanted() string {
@@ -165,7 +162,7 @@ func (c call) checkCombination() {
 	switch {
 	case n.Option("reactive") == lua.LTrue && n.Option("abort") == lua.LString("lower_priority"):
 		c.refuse(CodeWrongType, "reactive and abort are two ways to interrupt; keep one")
-	case c.Name == "compare" || c.Name == "member":
+	case c.Kind.Is(Compares):
 		operator, against := Text(n.Value(1)), n.Value(2)
 		if operator != "" && operator != "==" && operator != "~=" && !is[lua.LNumber](against) && !is[lua.LString](against) {
 			c.refuse(CodeWrongType, "%s needs a number or a string to compare with, but has %s", operator, value.Describe(against))

@@ -63,9 +63,9 @@ func TestTheDefinitionsNameWhatEachModuleHas(t *testing.T) {
 func TestTheDefinitionsGiveEachConstructorItsValuesChildrenAndOptions(t *testing.T) {
 	text := definitions(t, "bt.lua")
 	for _, c := range tree.Constructors() {
-		class := captures(`@param node (\S+)\n---@return bt.Node\nfunction bt\.`+c.Name+`\(`, text)
+		class := captures(`@param node (\S+)\n---@return bt.Node\nfunction bt\.`+string(c.Kind)+`\(`, text)
 		if len(class) != 1 {
-			t.Errorf("bt.%s has %d definitions", c.Name, len(class))
+			t.Errorf("bt.%s has %d definitions", c.Kind, len(class))
 			continue
 		}
 		fields, want := fieldsOf(class[0], text), []string{"name?"}
@@ -79,7 +79,7 @@ func TestTheDefinitionsGiveEachConstructorItsValuesChildrenAndOptions(t *testing
 			}
 			want = append(want, name)
 			if choices := captures(`("[^"]+")`, fields[name]); choices != nil && !slices.Equal(choices, captures(`("[^"]+")`, param.Type.Wanted)) {
-				t.Errorf("bt.%s: %s is defined as %s, but must be %s", c.Name, name, fields[name], param.Type.Wanted)
+				t.Errorf("bt.%s: %s is defined as %s, but must be %s", c.Kind, name, fields[name], param.Type.Wanted)
 			}
 		}
 		next := fmt.Sprintf("[%d]", len(c.Values)+1)
@@ -88,7 +88,7 @@ func TestTheDefinitionsGiveEachConstructorItsValuesChildrenAndOptions(t *testing
 		}[c.Shape]...)
 		slices.Sort(want)
 		if got := slices.Sorted(maps.Keys(fields)); !slices.Equal(got, want) {
-			t.Errorf("bt.%s is defined with %v, but takes %v", c.Name, got, want)
+			t.Errorf("bt.%s is defined with %v, but takes %v", c.Kind, got, want)
 		}
 	}
 }

@@ -56,8 +56,8 @@ type Module struct {
 func NewModule() *Module {
 	m := &Module{Table: sandbox.NewTable(0, 40), NewVec: GoFunction(value.NewVec)}
 	for _, c := range Constructors() {
-		m.Table.RawSetString(c.Name, asConstructor(GoFunction(func(L *lua.LState) int {
-			node := &Node{Kind: c.Name, functionName: m.FunctionName}
+		m.Table.RawSetString(string(c.Kind), asConstructor(GoFunction(func(L *lua.LState) int {
+			node := &Node{Kind: string(c.Kind), functionName: m.FunctionName}
 			node.File, node.Line = Caller(L)
 			call{&c, m, L, node}.construct()
 			node.measure()

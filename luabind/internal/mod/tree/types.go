@@ -15,38 +15,38 @@ import (
 // Type is what a Param accepts.
 type Type struct {
 	Wanted  string // completes "... must be "
-	accepts func(lua.LValue) bool
+	Accepts func(lua.LValue) bool
 	choices []string
 	copied  bool // the node keeps a copy of the table
 }
 
 var (
-	anything = Type{Wanted: "any value", accepts: func(lua.LValue) bool { return true }}
-	boolean  = Type{Wanted: "true or false", accepts: is[lua.LBool]}
-	function = Type{Wanted: "a function", accepts: is[*lua.LFunction]}
-	text     = Type{Wanted: "a name in quotes", accepts: isText}
-	seconds  = Type{Wanted: "a number of seconds, 0 or more", accepts: between(0, math.Inf(1))}
-	count    = Type{Wanted: "a whole number, 0 or more", accepts: wholeFrom(0)}
-	place    = Type{Wanted: "the place of a child, counted from 1", accepts: wholeFrom(1)}
-	texts    = Type{Wanted: `a list of names, as { "a", "b" }`, accepts: listOf(isText), copied: true}
-	numbers  = Type{Wanted: "a list of numbers", accepts: listOf(is[lua.LNumber]), copied: true}
+	anything = Type{Wanted: "any value", Accepts: func(lua.LValue) bool { return true }}
+	boolean  = Type{Wanted: "true or false", Accepts: is[lua.LBool]}
+	function = Type{Wanted: "a function", Accepts: is[*lua.LFunction]}
+	text     = Type{Wanted: "a name in quotes", Accepts: isText}
+	seconds  = Type{Wanted: "a number of seconds, 0 or more", Accepts: between(0, math.Inf(1))}
+	count    = Type{Wanted: "a whole number, 0 or more", Accepts: wholeFrom(0)}
+	place    = Type{Wanted: "the place of a child, counted from 1", Accepts: wholeFrom(1)}
+	texts    = Type{Wanted: `a list of names, as { "a", "b" }`, Accepts: listOf(isText), copied: true}
+	numbers  = Type{Wanted: "a list of numbers", Accepts: listOf(is[lua.LNumber]), copied: true}
 
-	probability = Type{Wanted: "a number from 0 to 1", accepts: between(0, 1)}
+	probability = Type{Wanted: "a number from 0 to 1", Accepts: between(0, 1)}
 
-	policy = Type{Wanted: `"one", "all" or a number of children`, choices: []string{"one", "all"}, accepts: func(v lua.LValue) bool {
+	policy = Type{Wanted: `"one", "all" or a number of children`, choices: []string{"one", "all"}, Accepts: func(v lua.LValue) bool {
 		return v == lua.LString("one") || v == lua.LString("all") || wholeFrom(1)(v)
 	}}
-	result = Type{Wanted: "bt.SUCCESS, bt.FAILURE or bt.BLOCKED", accepts: func(v lua.LValue) bool {
+	result = Type{Wanted: "bt.SUCCESS, bt.FAILURE or bt.BLOCKED", Accepts: func(v lua.LValue) bool {
 		status, ok := value.FromLua(v).Status()
 		return ok && status != engine.Running
 	}}
-	data = Type{Wanted: "a value, not a function or a node; to compute one, use an action", accepts: func(v lua.LValue) bool {
+	data = Type{Wanted: "a value, not a function or a node; to compute one, use an action", Accepts: func(v lua.LValue) bool {
 		return value.FromLua(v).Kind() != value.KindOther
 	}}
-	scalar = Type{Wanted: "a boolean, number, string, status or vec", accepts: func(v lua.LValue) bool {
+	scalar = Type{Wanted: "a boolean, number, string, status or vec", Accepts: func(v lua.LValue) bool {
 		return value.FromLua(v).Kind() < value.KindTable
 	}}
-	record = Type{Wanted: "a table of key = value", copied: true, accepts: func(v lua.LValue) bool {
+	record = Type{Wanted: "a table of key = value", copied: true, Accepts: func(v lua.LValue) bool {
 		t, ok := v.(*lua.LTable)
 		return ok && len(Fields(t)) == entries(t)
 	}}
@@ -93,7 +93,7 @@ func oneOf(choices ...string) Type {
 	last := len(quoted) - 1
 	return Type{
 		Wanted:  strings.Join(quoted[:last], ", ") + " or " + quoted[last],
-		accepts: func(v lua.LValue) bool { return slices.Contains(choices, Text(v)) },
+		Accepts: func(v lua.LValue) bool { return slices.Contains(choices, Text(v)) },
 		choices: choices,
 	}
 }

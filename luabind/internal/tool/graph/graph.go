@@ -17,10 +17,11 @@ func Outline(p *core.Program) outline.Tree {
 
 func (s *Speller) node(site *core.Site) *outline.Node {
 	source := site.Source
-	n := &outline.Node{Kind: site.Kind, Name: site.Name, Options: s.options(source.Options), File: source.File, Line: source.Line}
+	n := &outline.Node{Kind: tree.Kind(site.Kind), Name: site.Name, Options: s.options(source.Options), File: source.File, Line: source.Line}
 	values := source.Values
-	if site.Kind == "action" || site.Kind == "condition" || site.Kind == "task" {
-		if values = nil; source.Name == "" {
+	if n.Kind.Is(tree.OwnFunction) {
+		values = nil
+		if source.Name == "" {
 			n.Name, n.Label = "", site.Name
 		}
 	}

@@ -40,7 +40,7 @@ func evaluate(mod *Mod) (outline.Tree, error) {
 }
 
 func outlineOf(node *tree.Node) *outline.Node {
-	n := &outline.Node{Kind: node.Kind, Name: node.Name, Options: optionsOf(node.Options)}
+	n := &outline.Node{Kind: tree.Kind(node.Kind), Name: node.Name, Options: optionsOf(node.Options)}
 	for _, v := range node.Values {
 		if v != lua.LNil && (v.Type() != lua.LTFunction || node.Kind == "request") {
 			n.Args = append(n.Args, literalOf(v))
@@ -102,7 +102,7 @@ func imported(t *testing.T, source string) (*Mod, outline.Tree) {
 
 // sketch writes a tree on one line, as kind:name(settings)[children].
 func sketch(n *outline.Node) string {
-	text := strings.TrimSuffix(n.Kind+":"+n.Name, ":")
+	text := strings.TrimSuffix(string(n.Kind)+":"+n.Name, ":")
 	if summary := n.Summary(); summary != "" {
 		text += "(" + summary + ")"
 	}

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/btlua/btlua/luabind/internal/mod/outline"
+	"github.com/btlua/btlua/luabind/internal/mod/tree"
 )
 
 // generator makes random trees that the runtime accepts.
@@ -46,7 +47,7 @@ func (g generator) value(depth int) outline.Literal {
 
 // node gives a new node a random name, and each of the options by chance.
 func (g generator) node(kind string, args []outline.Literal, options []outline.Option, children ...*outline.Node) *outline.Node {
-	n := &outline.Node{Kind: kind, Name: pick(g, "", g.text()), Args: args, Children: children}
+	n := &outline.Node{Kind: tree.Kind(kind), Name: pick(g, "", g.text()), Args: args, Children: children}
 	for _, option := range options {
 		if option.Name == "seconds" || kind == "limit" || g.IntN(2) == 0 {
 			n.Options = append(n.Options, option)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/btlua/btlua/luabind/internal/mod/outline"
+	"github.com/btlua/btlua/luabind/internal/mod/tree"
 	"github.com/btlua/btlua/luabind/internal/tool/importer/plan"
 )
 
@@ -57,7 +58,7 @@ func (r *reader) describe(source *value, n *plan.Node) error {
 	switch {
 	case len(n.Children) > 0:
 	case category == "condition":
-		n.Kind = "condition"
+		n.Kind = tree.KindCondition
 	case category == "composite" || category == "decorator":
 		r.Note(n.Place, "a custom %s with no child became a placeholder action", category)
 	}

@@ -3,6 +3,7 @@ package behavior3
 import (
 	"slices"
 
+	"github.com/btlua/btlua/luabind/internal/mod/tree"
 	"github.com/btlua/btlua/luabind/internal/tool/importer/plan"
 )
 
@@ -12,19 +13,19 @@ import (
 // resuming sequence; the children before the loop, and those after it, stay reactive.
 func (r *reader) resumeAfterLoops(n *plan.Node) {
 	isInstant := func(child *plan.Node) bool {
-		return child.Kind == "condition" || child.Kind == "succeed" || child.Kind == "fail"
+		return child.Kind == tree.KindCondition || child.Kind == tree.KindSucceed || child.Kind == tree.KindFail
 	}
 	mayRun := false // some child after the current one
 	var rest []*plan.Node
 	isSplit := false
 	for _, child := range slices.Backward(n.Children) {
-		if mayRun && child.Kind == "loop" && child.Option("times").Number > 1 {
+		if mayRun && child.Kind == tree.KindLoop && child.Option("times").Number > 1 {
 			r.Note(child.Place, "a counted loop in a Sequence is not run again while a later child is Running, "+
 				"or that child could never finish")
 			if slices.Reverse(rest); len(rest) > 1 {
-				rest = []*plan.Node{{Kind: "sequence", Options: n.Options, Children: rest, Place: n.Place}}
+				rest = []*plan.Node{{Kind: tree.KindSequence, Options: n.Options, Children: rest, Place: n.Place}}
 			}
-			child = &plan.Node{Kind: "sequence", Children: []*plan.Node{child, rest[0]}, Place: n.Place}
+			child = &plan.Node{Kind: tree.KindSequence, Children: []*plan.Node{child, rest[0]}, Place: n.Place}
 			rest, isSplit = nil, true
 		}
 		rest, mayRun = append(rest, child), mayRun || !isInstant(child)

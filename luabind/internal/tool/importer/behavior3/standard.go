@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/btlua/btlua/luabind/internal/mod/outline"
+	"github.com/btlua/btlua/luabind/internal/mod/tree"
 	"github.com/btlua/btlua/luabind/internal/tool/importer/plan"
 )
 
@@ -20,7 +21,7 @@ const (
 
 // rule says what a standard node becomes.
 type rule struct {
-	kind     string
+	kind     tree.Kind
 	title    string // the editor's default, which is not worth keeping as a name
 	children int
 	options  []outline.Option
@@ -33,39 +34,39 @@ func standardNode(name string) (r rule, ok bool) {
 	reactive := []outline.Option{{Name: "reactive", Value: outline.Bool(true)}}
 	switch name {
 	case "Sequence":
-		r = rule{kind: "sequence", children: many, options: reactive}
+		r = rule{kind: tree.KindSequence, children: many, options: reactive}
 	case "Priority":
-		r = rule{kind: "selector", children: many, options: reactive}
+		r = rule{kind: tree.KindSelector, children: many, options: reactive}
 	case "MemSequence":
-		r = rule{kind: "sequence", children: many}
+		r = rule{kind: tree.KindSequence, children: many}
 	case "MemPriority":
-		r = rule{kind: "selector", children: many}
+		r = rule{kind: tree.KindSelector, children: many}
 	case "Inverter":
-		r = rule{kind: "invert", children: 1}
+		r = rule{kind: tree.KindInvert, children: 1}
 	case "Repeater":
-		r = rule{kind: "loop", title: "Repeat <maxLoop>x", children: 1, property: "maxLoop", fallback: -1,
+		r = rule{kind: tree.KindLoop, title: "Repeat <maxLoop>x", children: 1, property: "maxLoop", fallback: -1,
 			caveat: loopCaveat + "; a Repeater also ends with its child's last result, where bt.loop succeeds"}
 	case "RepeatUntilFailure":
-		r = rule{kind: "loop", title: "Repeat Until Failure", children: 1, property: "maxLoop", fallback: -1,
+		r = rule{kind: tree.KindLoop, title: "Repeat Until Failure", children: 1, property: "maxLoop", fallback: -1,
 			options: []outline.Option{{Name: "stop_on", Value: outline.Status("failure")}}, caveat: loopCaveat}
 	case "RepeatUntilSuccess":
-		r = rule{kind: "retry", title: "Repeat Until Success", children: 1, property: "maxLoop", fallback: -1, caveat: loopCaveat}
+		r = rule{kind: tree.KindRetry, title: "Repeat Until Success", children: 1, property: "maxLoop", fallback: -1, caveat: loopCaveat}
 	case "Limiter":
-		r = rule{kind: "limit", title: "Limit <maxLoop> Activations", children: 1, property: "maxLoop", fallback: 1,
+		r = rule{kind: tree.KindLimit, title: "Limit <maxLoop> Activations", children: 1, property: "maxLoop", fallback: 1,
 			caveat: "bt.limit counts its child's starts over the agent's life, where a Limiter counts finishes " +
 				"and, in behavior3js, forgets them when it is entered again"}
 	case "MaxTime":
-		r = rule{kind: "time_limit", title: "Max <maxTime>ms", children: 1, property: "maxTime"}
+		r = rule{kind: tree.KindTimeLimit, title: "Max <maxTime>ms", children: 1, property: "maxTime"}
 	case "Wait":
-		r = rule{kind: "wait", title: "Wait <milliseconds>ms", property: "milliseconds"}
+		r = rule{kind: tree.KindWait, title: "Wait <milliseconds>ms", property: "milliseconds"}
 	case "Succeeder":
-		r = rule{kind: "succeed"}
+		r = rule{kind: tree.KindSucceed}
 	case "Failer":
-		r = rule{kind: "fail"}
+		r = rule{kind: tree.KindFail}
 	case "Runner":
-		r = rule{kind: "idle"}
+		r = rule{kind: tree.KindIdle}
 	case "Error":
-		r = rule{kind: "fail", caveat: "btlua has no ERROR status, so an Error became bt.fail, which a selector moves on from"}
+		r = rule{kind: tree.KindFail, caveat: "btlua has no ERROR status, so an Error became bt.fail, which a selector moves on from"}
 	}
 	return r, r.kind != ""
 }
@@ -79,8 +80,9 @@ func (r *reader) applyStandard(name string, rule rule, n *plan.Node, properties 
 		return nil, false, n.Errorf("a %s takes %s, but this one has %d; put them in a Sequence",
 			name, []string{"no child", "one child"}[rule.children], have)
 	case have == 0 && rule.children != 0:
-		if n.Kind = "fail"; rule.kind == "sequence" {
-			n.Kind = "succeed"
+		n.Kind = tree.KindFail
+		if rule.kind == tree.KindSequence {
+			n.Kind = tree.KindSucceed
 		}
 		r.Note(n.Place, "a %s with no child became bt.%s", name, n.Kind)
 		return properties, true, nil
@@ -114,12 +116,12 @@ func (r *reader) applyStandard(name string, rule rule, n *plan.Node, properties 
 func (r rule) setAmount(n *plan.Node, amount float64) bool {
 	isCount := r.property == "maxLoop"
 	switch {
-	case isCount && amount <= 0 && r.kind != "limit": // behavior3js reads 0 as "no end" too.
+	case isCount && amount <= 0 && r.kind != tree.KindLimit: // behavior3js reads 0 as "no end" too.
 	case isCount && amount <= math.MaxInt32:
 		n.Options = []outline.Option{{Name: "times", Value: outline.Number(max(math.Ceil(amount), 0))}}
 	case isCount || amount > maxMilliseconds:
 		return false
-	case r.kind == "wait":
+	case r.kind == tree.KindWait:
 		n.Args = []outline.Literal{outline.Number(max(amount, 0) / 1000)}
 	default:
 		n.Options = []outline.Option{{Name: "seconds", Value: outline.Number(max(amount, 0) / 1000)}}

@@ -3,6 +3,7 @@ package behavior3
 import (
 	"cmp"
 
+	"github.com/btlua/btlua/luabind/internal/mod/tree"
 	"github.com/btlua/btlua/luabind/internal/tool/importer/plan"
 )
 
@@ -14,7 +15,7 @@ type treeReader struct {
 	built   map[string]*plan.Node
 }
 
-func (r *reader) readTree(source *value, tree *plan.Tree) error {
+func (r *reader) readTree(source *value, made *plan.Tree) error {
 	t := treeReader{r, title(source), map[string]*value{}, map[string]*plan.Node{}}
 	place := plan.Place{Line: source.line, What: "tree " + t.title}
 	nodes := source.get("nodes").all()
@@ -24,18 +25,18 @@ func (r *reader) readTree(source *value, tree *plan.Tree) error {
 		}
 		t.sources[idOf(node)] = node
 	}
-	tree.Comments = comments(source.get("description").text(), r.properties(source, place))
+	made.Comments = comments(source.get("description").text(), r.properties(source, place))
 
 	var err error
 	switch root := source.get("root"); {
 	case !isUnlinked(root):
-		if tree.Root, err = t.follow(root, place, "root", 1); err != nil {
+		if made.Root, err = t.follow(root, place, "root", 1); err != nil {
 			return err
 		}
-	case tree == r.Trees[0]:
+	case made == r.Trees[0]:
 		return place.Errorf("nothing is connected to its root; connect a node in the editor, or pick another tree with --tree")
 	default:
-		tree.Root = &plan.Node{Kind: "fail", Place: place}
+		made.Root = &plan.Node{Kind: tree.KindFail, Place: place}
 		r.Note(place, "a tree with nothing connected to its root became bt.fail")
 	}
 	var unattached []string

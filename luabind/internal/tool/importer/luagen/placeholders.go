@@ -8,6 +8,7 @@ import (
 
 	"github.com/btlua/btlua/luabind/internal/lua/words"
 	"github.com/btlua/btlua/luabind/internal/mod/outline"
+	"github.com/btlua/btlua/luabind/internal/mod/tree"
 	"github.com/btlua/btlua/luabind/internal/tool/importer/plan"
 )
 
@@ -18,8 +19,10 @@ const marker = "TODO: placeholder"
 // constructor that it calls (such as "bt.sequence"), or helper.
 type role string
 
-// helper is a function in an argument or option.
-const helper role = "function"
+const (
+	helper    role = "function" // a function in an argument or option
+	condition      = role(tree.KindCondition)
+)
 
 func (r role) isConstructor() bool { return strings.HasPrefix(string(r), "bt.") }
 
@@ -48,7 +51,7 @@ func (ps *placeholders) get(r role, wish string, n *plan.Node) *placeholder {
 	p := ps.byKey[placeholderKey{r, wish}]
 	if p == nil {
 		p = &placeholder{name: ps.names.fresh(wish), role: r, args: map[string]bool{}}
-		if r == "action" || r == "task" {
+		if r == role(tree.KindAction) || r == role(tree.KindTask) {
 			p.writes = ps.takeWrites("  ", " -- a leaf of the original tree wrote this key\n")
 		}
 		ps.byKey[placeholderKey{r, wish}] = p
@@ -74,7 +77,7 @@ func (ps *placeholders) takeWrites(before, after string) string {
 func (ps *placeholders) source() string {
 	var b strings.Builder
 	b.WriteString("-- luacheck: no unused args\n")
-	if slices.ContainsFunc(ps.all, func(p *placeholder) bool { return p.role != "condition" && p.role != helper }) {
+	if slices.ContainsFunc(ps.all, func(p *placeholder) bool { return p.role != condition && p.role != helper }) {
 		b.WriteString("local bt = require \"bt\"\n")
 	}
 	b.WriteString("\nlocal leaves = {}\n\n")
@@ -88,7 +91,7 @@ func (ps *placeholders) source() string {
 func (p *placeholder) write(b *strings.Builder) {
 	what, parameters, holder, body := string(p.role), "bb, c", "c.args", "  return bt.SUCCESS\n"
 	switch {
-	case p.role == "condition":
+	case p.role == condition:
 		body = "  return true\n"
 	case p.role == helper:
 		body = "  return nil\n"

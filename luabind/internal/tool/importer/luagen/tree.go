@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/btlua/btlua/luabind/internal/mod/outline"
+	"github.com/btlua/btlua/luabind/internal/mod/tree"
 	"github.com/btlua/btlua/luabind/internal/tool/importer/plan"
 )
 
@@ -87,7 +88,7 @@ func (w *treeWriter) node(n *plan.Node) *expr {
 		e = w.call(n)
 	}
 	e.comments = slices.Concat(n.Comments, e.comments)
-	e.partName = cmp.Or(slug(n.Name), n.Kind)
+	e.partName = cmp.Or(slug(n.Name), string(n.Kind))
 	w.exprs[n] = e
 	return e
 }
@@ -104,7 +105,7 @@ func (w *treeWriter) call(n *plan.Node) *expr {
 		comments, function.comments = function.comments, nil
 		settings = append(settings, item{"", function})
 	}
-	owner = cmp.Or(owner, n.Kind)
+	owner = cmp.Or(owner, string(n.Kind))
 	for _, arg := range n.Args {
 		settings = append(settings, item{"", w.value(arg, n, owner+"_argument")})
 	}
@@ -116,7 +117,7 @@ func (w *treeWriter) call(n *plan.Node) *expr {
 	if n.Custom != "" && !n.NeedsFunction() {
 		head = w.leaf(role("bt."+n.Kind), n.Custom, n) + " "
 	} else {
-		head = w.bt(n.Kind) + " "
+		head = w.bt(string(n.Kind)) + " "
 	}
 	e := table(head, settings)
 	if e.comments = comments; len(n.Children) == 0 {
@@ -138,13 +139,13 @@ func (w *treeWriter) leafFunction(n *plan.Node, wish string) *expr {
 	}
 	w.placeholders.inline++
 	e := atom("function() return true end")
-	if n.Kind != "condition" {
+	if n.Kind != tree.KindCondition {
 		e = atom("function() return bt.SUCCESS end")
 		if writes := w.placeholders.takeWrites("", "; "); writes != "" {
 			e = atom("function(bb) " + writes + "return bt.SUCCESS end")
 		}
 	}
-	e.comments = []string{marker + " for an unnamed " + n.Kind + "."}
+	e.comments = []string{marker + " for an unnamed " + string(n.Kind) + "."}
 	return e
 }
 

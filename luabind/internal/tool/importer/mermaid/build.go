@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/btlua/btlua/luabind/internal/mod/outline"
+	"github.com/btlua/btlua/luabind/internal/mod/tree"
 	"github.com/btlua/btlua/luabind/internal/tool/importer/plan"
 )
 
@@ -49,8 +50,8 @@ func (b *builder) tree(c *chart, root *vertex) (*plan.Tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	tree := &plan.Tree{Root: top.Node}
-	return tree, b.declare(tree, c.declarations)
+	made := &plan.Tree{Root: top.Node}
+	return made, b.declare(made, c.declarations)
 }
 
 func (b *builder) node(at situated, depth int) (*built, error) {
@@ -65,17 +66,17 @@ func (b *builder) node(at situated, depth int) (*built, error) {
 		return nil, err
 	}
 	b.nodes = append(b.nodes, n)
-	isGate := k.children == 2
+	isGate := k.Kind.HasFact()
 	var children []*built
 	if isGate && len(at.edges) == 1 {
 		b.Note(n.Place, "a gate with one child got a placeholder condition as its fact")
-		fact := &plan.Node{Kind: "condition", Name: cmp.Or(n.Name, at.id), Place: n.Place}
+		fact := &plan.Node{Kind: tree.KindCondition, Name: cmp.Or(n.Name, at.id), Place: n.Place}
 		children, n.Name = append(children, &built{fact, true, true}), ""
 	}
 	for _, e := range b.ordered(at.vertex) {
 		below := situation{
 			inFact:  at.inFact || isGate && len(children) == 0,
-			hasHost: at.hasHost || abortsItself(n) || slices.Contains([]string{"selector", "priority", "random_selector", "parallel"}, n.Kind),
+			hasHost: at.hasHost || abortsItself(n) || n.Kind.Is(tree.CatchesWhen),
 		}
 		child, err := b.node(situated{e.to, below}, depth+1)
 		if err != nil {
@@ -99,19 +100,19 @@ func (b *builder) describe(at situated) (*plan.Node, *kind, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	n := &plan.Node{Kind: k.name, Custom: custom, Place: at.place()}
+	n := &plan.Node{Kind: k.Kind, Custom: custom, Place: at.place()}
 	if err := b.readLabel(at.vertex, k, n); err != nil {
 		return nil, nil, err
 	}
 	have := len(at.edges)
 	if k.children != many && have > k.children {
 		return nil, nil, n.Errorf("%s takes %s, but has %d; group them under a :::sequence",
-			k.name, []string{"no children", "one child", "a fact and one child"}[k.children], have)
+			k.Kind, k.Shape.Wanted(), have)
 	}
 	k = b.substitute(k, n, have, at.inFact)
 	b.complete(at.vertex, k, n)
-	if k.name == "node" || k.name == "member" {
-		b.Note(n.Place, "bt.%s is kept, and works only with the game that defines it", k.name)
+	if k.Kind == tree.KindNode || k.Kind == tree.KindMember {
+		b.Note(n.Place, "bt.%s is kept, and works only with the game that defines it", k.Kind)
 	}
 	return n, k, nil
 }

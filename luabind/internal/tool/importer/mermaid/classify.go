@@ -5,6 +5,7 @@ import (
 
 	"github.com/btlua/btlua/luabind/internal/lua/suggest"
 	"github.com/btlua/btlua/luabind/internal/mod/outline"
+	"github.com/btlua/btlua/luabind/internal/mod/tree"
 	"github.com/btlua/btlua/luabind/internal/tool/importer/plan"
 )
 
@@ -13,7 +14,7 @@ func (b *builder) declaredKind(v *vertex) (*kind, error) {
 	var found *kind
 	for _, class := range v.classes {
 		if k := b.kinds.find(class); k != nil && found != nil && k != found {
-			return nil, v.place().Errorf("it is both a %s and a %s; keep one of these classes", found.name, k.name)
+			return nil, v.place().Errorf("it is both a %s and a %s; keep one of these classes", found.Kind, k.Kind)
 		} else if k != nil {
 			found = k
 		}
@@ -28,7 +29,7 @@ func (b *builder) declaredKind(v *vertex) (*kind, error) {
 	firstWord, _, _ := strings.Cut(label, " ")
 	for _, spelling := range []string{label, strings.TrimSuffix(firstWord, ":")} {
 		if k := b.kinds.find(spelling); k != nil && k.children != 0 {
-			b.Note(v.place(), "took a node without a kind for a %s, going by its label", k.name)
+			b.Note(v.place(), "took a node without a kind for a %s, going by its label", k.Kind)
 			return k, nil
 		}
 	}
@@ -51,42 +52,43 @@ func (b *builder) classify(v *vertex, inFact bool) (k *kind, custom string, err 
 	case len(v.edges) > 0 && hint != "":
 		return nil, "", v.place().Errorf("there is no kind %s%s", plan.Short(custom), hint)
 	case len(v.edges) > 0:
-		return b.kinds.find(plan.StandIn(custom, len(v.edges))), custom, nil
+		return b.kinds.of(plan.StandIn(custom, len(v.edges))), custom, nil
 	}
-	k = b.kinds.find("action")
+	k = b.kinds.of(tree.KindAction)
 	if inFact || strings.HasSuffix(strings.TrimSpace(v.label), "?") {
-		k = b.kinds.find("condition")
+		k = b.kinds.of(tree.KindCondition)
 	}
 	if custom == "" {
-		b.Note(v.place(), "a leaf without a kind became a placeholder %s", k.name)
+		b.Note(v.place(), "a leaf without a kind became a placeholder %s", k.Kind)
 	} else {
-		b.Note(v.place(), "a leaf of the unknown kind %s became a placeholder %s%s", plan.Short(custom), k.name, hint)
+		b.Note(v.place(), "a leaf of the unknown kind %s became a placeholder %s%s", plan.Short(custom), k.Kind, hint)
 	}
 	return k, "", nil
 }
 
 // substitute returns the placeholder kind for a node that cannot be built as k, or else k.
 func (b *builder) substitute(k *kind, n *plan.Node, children int, inFact bool) *kind {
-	var reason, name string
+	var reason string
+	var name tree.Kind
 	switch isBare := len(n.Args) == 0; {
-	case isBare && (k.name == "compare" || k.name == "member"):
-		reason, name = "without a comparison such as hp < 30", "condition"
-	case isBare && (k.name == "set" || k.name == "node"):
+	case isBare && k.Kind.Is(tree.Compares):
+		reason, name = "without a comparison such as hp < 30", tree.KindCondition
+	case isBare && (k.Kind == tree.KindSet || k.Kind == tree.KindNode):
 		reason, name = "without its values", plan.StandIn("", children)
-	case children == 0 && k.children != 0 && k.name != "node":
-		reason, name = "without children", "action"
-	case inFact && k.name == "action":
-		reason, name = "in a gate's fact", "condition"
+	case children == 0 && k.children != 0 && k.Kind != tree.KindNode:
+		reason, name = "without children", tree.KindAction
+	case inFact && k.Kind == tree.KindAction:
+		reason, name = "in a gate's fact", tree.KindCondition
 	default:
 		return k
 	}
-	if inFact && name == "action" {
-		name = "condition"
+	if inFact && name == tree.KindAction {
+		name = tree.KindCondition
 	}
-	b.Note(n.Place, "a node of the kind %s %s became a placeholder %s", k.name, reason, name)
+	b.Note(n.Place, "a node of the kind %s %s became a placeholder %s", k.Kind, reason, name)
 	if settings := summary(n); settings != "" {
-		n.Comments = append(n.Comments, "In the chart: "+k.name+" "+settings)
+		n.Comments = append(n.Comments, "In the chart: "+string(k.Kind)+" "+settings)
 	}
 	n.Kind, n.Args, n.Options = name, nil, nil
-	return b.kinds.find(name)
+	return b.kinds.of(name)
 }

@@ -4,11 +4,12 @@ import (
 	"slices"
 
 	"github.com/btlua/btlua/luabind/internal/mod/outline"
+	"github.com/btlua/btlua/luabind/internal/mod/tree"
 	"github.com/btlua/btlua/luabind/internal/tool/importer/plan"
 )
 
 func abortsItself(n *plan.Node) bool {
-	return n.Kind == "when" || n.Kind == "conditional" && n.Option("abort").Text == "self"
+	return n.Kind == tree.KindWhen || n.Kind == tree.KindConditional && n.Option("abort").Text == "self"
 }
 
 // fit applies the rules that depend on what is above and below a node. Where the runtime would
@@ -16,14 +17,14 @@ func abortsItself(n *plan.Node) bool {
 func (b *builder) fit(n *plan.Node, children []*built, above situation) (*built, error) {
 	observes := func(child *built) bool { return child.hasObserver }
 	result := &built{Node: n, hasObserver: slices.ContainsFunc(children, observes)}
-	switch n.Kind {
-	case "condition", "compare", "member":
+	switch {
+	case n.Kind.Is(tree.Test):
 		result.isFact = true
-	case "invert", "sequence", "selector", "priority":
+	case n.Kind.Is(tree.JoinsFacts):
 		result.isFact = !slices.ContainsFunc(children, func(child *built) bool { return !child.isFact })
-	case "conditional", "when", "on", "cooldown", "limit":
+	case n.Kind.Is(tree.Gate):
 		result.hasObserver = true
-	case "node": // The game may have registered a condition.
+	case n.Kind == tree.KindNode: // The game may have registered a condition.
 		result.isFact = len(children) == 0
 	}
 	result.hasObserver = result.hasObserver || result.isFact
@@ -31,15 +32,15 @@ func (b *builder) fit(n *plan.Node, children []*built, above situation) (*built,
 		return nil, n.Errorf("a gate's first child is its fact, and a %s cannot be part of one; "+
 			"link a :::condition to the gate first", n.Kind)
 	}
-	isPriority := n.Kind == "priority" || n.Kind == "selector" && n.Option("abort").Text == "lower_priority"
+	isPriority := n.Kind == tree.KindPriority || n.Kind == tree.KindSelector && n.Option("abort").Text == "lower_priority"
 	if isPriority && !slices.ContainsFunc(children[:len(children)-1], observes) {
 		b.Note(n.Place, "a priority with no condition or gate above its last branch became a plain selector")
-		n.Kind = "selector"
+		n.Kind = tree.KindSelector
 		n.Options = slices.DeleteFunc(n.Options, func(o outline.Option) bool { return o.Name == "abort" })
 	}
 	if abortsItself(n) && !above.hasHost {
 		b.Note(n.Place, "a gate that aborts itself needs a selector above it, so it got one")
-		result.Node = &plan.Node{Kind: "selector", Children: []*plan.Node{n}, Place: n.Place}
+		result.Node = &plan.Node{Kind: tree.KindSelector, Children: []*plan.Node{n}, Place: n.Place}
 	}
 	return result, nil
 }

@@ -5,49 +5,51 @@ import (
 	"strings"
 
 	"github.com/btlua/btlua/luabind/internal/mod/outline"
+	"github.com/btlua/btlua/luabind/internal/mod/tree"
 	"github.com/btlua/btlua/luabind/internal/tool/importer/plan"
 )
 
-// declare gives tree its blackboard and inputs, so that every key that it reads has a source.
-func (b *builder) declare(tree *plan.Tree, declarations []declaration) error {
+// declare gives t its blackboard and inputs, so that every key that it reads has a source.
+func (b *builder) declare(t *plan.Tree, declarations []declaration) error {
 	given := map[string]bool{}
 	for _, d := range declarations {
 		if given[d.name] {
 			return plan.Errorf(d.line, "%s is declared twice; merge the two comments", d.name)
 		}
 		given[d.name] = true
-		if err := d.apply(tree); err != nil {
+		if err := d.apply(t); err != nil {
 			return err
 		}
 	}
 	isInput, hasSource := map[string]bool{}, map[string]bool{}
-	for _, key := range tree.Inputs {
+	for _, key := range t.Inputs {
 		isInput[key], hasSource[key] = true, true
 	}
-	for _, entry := range tree.Blackboard {
+	for _, entry := range t.Blackboard {
 		hasSource[entry.Name] = true
 	}
 	for _, n := range b.nodes {
 		key := writtenKey(n)
-		if hasSource[key] = true; isInput[key] {
+		hasSource[key] = true
+		if isInput[key] {
 			return n.Errorf("it writes %s, which only the game may write; take that key out of the inputs", plan.Short(key))
 		}
 	}
 	var unsourced, quoted []string
 	for _, n := range b.nodes {
-		if n.Kind == "compare" && !hasSource[n.Args[0].Text] {
+		if n.Kind == tree.KindCompare && !hasSource[n.Args[0].Text] {
 			key := n.Args[0].Text
 			hasSource[key], unsourced, quoted = true, append(unsourced, key), append(quoted, plan.Short(key))
 		}
 	}
-	hasAction := slices.ContainsFunc(b.nodes, func(n *plan.Node) bool { return n.Kind == "action" || n.Kind == "task" })
+	hasAction := slices.ContainsFunc(b.nodes, func(n *plan.Node) bool { return n.Kind == tree.KindAction || n.Kind == tree.KindTask })
 	switch {
 	case unsourced == nil:
 	case given["inputs"] && hasAction:
-		tree.Written = unsourced
+		t.Written = unsourced
 		b.Note(plan.Place{}, "no node in the chart writes %s, so the first placeholder action does", plan.List(quoted))
 	default:
-		tree.Inputs = append(tree.Inputs, unsourced...)
+		t.Inputs = append(t.Inputs, unsourced...)
 		b.Note(plan.Place{}, "no node in the chart writes %s, so main.lua expects each as an input from the game", plan.List(quoted))
 	}
 	return nil
@@ -56,18 +58,18 @@ func (b *builder) declare(tree *plan.Tree, declarations []declaration) error {
 // writtenKey returns the key that n's own settings make it write, or "".
 func writtenKey(n *plan.Node) string {
 	switch n.Kind {
-	case "set":
+	case tree.KindSet:
 		return n.Args[0].Text
-	case "node":
+	case tree.KindNode:
 		return ""
 	}
 	return n.Option("into").Text
 }
 
-func (d declaration) apply(tree *plan.Tree) error {
+func (d declaration) apply(t *plan.Tree) error {
 	l, err := outline.ParseLiteral(strings.TrimSpace(d.value))
 	if err == nil && d.name == "blackboard" {
-		tree.Blackboard, err = l.Options()
+		t.Blackboard, err = l.Options()
 	}
 	isNoKey := func(l outline.Literal) bool { return l.Type != outline.TypeString || l.Text == "" }
 	switch isTable := l.Type == outline.TypeTable; {
@@ -76,7 +78,7 @@ func (d declaration) apply(tree *plan.Tree) error {
 	case d.name == "blackboard" && isTable && len(l.List) == 0 && isData(l):
 	case d.name == "inputs" && isTable && len(l.Fields) == 0 && !slices.ContainsFunc(l.List, isNoKey):
 		for _, key := range l.List {
-			tree.Inputs = append(tree.Inputs, key.Text)
+			t.Inputs = append(t.Inputs, key.Text)
 		}
 	default:
 		return plan.Errorf(d.line, `a btlua comment reads blackboard = { hp = 10 } or inputs = { "player" }; write one of these`)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/btlua/btlua/luabind/internal/mod/outline"
+	"github.com/btlua/btlua/luabind/internal/mod/tree"
 	"github.com/btlua/btlua/luabind/internal/tool/importer/plan"
 )
 
@@ -32,8 +33,8 @@ func (v *vertex) lines() []string {
 func (b *builder) readLabel(v *vertex, k *kind, n *plan.Node) error {
 	lines := v.lines()
 	if len(lines) == 0 {
-		if n.Name = v.id; v.id == k.name {
-			n.Name = ""
+		if v.id != string(k.Kind) {
+			n.Name = v.id
 		}
 		return nil
 	}
@@ -51,8 +52,9 @@ func (b *builder) readLabel(v *vertex, k *kind, n *plan.Node) error {
 		n.Name = outline.UnescapeMermaid(title)
 	}
 	if !isSettings {
-		if readProse(k, n); summary(n) != "" {
-			b.Note(n.Place, "read the label %s as %s %s", plan.Short(n.Name), k.name, summary(n))
+		readProse(k, n)
+		if summary(n) != "" {
+			b.Note(n.Place, "read the label %s as %s %s", plan.Short(n.Name), k.Kind, summary(n))
 		}
 	}
 	return nil
@@ -60,14 +62,14 @@ func (b *builder) readLabel(v *vertex, k *kind, n *plan.Node) error {
 
 // readSettings reads a line such as `loop times = 3` or `times = 3`. Any other is left as a name.
 func readSettings(line string, k *kind, n *plan.Node) (ok bool, err error) {
-	settings, hasKind := strings.CutPrefix(line+" ", k.name+" ")
+	settings, hasKind := strings.CutPrefix(line+" ", string(k.Kind)+" ")
 	args, options, err := outline.ParseArguments(settings)
 	switch {
 	case err != nil && hasKind && (assignment.MatchString(settings) || strings.HasPrefix(settings, `"`)) && !comparison.MatchString(line):
 		return false, n.Errorf("cannot read the settings %s: %v", plan.Short(line), err)
 	case err != nil || !hasKind && len(options) == 0:
 		return false, nil
-	case !hasKind && !slices.ContainsFunc(k.options, func(p parameter) bool { return p.name == options[0].Name }):
+	case !hasKind && !slices.ContainsFunc(k.Options, func(p tree.Param) bool { return p.Name == options[0].Name }):
 		return false, nil
 	}
 	n.Args = args
@@ -83,7 +85,7 @@ func readSettings(line string, k *kind, n *plan.Node) (ok bool, err error) {
 
 // readProse takes settings from a name such as "Wait 500ms", "Retry 3x" or "hp < 30".
 func readProse(k *kind, n *plan.Node) {
-	if k.name == "compare" || k.name == "member" {
+	if k.Kind.Is(tree.Compares) {
 		if groups := comparison.FindStringSubmatch(n.Name); groups != nil {
 			if value, err := outline.ParseLiteral(groups[3]); err == nil {
 				operator := strings.Replace(groups[2], "!", "~", 1)
@@ -112,14 +114,14 @@ func readProse(k *kind, n *plan.Node) {
 	default:
 		measure = "seconds"
 	}
-	fits := func(list []parameter) bool {
-		return len(list) > 0 && slices.Contains([]string{"seconds", "probability", "times"}, list[0].name) &&
-			cmp.Or(measure, list[0].name) == list[0].name
+	fits := func(list []tree.Param) bool {
+		return len(list) > 0 && slices.Contains([]string{"seconds", "probability", "times"}, list[0].Name) &&
+			cmp.Or(measure, list[0].Name) == list[0].Name
 	}
-	if fits(k.args) {
+	if fits(k.Values) {
 		n.Args = []outline.Literal{outline.Number(f)}
-	} else if fits(k.options) {
-		n.Options = []outline.Option{{Name: k.options[0].name, Value: outline.Number(f)}}
+	} else if fits(k.Options) {
+		n.Options = []outline.Option{{Name: k.Options[0].Name, Value: outline.Number(f)}}
 	}
 }
 

@@ -8,14 +8,15 @@ import (
 
 	"github.com/btlua/btlua/luabind/internal/lua/suggest"
 	"github.com/btlua/btlua/luabind/internal/mod/outline"
+	"github.com/btlua/btlua/luabind/internal/mod/tree"
 	"github.com/btlua/btlua/luabind/internal/tool/importer/plan"
 )
 
 // complete gives a sketched node the settings that its constructor cannot do without.
 func (b *builder) complete(v *vertex, k *kind, n *plan.Node) {
 	before := summary(n)
-	if len(n.Args) == 0 && len(k.args) > 0 {
-		switch k.args[0].name {
+	if len(n.Args) == 0 && len(k.Values) > 0 {
+		switch k.Values[0].Name {
 		case "seconds":
 			n.Args = []outline.Literal{outline.Number(1)}
 		case "probability":
@@ -24,61 +25,63 @@ func (b *builder) complete(v *vertex, k *kind, n *plan.Node) {
 			n.Args = []outline.Literal{outline.String(cmp.Or(n.Name, v.id))}
 		}
 	}
-	for _, p := range k.options {
-		if p.required && !slices.ContainsFunc(n.Options, func(o outline.Option) bool { return o.Name == p.name }) {
-			n.Options = append(n.Options, outline.Option{Name: p.name, Value: outline.Number(1)})
+	for _, p := range k.Options {
+		if !p.Optional && !slices.ContainsFunc(n.Options, func(o outline.Option) bool { return o.Name == p.Name }) {
+			n.Options = append(n.Options, outline.Option{Name: p.Name, Value: outline.Number(1)})
 		}
 	}
 	if after := summary(n); after != before {
 		n.Comments = append(n.Comments, "TODO: the chart did not give these settings.")
-		b.Note(n.Place, "a label lacked a setting, so its node is %s %s", k.name, after)
+		b.Note(n.Place, "a label lacked a setting, so its node is %s %s", k.Kind, after)
 	}
 }
 
 // checkSettings refuses what the constructor would refuse.
 func checkSettings(k *kind, n *plan.Node) error {
-	if len(n.Args) > len(k.args) {
+	if len(n.Args) > len(k.Values) {
 		return n.Errorf("%s takes %d unnamed values, but the label gives %d; write an option as name = value",
-			k.name, len(k.args), len(n.Args))
+			k.Kind, len(k.Values), len(n.Args))
 	}
-	for i, p := range k.args {
-		if i >= len(n.Args) && p.required {
-			return n.Errorf("the %s of %s is missing; add %s", p.name, k.name, p.accepts.words)
+	for i, p := range k.Values {
+		if i >= len(n.Args) && !p.Optional {
+			return n.Errorf("the %s of %s is missing; add %s", p.Name, k.Kind, p.Type.Wanted)
 		}
-		if i < len(n.Args) && !p.accepts.has(n.Args[i]) {
+		if i < len(n.Args) && !n.Args[i].Suits(p.Type) {
 			return wrongValue(n, p, n.Args[i])
 		}
 	}
 	var names []string
-	for _, p := range k.options {
-		names = append(names, p.name)
+	for _, p := range k.Options {
+		names = append(names, p.Name)
 	}
 	for _, option := range n.Options {
 		switch i := slices.Index(names, option.Name); {
-		case i < 0 && k.name != "node":
-			return n.Errorf("%s has no option %s%s", k.name, plan.Short(option.Name),
+		case i < 0 && !k.Open:
+			return n.Errorf("%s has no option %s%s", k.Kind, plan.Short(option.Name),
 				cmp.Or(suggest.Hint(option.Name, names), "; it takes "+plan.List(append(names, "name"))))
-		case i >= 0 && !k.options[i].accepts.has(option.Value):
-			return wrongValue(n, k.options[i], option.Value)
+		case i >= 0 && !option.Value.Suits(k.Options[i].Type):
+			return wrongValue(n, k.Options[i], option.Value)
 		}
 	}
 	return checkAgreement(n)
 }
 
-func wrongValue(n *plan.Node, p parameter, got outline.Literal) error {
-	return n.Errorf("%s must be %s, not %.60s", p.name, p.accepts.words, got)
+func wrongValue(n *plan.Node, p tree.Param, got outline.Literal) error {
+	return n.Errorf("%s must be %s, not %.60s", p.Name, p.Type.Wanted, got)
 }
 
 // checkAgreement refuses settings that contradict each other or the number of children.
 func checkAgreement(n *plan.Node) error {
 	has := func(name string) bool { return n.Option(name).Type != outline.TypeNil }
 	switch {
-	case n.Kind == "wait" && len(n.Args) == 2 && n.Args[1].Number < n.Args[0].Number:
+	case n.Kind == tree.KindWait && len(n.Args) == 2 && n.Args[1].Number < n.Args[0].Number:
 		return n.Errorf("the longest time is below the shortest; swap them")
-	case (n.Kind == "compare" || n.Kind == "member") && strings.ContainsAny(n.Args[1].Text, "<>") &&
+	case n.Kind.Is(tree.Compares) && strings.ContainsAny(n.Args[1].Text, "<>") &&
 		(len(n.Args) < 3 || n.Args[2].Type != outline.TypeNumber && n.Args[2].Type != outline.TypeString):
 		return n.Errorf("%s needs a number or a string to compare with; give one as the third value", n.Args[1].Text)
-	case n.Kind == "node":
+	case n.Kind == tree.KindSet && len(n.Args) == 2 && !isData(n.Args[1]):
+		return n.Errorf("value must be a value without functions, not %.60s", n.Args[1])
+	case n.Kind == tree.KindNode:
 		return nil
 	case n.Option("reactive").Bool && n.Option("abort").Text == "lower_priority":
 		return n.Errorf("a selector is either reactive or aborts; keep one of the two options")

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/btlua/btlua/luabind/internal/mod/outline"
+	"github.com/btlua/btlua/luabind/internal/mod/tree"
 )
 
 // Project is a mod to be written.
@@ -30,7 +31,7 @@ type Tree struct {
 
 // Node is a constructor call or a use of another tree. It may have several parents in its tree.
 type Node struct {
-	Kind     string
+	Kind     tree.Kind
 	Name     string
 	Args     []outline.Literal
 	Options  []outline.Option
@@ -44,9 +45,7 @@ type Node struct {
 }
 
 // NeedsFunction reports whether n is a leaf that runs Lua code.
-func (n *Node) NeedsFunction() bool {
-	return n.Kind == "action" || n.Kind == "task" || n.Kind == "condition"
-}
+func (n *Node) NeedsFunction() bool { return n.Kind.Is(tree.OwnFunction) }
 
 // Option returns the value of an option, which is nil if n does not have it.
 func (n *Node) Option(name string) outline.Literal {
@@ -92,14 +91,14 @@ func Short(s string) string {
 }
 
 // StandIn returns the kind that a custom node acts as until it is filled in, going by its name.
-func StandIn(name string, children int) string {
+func StandIn(name string, children int) tree.Kind {
 	switch name = strings.ToLower(name); {
 	case children == 0:
-		return "action"
+		return tree.KindAction
 	case children > 1 && strings.Contains(name, "parallel"):
-		return "parallel"
+		return tree.KindParallel
 	case children > 1 && (strings.Contains(name, "select") || strings.Contains(name, "priority")):
-		return "selector"
+		return tree.KindSelector
 	}
-	return "sequence"
+	return tree.KindSequence
 }
