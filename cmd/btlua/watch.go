@@ -96,8 +96,11 @@ func forward(ctx context.Context, w *fsnotify.Watcher, folders []string, world s
 			if err == nil {
 				w.Close()
 				w, settled = fresh, nil
-			} else if settled = time.After(retryTime); lost {
-				continue
+			} else {
+				settled = time.After(retryTime)
+				if lost {
+					continue
+				}
 			}
 			lost = err != nil
 			select {

@@ -44,7 +44,8 @@ func (c *controls) press(k key) {
 			c.paused = !c.paused
 		}
 	case keyEnter, '\n':
-		if c.paused = g.Outcome != playing; c.paused {
+		c.paused = g.Outcome != playing
+		if c.paused {
 			g.proceed()
 			c.order, c.noticeLeft = order{}, 0
 		}
@@ -56,7 +57,8 @@ func (c *controls) press(k key) {
 		c.load()
 	case 'm', 'M':
 		err := g.reload()
-		if c.tell("The mod was reloaded.", "The old mod goes on", err); c.viewer != nil {
+		c.tell("The mod was reloaded.", "The old mod goes on", err)
+		if c.viewer != nil {
 			c.viewer.Report(err)
 		}
 	}
@@ -80,7 +82,8 @@ func (c *controls) load() {
 	case report.Migrated:
 		done = "Loaded. The mod has changed, so the guards think afresh."
 	}
-	if c.tell(done, c.savePath+" was not loaded", err); err == nil {
+	c.tell(done, c.savePath+" was not loaded", err)
+	if err == nil {
 		c.hold()
 	}
 }

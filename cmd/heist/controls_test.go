@@ -57,7 +57,8 @@ func TestAPlayerStealsSavesRewindsLoadsAndEscapes(t *testing.T) {
 	c.shows(t, "r", "◆ 0/1", "Rewound")
 	c.shows(t, "l", "◆ 0/1", "o 3", "Loaded")
 	c.shows(t, "dA..", "P E R F E C T")
-	if c.shows(t, "\rq", "◆ 0/1"); !c.quit {
+	c.shows(t, "\rq", "◆ 0/1")
+	if !c.quit {
 		t.Error("q did not quit")
 	}
 }
@@ -111,7 +112,8 @@ func TestTheTerminalAndTheBrowserShareOnePause(t *testing.T) {
 	}
 	expect("p.", 0, "move to play")
 	before := c.game.Frame
-	if browser("step"); c.game.Frame != before+1 {
+	browser("step")
+	if c.game.Frame != before+1 {
 		t.Fatalf("a step played %d frames", c.game.Frame-before)
 	}
 	expect("d", 1, "alarms")
@@ -147,7 +149,8 @@ func TestOnlyRowsThatChangedAreSent(t *testing.T) {
 	must(t, d.show(screen))
 	sent.Reset()
 	screen.write(cell{1, 1}, ink{}, "xyz")
-	if must(t, d.show(screen)); sent.String() != "\x1b[2H x" {
+	must(t, d.show(screen))
+	if sent.String() != "\x1b[2H x" {
 		t.Errorf("sent %q", sent.String())
 	}
 }

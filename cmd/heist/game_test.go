@@ -91,7 +91,8 @@ func statesUntil(t *testing.T, g *game, o order, last string) (states []string) 
 	for range 60 * framesPerSecond {
 		g.step(o)
 		o = order{}
-		if states = slices.Compact(append(states, g.stateOf(g.program.Agents()[0]))); states[len(states)-1] == last {
+		states = slices.Compact(append(states, g.stateOf(g.program.Agents()[0])))
+		if states[len(states)-1] == last {
 			return states
 		}
 	}
@@ -160,7 +161,8 @@ func TestALoadedGameGoesOnExactly(t *testing.T) {
 	for range 60 {
 		must(t, original.save(path))
 		_, err := loaded.load(path)
-		if must(t, err); !bytes.Equal(autoplay(t, loaded, 23), autoplay(t, original, 23)) {
+		must(t, err)
+		if !bytes.Equal(autoplay(t, loaded, 23), autoplay(t, original, 23)) {
 			t.Fatalf("the games differ at frame %d", original.Frame)
 		}
 	}
@@ -174,7 +176,8 @@ func TestARewoundGameGoesOnExactly(t *testing.T) {
 	for range 25 {
 		before := autoplay(t, g, 7)
 		want := autoplay(t, g, 20)
-		if g.rewind(20); !bytes.Equal(autoplay(t, g, 0), before) || !bytes.Equal(autoplay(t, g, 20), want) {
+		g.rewind(20)
+		if !bytes.Equal(autoplay(t, g, 0), before) || !bytes.Equal(autoplay(t, g, 20), want) {
 			t.Fatalf("the game differs at frame %d", g.Frame)
 		}
 	}

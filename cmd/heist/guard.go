@@ -69,7 +69,8 @@ func (g *game) sense() {
 	for agent, guard := range g.onDuty() {
 		sees := guard.sees(g.level(), g.Thief.At)
 		agent.SetVec(g.keys.position, guard.At.vec())
-		if agent.SetBool(g.keys.seesThief, sees); sees {
+		agent.SetBool(g.keys.seesThief, sees)
+		if sees {
 			agent.SetVec(g.keys.thief, g.Thief.At.vec())
 		}
 	}

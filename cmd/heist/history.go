@@ -12,8 +12,8 @@ type history struct {
 
 // moment is the game before a frame.
 type moment struct {
-	world world
-	minds []luabind.Snapshot // in the order of the agents
+	world     world
+	snapshots []luabind.Snapshot // in the order of the agents
 }
 
 func (h *history) forget() { h.count = 0 }
@@ -21,11 +21,12 @@ func (h *history) forget() { h.count = 0 }
 func (g *game) remember() {
 	h, agents := &g.history, g.program.Agents()
 	m := &h.moments[h.next]
-	if m.world = g.clone(); len(m.minds) != len(agents) {
-		m.minds = make([]luabind.Snapshot, len(agents))
+	m.world = g.clone()
+	if len(m.snapshots) != len(agents) {
+		m.snapshots = make([]luabind.Snapshot, len(agents))
 	}
 	for i, agent := range agents {
-		if agent.Snapshot(&m.minds[i]) != nil { // the mod keeps a function; saving tells the player where
+		if agent.Snapshot(&m.snapshots[i]) != nil { // the mod keeps a function; saving tells the player where
 			h.forget()
 			return
 		}
@@ -36,14 +37,15 @@ func (g *game) remember() {
 // rewind goes back by so many frames, or as far as it can, and returns how many that was.
 func (g *game) rewind(frames int) int {
 	h := &g.history
-	if frames = min(frames, h.count); frames == 0 {
+	frames = min(frames, h.count)
+	if frames == 0 {
 		return 0
 	}
 	h.next, h.count = (h.next-frames+historyFrames)%historyFrames, h.count-frames
 	m := &h.moments[h.next]
 	g.become(m.world)
 	for i, agent := range g.program.Agents() {
-		g.report(agent.Rollback(&m.minds[i], luabind.RestoreOptions{}))
+		g.report(agent.Rollback(&m.snapshots[i], luabind.RestoreOptions{}))
 	}
 	return frames
 }

@@ -50,7 +50,7 @@ func run(ctx context.Context, args []string, out, errOut io.Writer) int {
 	f, err := parseFlags(args, out)
 	code := 2
 	if err == nil {
-		code, err = 1, f.carryOut(ctx, out, errOut)
+		code, err = 1, f.execute(ctx, out, errOut)
 	}
 	if err == nil || errors.Is(err, pflag.ErrHelp) {
 		return 0
@@ -74,7 +74,8 @@ func parseFlags(args []string, out io.Writer) (f flags, err error) {
 	set.IntVar(&f.workers, "workers", 1, "update the guards on up to `N` goroutines")
 	set.BoolVar(&f.headless, "headless", false, "play a scripted game and print what happens")
 	set.Usage = func() { fmt.Fprint(out, usage, set.FlagUsages()) }
-	switch err = set.Parse(args); {
+	err = set.Parse(args)
+	switch {
 	case err != nil:
 	case set.NArg() > 0:
 		err = fmt.Errorf("unexpected argument %q; see heist --help", set.Arg(0))
@@ -91,7 +92,7 @@ func builtInMod() fs.FS {
 	return mod
 }
 
-func (f flags) carryOut(ctx context.Context, out, errOut io.Writer) (err error) {
+func (f flags) execute(ctx context.Context, out, errOut io.Writer) (err error) {
 	if f.exportMod != "" {
 		return exportMod(f.exportMod, out)
 	}

@@ -49,15 +49,15 @@ func (c guardCodec) Decode(data []byte) (any, error) {
 }
 
 func (g *game) encode() ([]byte, error) {
-	var minds bytes.Buffer
-	if err := g.program.Save(&minds); err != nil {
+	var snapshots bytes.Buffer
+	if err := g.program.Save(&snapshots); err != nil {
 		return nil, err
 	}
 	world, err := json.Marshal(g.world)
 	if err != nil {
 		return nil, err
 	}
-	return json.Marshal(saveFile{saveVersion, world, crc32.ChecksumIEEE(world), minds.Bytes()})
+	return json.Marshal(saveFile{saveVersion, world, crc32.ChecksumIEEE(world), snapshots.Bytes()})
 }
 
 // decode continues from a saved game, or changes nothing.

@@ -43,7 +43,8 @@ func playInTerminal(ctx context.Context, c *controls, advance func()) error {
 		case <-ctx.Done():
 			return nil
 		case k, open := <-keys:
-			if c.press(k); !open {
+			c.press(k)
+			if !open {
 				return nil
 			}
 		case <-clock.C:

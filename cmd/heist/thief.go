@@ -57,7 +57,8 @@ func (g *game) moveThief(o order) {
 	case t.Gait == sneaking:
 		t.Gait, t.Rest = standing, sneakFrames
 	default:
-		if t.Rest = runFrames; t.Quiet == 0 {
+		t.Rest = runFrames
+		if t.Quiet == 0 {
 			t.Quiet = framesPerSecond
 			g.makeNoise(next, runEarshot)
 		}
@@ -80,7 +81,8 @@ func (g *game) arrive(at cell) {
 func (l *level) reach(t toss) (cells int, landing cell) {
 	at, landing := t.At, t.At
 	for i := 1; i <= min(t.Left, throwRange); i++ {
-		if at = at.plus(compass(t.Heading)); l.tile(at) == wall {
+		at = at.plus(compass(t.Heading))
+		if l.tile(at) == wall {
 			break
 		}
 		if l.walkable(at) {

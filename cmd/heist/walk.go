@@ -85,7 +85,8 @@ func (w walk) advance(g *guard, thief cell) engine.Status {
 	if !ok {
 		return engine.Failure
 	}
-	if g.Stride += min(w.speed/framesPerSecond, 1); g.Stride >= 1 {
+	g.Stride += min(w.speed/framesPerSecond, 1)
+	if g.Stride >= 1 {
 		g.Stride, g.Heading = g.Stride-1, heading
 		if next := g.At.plus(compass(heading)); next != thief {
 			g.At = next

@@ -28,12 +28,13 @@ func Bench(ctx context.Context, path string, options BenchOptions, out Output) e
 	}
 	plan.Agents = options.Agents
 	meter := &progressMeter{out: out, quiet: options.JSON, shown: time.Now()}
-	faults := newFaultLog(func(err error) {
+	faults := newErrorLog(func(err error) {
 		meter.clear()
 		out.Report(err)
 	})
-	result, err := bench.Measure(ctx, bench.Options{Plan: plan, Listen: faults.hear, Progress: meter.show})
-	if meter.clear(); err != nil {
+	result, err := bench.Measure(ctx, bench.Options{Plan: plan, Listen: faults.observe, Progress: meter.show})
+	meter.clear()
+	if err != nil {
 		return err
 	}
 	if !options.JSON {
@@ -58,7 +59,8 @@ func (m *progressMeter) show(phase string, done, ticks int) {
 		return
 	}
 	line := fmt.Sprintf("%s: update %d of %d", phase, done, ticks)
-	if m.shown = time.Now(); m.out.Progress {
+	m.shown = time.Now()
+	if m.out.Progress {
 		m.width = max(m.width, len(line))
 		fmt.Fprintf(m.out.Stderr, "\r%-*s", m.width, line)
 	} else {

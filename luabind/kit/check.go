@@ -24,7 +24,7 @@ type CheckOptions struct {
 // Check reports all problems of the tree in a Lua file, and its contract. It returns ErrFailed if
 // there are problems.
 func Check(path string, options CheckOptions, out Output) error {
-	mod, err := checkable(path, options.Game, options.World)
+	mod, err := modWithoutGame(path, options.Game, options.World)
 	if err != nil {
 		return err
 	}
@@ -43,11 +43,12 @@ func Check(path string, options CheckOptions, out Output) error {
 	return err
 }
 
-// checkable finds what a mod needs in order to load without its game.
-func checkable(path, description, worldPath string) (check.Mod, error) {
+// modWithoutGame finds what a mod needs in order to load without its game.
+func modWithoutGame(path, description, worldPath string) (check.Mod, error) {
 	at := locate(path)
 	mod := check.Mod{FS: os.DirFS(at.dir), File: at.file, Options: core.Options{Prefix: at.prefix}}
-	if beside := filepath.Join(at.dir, game.DescriptionFile); description == "" {
+	if description == "" {
+		beside := filepath.Join(at.dir, game.DescriptionFile)
 		if info, err := os.Stat(beside); err == nil && info.Mode().IsRegular() {
 			description = beside
 		}
@@ -71,7 +72,8 @@ func checkable(path, description, worldPath string) (check.Mod, error) {
 // mod lacks a module, so that its own errors cannot hide the mod's.
 func withWorld(mod check.Mod, treePath, worldPath string) (check.Mod, error) {
 	if worldPath == "" {
-		if worldPath = world.Beside(treePath); worldPath == "" || !mod.LacksModule() {
+		worldPath = world.Beside(treePath)
+		if worldPath == "" || !mod.LacksModule() {
 			return mod, nil
 		}
 	}

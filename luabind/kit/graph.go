@@ -23,7 +23,7 @@ func Graph(path string, options GraphOptions, out Output) error {
 	if draw == nil {
 		return UsageError(fmt.Sprintf("--format is text, mermaid or dot, not %q", options.Format))
 	}
-	mod, err := checkable(path, options.Game, options.World)
+	mod, err := modWithoutGame(path, options.Game, options.World)
 	if err != nil {
 		return err
 	}

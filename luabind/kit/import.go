@@ -38,10 +38,10 @@ func Import(path string, options ImportOptions, out Output) error {
 	if err != nil {
 		return err
 	}
-	if err := checkRoom(mod, options); err != nil {
+	if err := refuseOverwrite(mod, options); err != nil {
 		return err
 	}
-	marked := check.Excuse(mod)
+	marked := check.MarkUnreachable(mod)
 	files := map[string][]byte{}
 	for _, file := range mod.Files {
 		files[file.Path] = file.Data
@@ -65,8 +65,8 @@ func Import(path string, options ImportOptions, out Output) error {
 	return nil
 }
 
-// checkRoom names the files that are in the way.
-func checkRoom(mod *importer.Mod, options ImportOptions) error {
+// refuseOverwrite names the files that are in the way.
+func refuseOverwrite(mod *importer.Mod, options ImportOptions) error {
 	var problems []error
 	for _, file := range mod.Files {
 		target := filepath.Join(options.Out, file.Path)

@@ -43,7 +43,7 @@ func Replay(ctx context.Context, path string, options ReplayOptions, out Output)
 	}
 	defer r.file.Close()
 	if err = r.open(); err != nil {
-		return r.blame(err)
+		return r.withPath(err)
 	}
 	if options.Live != nil {
 		return r.show(ctx, *options.Live)
@@ -51,7 +51,7 @@ func Replay(ctx context.Context, path string, options ReplayOptions, out Output)
 	for err == nil && ctx.Err() == nil {
 		_, err = r.player.Step()
 	}
-	return r.conclude(err)
+	return r.reportEnd(err)
 }
 
 type replay struct {
@@ -60,21 +60,21 @@ type replay struct {
 	playback record.Options
 	out      Output
 	player   *record.Player
-	faults   *faultLog
+	faults   *errorLog
 }
 
 // open makes a player of the file, which must be at its start.
 func (r *replay) open() error {
 	player, err := record.Open(r.file, r.playback)
 	if err == nil {
-		r.player, r.faults = player, newFaultLog(r.out.Report)
-		player.Program.Listen(r.faults.hear)
+		r.player, r.faults = player, newErrorLog(r.out.Report)
+		player.Program.Listen(r.faults.observe)
 	}
 	return err
 }
 
-// blame names the recording in an error that does not name a script.
-func (r *replay) blame(err error) error {
+// withPath names the recording in an error that does not name a script.
+func (r *replay) withPath(err error) error {
 	var script core.Errors
 	if errors.As(err, &script) {
 		return err
@@ -85,8 +85,8 @@ func (r *replay) blame(err error) error {
 	return fmt.Errorf("%s: %w", r.path, err)
 }
 
-// conclude reports how the replay ended: with an error of Step, or with nil if it was stopped.
-func (r *replay) conclude(end error) error {
+// reportEnd reports how the replay ended: with an error of Step, or with nil if it was stopped.
+func (r *replay) reportEnd(end error) error {
 	updates := words.Count(r.player.Updates, "update")
 	switch {
 	case end == nil:
@@ -99,7 +99,7 @@ func (r *replay) conclude(end error) error {
 	default:
 		fmt.Fprintf(r.out.Stdout, "replayed %s\n", updates)
 		_ = r.faults.finish()
-		return r.blame(end)
+		return r.withPath(end)
 	}
 	return r.faults.finish()
 }
@@ -141,7 +141,7 @@ func (r *replay) show(ctx context.Context, address string) error {
 		}
 	}
 	if end == nil {
-		return cmp.Or(r.conclude(nil), result)
+		return cmp.Or(r.reportEnd(nil), result)
 	}
 	return result
 }
@@ -176,7 +176,7 @@ func (r *replay) playFrame() (time.Duration, error) {
 
 // announce tells the terminal and the viewer how the replay ended, while the viewer stays up.
 func (r *replay) announce(end error, viewer *live.Viewer) error {
-	err := r.conclude(end)
+	err := r.reportEnd(end)
 	if err == nil || errors.Is(err, ErrFailed) {
 		viewer.Hold("The recording has ended. Scrub back through it, or Resume to play it again.")
 		return err

@@ -31,7 +31,8 @@ type Matcher struct {
 	fewChoices  [4]choice
 }
 
-// choice is a repetition that has matched from least up to at, and could match otherwise.
+// choice is a point to backtrack to: the repetition at index item has matched the bytes from least up to at, and
+// could match fewer or more.
 type choice struct{ item, least, at int }
 
 // Captures returns those of the latest match.
@@ -74,7 +75,8 @@ func (m *Matcher) report() {
 func (m *Matcher) matchAt(subject string, at int) (int, bool) {
 	m.choices = m.choices[:0]
 	for i := 0; i < len(m.items); i++ {
-		if m.steps++; m.steps > stepsPerReport {
+		m.steps++
+		if m.steps > stepsPerReport {
 			m.report()
 		}
 		var ok bool

@@ -14,7 +14,8 @@ var errStopped = errors.New("stopped")
 type budget int
 
 func (b *budget) Step(steps int) {
-	if *b -= budget(steps); *b < 0 {
+	*b -= budget(steps)
+	if *b < 0 {
 		panic(errStopped)
 	}
 }

@@ -107,7 +107,8 @@ func (r *reader) capture() error {
 		return errors.New("too many captures")
 	}
 	it := item{kind: opening, capture: uint8(r.captures)}
-	if r.captures++; r.take(")") {
+	r.captures++
+	if r.take(")") {
 		it.kind = position
 		r.finished |= 1 << it.capture
 	} else {
@@ -175,7 +176,8 @@ func (r *reader) brackets() (set byteSet, err error) {
 			set.add(body[i], body[i])
 		}
 	}
-	if r.rest = r.rest[length+1:]; inverted {
+	r.rest = r.rest[length+1:]
+	if inverted {
 		return set.inverse(), nil
 	}
 	return set, nil

@@ -163,7 +163,8 @@ func (r *resolver) expr(list ...ast.Expr) {
 			if shadows := r.visible[e.Value]; len(shadows) > 0 {
 				v := shadows[len(shadows)-1]
 				v.Captured = v.Captured || v.function != r.function
-				if r.Uses[e] = v; v.isArg {
+				r.Uses[e] = v
+				if v.isArg {
 					r.ArgLine = e.Line()
 				}
 			}

@@ -26,8 +26,8 @@ func (t *temporaries) declare(count int, values ...ast.Expr) []ast.Expr {
 	return reads
 }
 
-// hold evaluates e now, for use later.
-func (t *temporaries) hold(e ast.Expr) ast.Expr {
+// saveInLocal evaluates e now, for use later.
+func (t *temporaries) saveInLocal(e ast.Expr) ast.Expr {
 	if _, ok := e.(ast.ConstExpr); ok {
 		return e
 	}
@@ -45,7 +45,7 @@ func (r *repairer) assignment(targets, values []ast.Expr, line int) ast.Stmt {
 	for i, target := range targets {
 		if field, ok := target.(*ast.AttrGetExpr); ok {
 			r.note(field)
-			places[i] = at(field.Line(), &ast.AttrGetExpr{Object: t.hold(r.single(field.Object)), Key: t.hold(r.single(field.Key))})
+			places[i] = at(field.Line(), &ast.AttrGetExpr{Object: t.saveInLocal(r.single(field.Object)), Key: t.saveInLocal(r.single(field.Key))})
 		}
 	}
 	results := t.declare(len(targets), r.list(values)...)
@@ -73,7 +73,7 @@ func (r *repairer) assignOne(t *temporaries, target, value ast.Expr) {
 		// Lua 5.1 reads a local object or key last, after a call may have changed it.
 		for i, written := range []ast.Expr{field.Object, field.Key, value} {
 			if !r.isLocal(written) {
-				args[i] = t.hold(args[i])
+				args[i] = t.saveInLocal(args[i])
 			}
 		}
 	}
@@ -93,13 +93,13 @@ func (r *repairer) assignName(t *temporaries, target *ast.IdentExpr, value ast.E
 		t.body = append(t.body, r.guardStmt(r.guards.SetGlobal, line, r.text(target.Value, line), value))
 		return
 	case upvalueScope:
-		value = t.hold(value)
+		value = t.saveInLocal(value)
 		t.body = append(t.body, r.guardStmt(r.guards.Upvalue, line, r.text(target.Value, line)))
 	case localScope:
 		switch value.(type) {
 		case *ast.LogicalOpExpr, *ast.FuncCallExpr, *ast.Comma3Expr:
 			// The compiler would use the variable as scratch space while it is still needed.
-			value = t.hold(value)
+			value = t.saveInLocal(value)
 		}
 	}
 	t.body = append(t.body, at(line, &ast.AssignStmt{Lhs: []ast.Expr{name(target.Value, line)}, Rhs: []ast.Expr{value}}))

@@ -59,14 +59,14 @@ func (r *repairer) condition(e ast.Expr) ast.Expr {
 	repaired := r.single(e)
 	switch repaired.(type) {
 	case *ast.NilExpr:
-		return r.opaque(lua.LNil, e.Line())
+		return r.hiddenConstant(lua.LNil, e.Line())
 	case *ast.FalseExpr:
-		return r.opaque(lua.LFalse, e.Line())
+		return r.hiddenConstant(lua.LFalse, e.Line())
 	case *ast.TrueExpr:
-		return r.opaque(lua.LTrue, e.Line())
+		return r.hiddenConstant(lua.LTrue, e.Line())
 	case *ast.NumberExpr, *ast.StringExpr:
 		value, _ := r.constant(repaired)
-		return r.opaque(value, e.Line())
+		return r.hiddenConstant(value, e.Line())
 	}
 	return repaired
 }
@@ -123,7 +123,7 @@ func (r *repairer) expr(e ast.Expr) ast.Expr {
 		return r.table(e)
 	case *ast.FunctionExpr:
 		fn, bytes := r.closure(e)
-		return r.charged(bytes, fn, 1)
+		return r.withAllocation(bytes, fn, 1)
 	case *ast.FuncCallExpr:
 		return r.call(e)
 	case *ast.LogicalOpExpr:
@@ -163,7 +163,8 @@ func (r *repairer) call(e *ast.FuncCallExpr) ast.Expr {
 		call.Receiver = r.single(e.Receiver)
 		if method := lua.LString(e.Method); !r.plain(method) {
 			r.function.constants[method] = true
-			if r.function.methodNames++; r.function.methodNames > maxMethodNames {
+			r.function.methodNames++
+			if r.function.methodNames > maxMethodNames {
 				refuse(e.Line(), "one function calls over %d different methods; split it", maxMethodNames)
 			}
 		}
@@ -186,12 +187,13 @@ func (r *repairer) arithmetic(e *ast.ArithmeticOpExpr) ast.Expr {
 	return r.unfolded(at(line, &ast.ArithmeticOpExpr{Operator: e.Operator, Lhs: left, Rhs: right}))
 }
 
-// unfolded writes every foldBreak-th level of arithmetic as `nil or e`.
+// unfolded wraps every foldBreak-th level of arithmetic in `nil or e`, which stops the compiler's constant folding
+// from walking further down.
 func (r *repairer) unfolded(e ast.Expr) ast.Expr {
 	if r.depth%foldBreak != 0 {
 		return e
 	}
-	return r.or(r.opaque(lua.LNil, e.Line()), e)
+	return r.or(r.hiddenConstant(lua.LNil, e.Line()), e)
 }
 
 func (r *repairer) concat(e *ast.StringConcatOpExpr) ast.Expr {
@@ -220,7 +222,8 @@ func concatOperands(e ast.Expr) []ast.Expr {
 // closure repairs a function, and estimates the bytes that each closure of it takes.
 func (r *repairer) closure(e *ast.FunctionExpr) (*ast.FunctionExpr, int) {
 	line := e.Line()
-	if r.functions++; r.functions > maxFunctions {
+	r.functions++
+	if r.functions > maxFunctions {
 		refuse(line, "the file has over %d functions; split it with require", maxFunctions)
 	}
 	f, nodes, calls := newFunction(e, len(r.locals)), r.nodes, r.calls

@@ -24,8 +24,8 @@ func (r *repairer) marker(m mark) ast.Expr {
 	return name(markerName, -len(r.marks))
 }
 
-// opaque is a constant that the compiler cannot see.
-func (r *repairer) opaque(value lua.LValue, line int) ast.Expr {
+// hiddenConstant returns a marker for a constant, so that gopher-lua's compiler cannot fold it or look it up.
+func (r *repairer) hiddenConstant(value lua.LValue, line int) ast.Expr {
 	return r.marker(mark{line: line, value: value})
 }
 

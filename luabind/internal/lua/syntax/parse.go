@@ -40,11 +40,11 @@ func Text(source []byte) (string, *Error) {
 
 // Parse returns the statements of text, whose blocks and brackets may be nesting deep.
 func Parse(text string, nesting int) ([]ast.Stmt, *Error) {
-	outline, fault := scan(plainComments(text), nesting)
+	tokenScan, fault := scan(plainComments(text), nesting)
 	if fault != nil {
 		return nil, fault
 	}
-	body, err := parse.Parse(strings.NewReader(outline.text), "")
+	body, err := parse.Parse(strings.NewReader(tokenScan.text), "")
 	if err == nil {
 		return body, nil
 	}
@@ -52,11 +52,11 @@ func Parse(text string, nesting int) ([]ast.Stmt, *Error) {
 	if !errors.As(err, &cause) {
 		return nil, &Error{Line: 1, Message: "syntax error: " + err.Error()}
 	}
-	return nil, explain(cause, outline)
+	return nil, explain(cause, tokenScan)
 }
 
 // explain words a parser's error for someone who is new to Lua.
-func explain(cause *parse.Error, o *outline) *Error {
+func explain(cause *parse.Error, o *tokenScan) *Error {
 	line, problem := cause.Pos.Line, "near "+quote(cause.Token)
 	switch {
 	case strings.HasPrefix(cause.Message, "unterminated") || strings.HasPrefix(cause.Message, "invalid multiline"):
@@ -73,7 +73,7 @@ func explain(cause *parse.Error, o *outline) *Error {
 	return &Error{Line: max(line, 1), Message: "syntax error " + problem}
 }
 
-func advice(cause *parse.Error, o *outline) string {
+func advice(cause *parse.Error, o *tokenScan) string {
 	before, inside := tokenBefore(o.text, cause.Pos)
 	switch token := cause.Token; {
 	case token == "!":

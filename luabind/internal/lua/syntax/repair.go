@@ -100,7 +100,8 @@ func (r *repairer) resolve(name string) scope {
 // descend counts one level of recursion; the caller decrements depth.
 func (r *repairer) descend(line int) {
 	r.nodes++
-	if r.depth++; r.depth/linksPerLevel > r.nesting {
+	r.depth++
+	if r.depth/linksPerLevel > r.nesting {
 		panic(tooDeep(line, r.nesting))
 	}
 	if len(r.locals) > maxLocalsInScope {
@@ -108,7 +109,8 @@ func (r *repairer) descend(line int) {
 	}
 }
 
-// plain reports whether the compiler may be shown this constant.
+// plain reports whether a constant can be given to gopher-lua's compiler as it is. The others are passed as
+// markers, and added when linking.
 func (r *repairer) plain(value lua.LValue) bool {
 	constants := r.function.constants
 	if len(constants) < plainConstants {
@@ -119,7 +121,7 @@ func (r *repairer) plain(value lua.LValue) bool {
 
 func (r *repairer) text(s string, line int) ast.Expr {
 	if !r.plain(lua.LString(s)) {
-		return r.opaque(lua.LString(s), line)
+		return r.hiddenConstant(lua.LString(s), line)
 	}
 	return at(line, &ast.StringExpr{Value: s})
 }
@@ -127,14 +129,14 @@ func (r *repairer) text(s string, line int) ast.Expr {
 func (r *repairer) number(f float64, line int) ast.Expr {
 	unwritable := math.IsNaN(f) || math.IsInf(f, 0) || f == 0 && math.Signbit(f)
 	if unwritable || !r.plain(lua.LNumber(f)) {
-		return r.opaque(lua.LNumber(f), line)
+		return r.hiddenConstant(lua.LNumber(f), line)
 	}
 	return at(line, &ast.NumberExpr{Value: strconv.FormatFloat(f, 'g', -1, 64)})
 }
 
 // guard calls one of the Guards, for one result.
 func (r *repairer) guard(fn lua.LValue, line int, args ...ast.Expr) *ast.FuncCallExpr {
-	return at(line, &ast.FuncCallExpr{Func: r.opaque(fn, line), Args: args, AdjustRet: true})
+	return at(line, &ast.FuncCallExpr{Func: r.hiddenConstant(fn, line), Args: args, AdjustRet: true})
 }
 
 func (r *repairer) guardStmt(fn lua.LValue, line int, args ...ast.Expr) ast.Stmt {
@@ -143,16 +145,18 @@ func (r *repairer) guardStmt(fn lua.LValue, line int, args ...ast.Expr) ast.Stmt
 
 // branch counts a loop, an if, a comparison or a logical operator.
 func (r *repairer) branch(line int) {
-	if r.function.branches++; r.function.branches > maxBranches {
+	r.function.branches++
+	if r.function.branches > maxBranches {
 		refuse(line, "one function or file has over %d conditions and loops; split it", maxBranches)
 	}
 }
 
-// charged pays for the table or closure e, which has so many nodes. `Allocate(bytes) or e` holds
-// no register while e runs, but it jumps over e, so large code gets `Allocate(bytes, e)`.
-func (r *repairer) charged(bytes int, e ast.Expr, nodes int) ast.Expr {
+// withAllocation makes the table or closure e charge its bytes to the script's budget. nodes is the size of e.
+// `Allocate(bytes) or e` holds no register while e runs, but it jumps over e, so large code gets `Allocate(bytes,
+// e)`.
+func (r *repairer) withAllocation(bytes int, e ast.Expr, nodes int) ast.Expr {
 	line := e.Line()
-	price := r.opaque(lua.LNumber(bytes), line)
+	price := r.hiddenConstant(lua.LNumber(bytes), line)
 	if nodes > maxLoopNodes || r.function.branches > maxBranches/4 {
 		return r.guard(r.guards.Allocate, line, price, e)
 	}

@@ -22,8 +22,10 @@ func (o opener) missing() string {
 	return fmt.Sprintf("'%s' is missing, to close the '%s' of line %d", o.closer, o.token, o.line)
 }
 
-// outline is what the tokens alone show. It bounds the parser's stack, and explains its errors.
-type outline struct {
+// tokenScan is what a pass over the tokens finds before parsing: which brackets and blocks are open, and how long
+// operator chains are. It lets Parse refuse code that would grow the parser's stack too far, and explain the
+// parser's errors.
+type tokenScan struct {
 	text         string
 	open         []opener
 	operators    int // in the unfinished expressions
@@ -38,8 +40,8 @@ func tooDeep(line, nesting int) *Error {
 		"the code is nested or chained too deeply (the limit Nesting is %d); move inner parts into local variables", nesting)}
 }
 
-func scan(text string, nesting int) (*outline, *Error) {
-	o := &outline{text: text}
+func scan(text string, nesting int) (*tokenScan, *Error) {
+	o := &tokenScan{text: text}
 	scanner, lexer := parse.NewScanner(strings.NewReader(text), ""), &parse.Lexer{}
 	for {
 		lineBefore := scanner.Pos.Line
@@ -58,7 +60,7 @@ func scan(text string, nesting int) (*outline, *Error) {
 	}
 }
 
-func (o *outline) add(token ast.Token) {
+func (o *tokenScan) add(token ast.Token) {
 	o.lastLine = token.Pos.Line
 	if token.Type == parse.TString {
 		return
@@ -83,18 +85,18 @@ func (o *outline) add(token ast.Token) {
 	}
 }
 
-func (o *outline) innermost() opener {
+func (o *tokenScan) innermost() opener {
 	if len(o.open) == 0 {
 		return opener{}
 	}
 	return o.open[len(o.open)-1]
 }
 
-func (o *outline) push(token ast.Token, closer string) {
+func (o *tokenScan) push(token ast.Token, closer string) {
 	o.open = append(o.open, opener{token.Str, closer, token.Pos.Line, o.operators})
 }
 
-func (o *outline) pop(token ast.Token) {
+func (o *tokenScan) pop(token ast.Token) {
 	if len(o.open) == 0 {
 		return
 	}
@@ -110,7 +112,7 @@ func (o *outline) pop(token ast.Token) {
 
 // tokenBefore returns the token before the one that ends at end, and what is open there.
 func tokenBefore(text string, end ast.Position) (before ast.Token, inside opener) {
-	var o outline
+	var o tokenScan
 	scanner, lexer := parse.NewScanner(strings.NewReader(text), ""), &parse.Lexer{}
 	for {
 		token, err := scanner.Scan(lexer)

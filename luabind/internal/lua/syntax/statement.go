@@ -61,7 +61,7 @@ func (r *repairer) statement(s ast.Stmt) []ast.Stmt {
 func (r *repairer) localStatement(s *ast.LocalAssignStmt) []ast.Stmt {
 	line := s.Line()
 	if !IsLocalFunction(s) {
-		// A function among the values is charged, so the compiler does not take this for `local function`.
+		// A function among the values is wrapped by withAllocation, so the compiler does not take this for `local function`.
 		values := r.list(s.Exprs)
 		r.declare(s.Names...)
 		return []ast.Stmt{local(line, s.Names, values...)}

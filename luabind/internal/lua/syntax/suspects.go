@@ -113,7 +113,8 @@ func path(e ast.Expr, steps int) string {
 	case *ast.AttrGetExpr:
 		head, tail = e.Object, keyText(e.Key)
 	case *ast.FuncCallExpr:
-		if head, tail = e.Func, "(...)"; head == nil {
+		head, tail = e.Func, "(...)"
+		if head == nil {
 			head, tail = e.Receiver, ":"+e.Method+"(...)"
 		}
 	}

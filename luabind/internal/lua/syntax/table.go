@@ -45,7 +45,7 @@ func (r *repairer) table(e *ast.TableExpr) ast.Expr {
 		key, value := r.field(e, i)
 		table.Fields[i] = &ast.Field{Key: key, Value: value}
 	}
-	return r.charged(TableBytes+positional*SlotBytes+min(keyed, 1)*HashBytes+keyed*KeyBytes, table, r.nodes-nodes)
+	return r.withAllocation(TableBytes+positional*SlotBytes+min(keyed, 1)*HashBytes+keyed*KeyBytes, table, r.nodes-nodes)
 }
 
 func (r *repairer) field(e *ast.TableExpr, i int) (key, value ast.Expr) {
@@ -65,7 +65,7 @@ func (r *repairer) builtTable(e *ast.TableExpr) ast.Expr {
 	if len(e.Fields) > maxFields {
 		refuse(line, "the table has over %d fields written out; split it", maxFields)
 	}
-	chain := r.opaque(r.guards.Build, line)
+	chain := r.hiddenConstant(r.guards.Build, line)
 	var layout []byte
 	var values []ast.Expr
 	flush := func() {

@@ -112,7 +112,7 @@ func importable(name string, text []byte) string {
 }
 
 func (f *Folder) read(name string) ([]byte, error) {
-	if err := f.confine(name); err != nil {
+	if err := f.checkPath(name); err != nil {
 		return nil, err
 	}
 	file, err := f.fsys.Open(path.Join(f.dir, name))
@@ -125,14 +125,16 @@ func (f *Folder) read(name string) ([]byte, error) {
 		return nil, unreadable(err)
 	}
 	f.total += len(text) - len(f.files[name])
-	if f.files[name] = text; len(f.files) > maxFiles || f.total/totalFactor > f.limits.SourceBytes {
+	f.files[name] = text
+	if len(f.files) > maxFiles || f.total/totalFactor > f.limits.SourceBytes {
 		return nil, fmt.Errorf("the mod is over its limit of %d files, or of %d times SourceBytes (%d) in all", maxFiles, totalFactor, f.limits.SourceBytes)
 	}
 	return text, nil
 }
 
-// confine checks each step of name against its folder's listing, which shows links as links.
-func (f *Folder) confine(name string) error {
+// checkPath refuses a name that could lead out of the mod's folder. It looks each step up in its folder's listing,
+// because a listing shows a symbolic link as one, whereas opening would follow it.
+func (f *Folder) checkPath(name string) error {
 	if !fs.ValidPath(name) {
 		return errors.New("this path leaves the mod's folder")
 	}

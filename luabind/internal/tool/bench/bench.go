@@ -12,11 +12,11 @@ import (
 
 // What a run aims at when it chooses for itself.
 const (
-	pilotTime   = 50 * time.Millisecond
-	roundTime   = 200 * time.Millisecond
-	measureTime = time.Second
-	longestTime = 3 * time.Second // of a round whose length the user has not set
-	mostAgents  = 1000
+	pilotTime    = 50 * time.Millisecond
+	roundTime    = 200 * time.Millisecond
+	measureTime  = time.Second
+	maxRoundTime = 3 * time.Second // of a round whose length the user has not set
+	maxAgents    = 1000
 )
 
 const frameNanos = 1e9 / 60
@@ -25,7 +25,7 @@ const frameNanos = 1e9 / 60
 type Options struct {
 	// Plan is the session to play. Its Agents may be 0, for as many as fit a short run.
 	Plan session.Plan
-	// Listen hears the errors of the first round.
+	// Listen is called with the events of the first round.
 	Listen func(core.Event)
 	// Progress is called after each update.
 	Progress func(phase string, done, ticks int)
@@ -37,11 +37,11 @@ func Measure(ctx context.Context, options Options) (*Result, error) {
 	b.Plan.Ordered = true // the world's time can only be left out if no worker waits for it
 	if b.Plan.Agents == 0 {
 		pilot := b.round("choosing the number of agents")
-		pilot.plan.Agents, pilot.patience = 4, pilotTime
+		pilot.plan.Agents, pilot.timeLimit = 4, pilotTime
 		if err := pilot.play(ctx); err != nil || pilot.ticks == 0 {
 			return &Result{Interrupted: true, Leaves: []Leaf{}}, err
 		}
-		b.Plan.Agents = roundDown(pilot.agentsFor(roundTime, pilot.planned, mostAgents))
+		b.Plan.Agents = roundDown(pilot.agentsFor(roundTime, pilot.planned, maxAgents))
 	}
 	first, costs, err := b.repeat(ctx)
 	if err != nil || len(costs) == 0 {
@@ -75,8 +75,9 @@ func (b bench) repeat(ctx context.Context) (first *round, costs []float64, err e
 	for n := time.Duration(0); n == 0 || time.Since(began)/n*(n+1) < measureTime; n++ {
 		r := b.round("measuring")
 		if first == nil {
-			if first, r.listen = r, b.Listen; b.Plan.Ticks == 0 {
-				r.patience = longestTime
+			first, r.listen = r, b.Listen
+			if b.Plan.Ticks == 0 {
+				r.timeLimit = maxRoundTime
 			}
 		}
 		if err := r.play(ctx); err != nil {

@@ -36,7 +36,7 @@ func TestOnlyTheCallsThatLeavesMakeIntoTheWorldAreTakenOffTheTime(t *testing.T) 
 		t.Errorf("%d ticks made %d calls, of which %d were taken off", r.ticks, r.calls, hours)
 	}
 	watch := world.Stopwatch{Spent: 100, Calls: 2}
-	if cost := (clockCost{outside: 10}); cost.ofWorld(&watch) != 120 || cost.ofWorld(&watch) != 0 {
+	if cost := (clockCost{outside: 10}); cost.worldNanos(&watch) != 120 || cost.worldNanos(&watch) != 0 {
 		t.Error("the world's time must be taken off exactly once")
 	}
 }
@@ -56,7 +56,8 @@ func TestAnInterruptedRunReportsTheUpdatesThatHadRun(t *testing.T) {
 			t.Fatal(err)
 		}
 		var text strings.Builder
-		if result.Write(&text); !result.Interrupted || !strings.Contains(text.String(), want) {
+		result.Write(&text)
+		if !result.Interrupted || !strings.Contains(text.String(), want) {
 			t.Errorf("got\n%s", &text)
 		}
 	}

@@ -7,10 +7,11 @@ import (
 	"github.com/btlua/btlua/luabind/internal/tool/world"
 )
 
-// clockCost is what timing one call adds, in nanoseconds: inside the time that it reports, and outside.
+// clockCost is the overhead of timing one call, in nanoseconds. One part falls inside the measured interval, and
+// the rest outside it.
 type clockCost struct{ inside, outside float64 }
 
-// calibrate times nothing many times, and keeps the batch that was disturbed least.
+// calibrate measures the cost of reading the clock, by timing batches of empty intervals and keeping the quickest.
 func calibrate() (cost clockCost) {
 	const batches, readings = 20, 2000
 	quickest := time.Duration(math.MaxInt64)
@@ -27,8 +28,8 @@ func calibrate() (cost clockCost) {
 	return cost
 }
 
-// ofWorld returns the nanoseconds that the world and its stopwatch took since the last call.
-func (c clockCost) ofWorld(watch *world.Stopwatch) float64 {
+// worldNanos returns the nanoseconds that the world and its stopwatch took since the last call.
+func (c clockCost) worldNanos(watch *world.Stopwatch) float64 {
 	spent := float64(watch.Spent) + float64(watch.Calls)*c.outside
 	watch.Spent, watch.Calls = 0, 0
 	return spent

@@ -12,13 +12,13 @@ import (
 // profileRounds is how many short rounds a leaf's median is taken from, if they fit measureTime.
 const profileRounds = 5
 
-// tally is what one node took in a profiled round, for each agent and update.
-type tally struct {
+// leafCost is what one node took in a profiled round, for each agent and update.
+type leafCost struct {
 	calls, nanos float64
-	detours      map[place]float64
+	detours      map[sourceLine]float64
 }
 
-type place struct {
+type sourceLine struct {
 	file string
 	line int
 }
@@ -26,20 +26,21 @@ type place struct {
 // profile gives the cost of each leaf in the measured round.
 func (b bench) profile(ctx context.Context, measured *round) ([]Leaf, error) {
 	sites := measured.program.Sites()
-	samples := make([][]tally, len(sites))
+	samples := make([][]leafCost, len(sites))
 	for n, began := 0, time.Now(); n < profileRounds && time.Since(began) < measureTime/2; n++ {
-		tallies, err := b.timeLeaves(ctx, measured)
+		costs, err := b.timeLeaves(ctx, measured)
 		if err != nil {
 			return nil, err
 		}
-		for i, t := range tallies {
+		for i, t := range costs {
 			samples[i] = append(samples[i], t)
 		}
 	}
 	leaves := []Leaf{}
 	for i, s := range sites {
-		var median tally
-		if slices.SortFunc(samples[i], func(a, b tally) int { return cmp.Compare(a.nanos, b.nanos) }); samples[i] != nil {
+		var median leafCost
+		slices.SortFunc(samples[i], func(a, b leafCost) int { return cmp.Compare(a.nanos, b.nanos) })
+		if samples[i] != nil {
 			median = samples[i][(len(samples[i])-1)/2]
 		}
 		if s.RunsLua() || median.calls > 0 {
@@ -52,37 +53,37 @@ func (b bench) profile(ctx context.Context, measured *round) ([]Leaf, error) {
 
 // timeLeaves plays the measured round again on one worker, with a clock around each leaf. It
 // returns nothing if ctx ends.
-func (b bench) timeLeaves(ctx context.Context, measured *round) ([]tally, error) {
-	tallies := make([]tally, len(measured.program.Sites()))
-	for i := range tallies {
-		tallies[i].detours = map[place]float64{}
+func (b bench) timeLeaves(ctx context.Context, measured *round) ([]leafCost, error) {
+	costs := make([]leafCost, len(measured.program.Sites()))
+	for i := range costs {
+		costs[i].detours = map[sourceLine]float64{}
 	}
 	r := b.round("timing the leaves")
 	r.plan.Ticks, r.plan.Options.Workers = measured.ticks, 1
 	r.plan.Options.Profile = func(node int, took time.Duration) {
-		if node < len(tallies) { // the file may have been edited since
-			tallies[node].calls++
-			tallies[node].nanos += float64(took) - b.clock.inside - b.clock.ofWorld(&r.watch)
+		if node < len(costs) { // the file may have been edited since
+			costs[node].calls++
+			costs[node].nanos += float64(took) - b.clock.inside - b.clock.worldNanos(&r.watch)
 		}
 	}
 	r.plan.Options.Detour = func(node int, file string, line int) {
-		if node < len(tallies) {
-			tallies[node].detours[place{file, line}]++
+		if node < len(costs) {
+			costs[node].detours[sourceLine{file, line}]++
 		}
 	}
 	if err := r.play(ctx); err != nil || ctx.Err() != nil {
 		return nil, err
 	}
-	for i, t := range tallies {
-		tallies[i].calls, tallies[i].nanos = t.calls/r.agentUpdates(), max(t.nanos, 0)/r.agentUpdates()
+	for i, t := range costs {
+		costs[i].calls, costs[i].nanos = t.calls/r.agentUpdates(), max(t.nanos, 0)/r.agentUpdates()
 		for at := range t.detours {
 			t.detours[at] /= r.agentUpdates()
 		}
 	}
-	return tallies, nil
+	return costs, nil
 }
 
-func leafOf(s *core.Site, t tally) Leaf {
+func leafOf(s *core.Site, t leafCost) Leaf {
 	leaf := Leaf{Path: s.Path(), Kind: s.Kind, File: s.Source.File, Line: s.Source.Line, Interpreted: []Reason{}, Detours: []Detour{}, runsLua: s.RunsLua()}
 	if t.calls > 0 {
 		leaf.NsPerTick, leaf.NsPerCall, leaf.CallsPerTick = rounded(t.nanos, 2), rounded(t.nanos/t.calls, 1), rounded(t.calls, 9)

@@ -28,7 +28,7 @@ type Result struct {
 	Leaves []Leaf `json:"leaves"`
 
 	asked   session.Plan
-	planned int // ticks
+	planned int // updates that a round was meant to have
 }
 
 // Leaf is the cost of one leaf in its place.

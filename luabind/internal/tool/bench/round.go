@@ -18,18 +18,18 @@ const defaultTicks = 200
 type round struct {
 	plan  session.Plan
 	clock clockCost
-	// patience, unless it is 0, ends the round early.
-	patience time.Duration
-	listen   func(core.Event)      // may be nil
-	progress func(done, ticks int) // may be nil
+	// timeLimit, unless it is 0, is the time after which the round ends early.
+	timeLimit time.Duration
+	listen    func(core.Event)      // may be nil
+	progress  func(done, ticks int) // may be nil
 
 	program *core.Program
 	watch   world.Stopwatch
-	ticks   int           // that were played
-	planned int           // ticks
-	wall    time.Duration // of those, with the world
-	nanos   float64       // in the tree alone
-	calls   int           // of the world, from inside TickAll
+	ticks   int           // updates played so far
+	planned int           // updates to play
+	wall    time.Duration // time so far, including the world's
+	nanos   float64       // time so far in the tree alone
+	calls   int           // calls into the world from inside TickAll
 }
 
 // play returns nil if ctx ends; ticks then says how far it came.
@@ -47,11 +47,12 @@ func (r *round) play(ctx context.Context) error {
 	}
 	runtime.GC()
 	began := time.Now()
-	for r.ticks < r.planned && ctx.Err() == nil && (r.patience == 0 || r.wall < r.patience) {
+	for r.ticks < r.planned && ctx.Err() == nil && (r.timeLimit == 0 || r.wall < r.timeLimit) {
 		if err := r.update(s); err != nil {
 			return err
 		}
-		if r.wall = time.Since(began); r.progress != nil {
+		r.wall = time.Since(began)
+		if r.progress != nil {
 			r.progress(r.ticks, r.planned)
 		}
 	}
@@ -64,11 +65,11 @@ func (r *round) update(s *session.Session) error {
 	}
 	s.World.Stopwatch = &r.watch
 	began := time.Now()
-	_ = s.Program.TickAll(s.Step) // the listener hears of each error
+	_ = s.Program.TickAll(s.Step) // the listener is told of each error
 	r.nanos += float64(time.Since(began)) - r.clock.inside
 	s.World.Stopwatch = nil
 	r.calls += r.watch.Calls
-	r.nanos -= r.clock.ofWorld(&r.watch)
+	r.nanos -= r.clock.worldNanos(&r.watch)
 	r.ticks++
 	return s.World.Broken()
 }

@@ -103,7 +103,7 @@ func Check(m Mod) (*Report, error) {
 	}
 	c := newChecker(m, program)
 	for _, fault := range faults {
-		c.adopt(fault)
+		c.addLoadError(fault)
 	}
 	report := &Report{File: m.Options.Prefix + m.File}
 	if program != nil {
@@ -121,18 +121,19 @@ type checker struct {
 	mod      Mod
 	program  *core.Program // nil if the file did not run to its end
 	sources  *sources
-	faulty   map[*tree.Node]bool // what these nodes would do is anyone's guess
-	seen     map[identity]bool
+	faulty   map[*tree.Node]bool // nodes with a load error, which are taken to give any status
+	seen     map[problemKey]bool
 	problems []Problem
 }
 
-// identity is what a problem has in common in each place where its node or function stands.
-type identity struct {
-	place
+// problemKey identifies a problem, so that one in a node or function that is used in several places is reported
+// once.
+type problemKey struct {
+	position
 	code, subject string
 }
 
-type place struct {
+type position struct {
 	file string
 	line int
 }
@@ -140,20 +141,20 @@ type place struct {
 func newChecker(m Mod, program *core.Program) *checker {
 	return &checker{
 		mod: m, program: program, sources: newSources(m, program),
-		faulty: map[*tree.Node]bool{}, seen: map[identity]bool{}, problems: []Problem{},
+		faulty: map[*tree.Node]bool{}, seen: map[problemKey]bool{}, problems: []Problem{},
 	}
 }
 
-// adopt adds a problem that loading found.
-func (c *checker) adopt(e *core.Error) {
-	at := place{e.File, e.Line}
+// addLoadError adds a problem that loading found.
+func (c *checker) addLoadError(e *core.Error) {
+	at := position{e.File, e.Line}
 	if e.Path != "" && c.program != nil {
 		site := c.program.Sites()[e.Node]
-		c.faulty[site.Source], at = true, mendable(site, at)
+		c.faulty[site.Source], at = true, outsideLibrary(site, at)
 	}
 	for _, frame := range e.Traceback {
 		if inLibrary(at.file) {
-			at = place{frame.File, frame.Line}
+			at = position{frame.File, frame.Line}
 		}
 	}
 	message, fix := c.splitFix(e)
@@ -162,13 +163,14 @@ func (c *checker) adopt(e *core.Error) {
 
 // report adds a problem, unless it is known or the source says to ignore it. explain returns the
 // message and the fix.
-func (c *checker) report(s *core.Site, at place, code, subject string, explain func() (message, fix string)) {
-	at = mendable(s, at)
-	id := identity{at, code, subject}
+func (c *checker) report(s *core.Site, at position, code, subject string, explain func() (message, fix string)) {
+	at = outsideLibrary(s, at)
+	id := problemKey{at, code, subject}
 	if c.seen[id] {
 		return
 	}
-	if c.seen[id] = true; c.sources.ignores(at, code) {
+	c.seen[id] = true
+	if c.sources.ignores(at, code) {
 		return
 	}
 	severity := "error"
@@ -180,14 +182,14 @@ func (c *checker) report(s *core.Site, at place, code, subject string, explain f
 	c.problems = append(c.problems, Problem{at.file, at.line, code, severity, message, fix, s.Path(), c.sources.line(at)})
 }
 
-func placeOf(s *core.Site) place { return place{s.Source.File, s.Source.Line} }
+func positionOf(s *core.Site) position { return position{s.Source.File, s.Source.Line} }
 
 func inLibrary(file string) bool { return strings.HasPrefix(file, stdlib.Prefix) }
 
-// mendable moves a place out of the standard library, to the nearest line that the modder wrote.
-func mendable(s *core.Site, at place) place {
+// outsideLibrary moves a place out of the standard library, to the nearest line that the modder wrote.
+func outsideLibrary(s *core.Site, at position) position {
 	for ; s != nil && inLibrary(at.file); s = s.Parent {
-		at = placeOf(s)
+		at = positionOf(s)
 	}
 	return at
 }

@@ -34,7 +34,8 @@ func expect(t *testing.T, described *game.Description, cases []finding) {
 		report := checked(t, head+c.source, described)
 		var codes []string
 		for _, p := range report.Problems {
-			if codes = append(codes, p.Code); p.Fix == "" || p.Source == "" || p.File != "main.lua" {
+			codes = append(codes, p.Code)
+			if p.Fix == "" || p.Source == "" || p.File != "main.lua" {
 				t.Errorf("%s\nincomplete problem %+v", c.source, p)
 			}
 		}

@@ -15,8 +15,8 @@ const maxHinted = 200
 
 const supplyDescription = "put the game's " + game.DescriptionFile + " in the mod's folder, or name it with --game"
 
-// splitFix parts a load problem's message at its first semicolon outside quotes. What follows is
-// the fix; a message without one gets the usual fix for its code.
+// splitFix splits a load error's message at its first semicolon outside quotes. What follows is the fix; a message
+// without one gets the usual fix for its code.
 func (c *checker) splitFix(e *core.Error) (message, fix string) {
 	message = e.Message
 	quoted := false

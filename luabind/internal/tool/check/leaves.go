@@ -16,8 +16,8 @@ import (
 // The movement service promises that the game keeps this key up to date.
 const moveService, positionKey = "move", "position"
 
-// because says why a condition must have no effects.
-const because = ", as it may be read at any time or not at all"
+// whyConditionsArePure says why a condition must have no effects.
+const whyConditionsArePure = ", as it may be read at any time or not at all"
 
 // leaves checks what each node reads, writes and calls.
 type leaves struct {
@@ -47,8 +47,8 @@ func (c *checker) checkLeaves() {
 		l.checkKeys(s)
 		values.check(s)
 		l.checkNames(s)
-		l.checkRole(s)
-		l.checkSlips(s)
+		l.checkContextUse(s)
+		l.checkLints(s)
 		if c.mod.Game != nil {
 			l.checkGame(s)
 		}
@@ -62,9 +62,9 @@ func fieldNames(fields []tree.Option) (names []string) {
 	return names
 }
 
-// flag reports a problem with a name.
-func (l leaves) flag(s *core.Site, use survey.Use, code string, explain func() (message, fix string)) {
-	l.report(s, place{use.File, use.Line}, code, use.Name, explain)
+// reportUse reports a problem with a name.
+func (l leaves) reportUse(s *core.Site, use survey.Use, code string, explain func() (message, fix string)) {
+	l.report(s, position{use.File, use.Line}, code, use.Name, explain)
 }
 
 func (l leaves) isKey(name string) bool {
@@ -77,7 +77,7 @@ func (l leaves) checkKeys(s *core.Site) {
 		if l.anyKey || l.isKey(use.Name) || use.Name == positionKey && (l.moves || inLibrary(use.File)) {
 			continue
 		}
-		l.flag(s, use, codeNeverWritten, func() (string, string) {
+		l.reportUse(s, use, codeNeverWritten, func() (string, string) {
 			return fmt.Sprintf("the key %q is read, but never written or declared", use.Name),
 				l.didYouMean(use.Name, l.keys, "if the game sets it, list it in bt.tree's inputs, and otherwise give it a default in blackboard")
 		})
@@ -86,7 +86,7 @@ func (l leaves) checkKeys(s *core.Site) {
 
 func (l leaves) checkNames(s *core.Site) {
 	for _, use := range s.Uses.FrozenWrites {
-		l.flag(s, use, codeFrozenWrite, func() (string, string) {
+		l.reportUse(s, use, codeFrozenWrite, func() (string, string) {
 			what := fmt.Sprintf("this writes to %q, which", use.Name)
 			if strings.HasPrefix(use.Name, "table.") || use.Name == "rawset" || use.Name == "a field" {
 				what = "this changes a table that"
@@ -95,12 +95,12 @@ func (l leaves) checkNames(s *core.Site) {
 		})
 	}
 	for _, use := range s.Uses.UndefinedGlobals {
-		l.flag(s, use, codeUndefinedGlobal, func() (string, string) {
+		l.reportUse(s, use, codeUndefinedGlobal, func() (string, string) {
 			return fmt.Sprintf("the global %q is undefined", use.Name), l.globalFix(use)
 		})
 	}
 	for _, field := range s.Uses.Missing {
-		l.flag(s, field.Use, codeMissingField, func() (string, string) {
+		l.reportUse(s, field.Use, codeMissingField, func() (string, string) {
 			return fmt.Sprintf("%s has no field %q", cmp.Or(field.Owner, "this table"), field.Name),
 				l.didYouMean(field.Name, fieldNames(tree.Fields(field.Table)), "use one that it has, or add it while the file loads")
 		})
@@ -125,18 +125,18 @@ func (l leaves) globalFix(use survey.Use) string {
 	return l.didYouMean(use.Name, candidates, "declare it with local, or keep it in bb")
 }
 
-func waiters() []string { return []string{"wait", "yield", "wait_for", "request"} }
+func waitingMethods() []string { return []string{"wait", "yield", "wait_for", "request"} }
 
-// checkRole finds what does not suit the kind of node that a function stands in.
-func (l leaves) checkRole(s *core.Site) {
+// checkContextUse finds what does not suit the kind of node that a function stands in.
+func (l leaves) checkContextUse(s *core.Site) {
 	for _, use := range s.Uses.Context {
-		if !slices.Contains(waiters(), use.Name) {
-			l.flag(s, use, codeMissingField, func() (string, string) {
+		if !slices.Contains(waitingMethods(), use.Name) {
+			l.reportUse(s, use, codeMissingField, func() (string, string) {
 				return fmt.Sprintf("c has no field %q", use.Name),
-					l.didYouMean(use.Name, append(waiters(), "mem", "args", "agent", "id", "dt", "now"), "c has mem, args, agent, id, dt and now; keep your own values in c.mem")
+					l.didYouMean(use.Name, append(waitingMethods(), "mem", "args", "agent", "id", "dt", "now"), "c has mem, args, agent, id, dt and now; keep your own values in c.mem")
 			})
 		} else if s.Kind != "task" {
-			l.flag(s, use, codeNotInTask, func() (string, string) {
+			l.reportUse(s, use, codeNotInTask, func() (string, string) {
 				return "c:" + use.Name + " works only in a task", "wrap the function in bt.task { ... }"
 			})
 		}
@@ -144,7 +144,7 @@ func (l leaves) checkRole(s *core.Site) {
 	if s.Kind == "condition" {
 		l.checkCondition(s)
 	} else if s.Source.Kind == tree.Bare && s.Uses.LooksLikeTest {
-		l.report(s, placeOf(s), codeBareTest, "", func() (string, string) {
+		l.report(s, positionOf(s), codeBareTest, "", func() (string, string) {
 			return "this bare function is an action, but it only tests something: a priority will not watch it, and nil is an error",
 				"wrap it in bt.condition { ... }, or in bt.action { ... } if you mean it"
 		})
@@ -154,16 +154,16 @@ func (l leaves) checkRole(s *core.Site) {
 func (l leaves) checkCondition(s *core.Site) {
 	refuseWrites := func(uses []survey.Use, owner string) {
 		for _, use := range uses {
-			l.flag(s, use, codeConditionWrites, func() (string, string) {
-				return "a condition cannot write " + owner + use.Name + because, "write it in an action"
+			l.reportUse(s, use, codeConditionWrites, func() (string, string) {
+				return "a condition cannot write " + owner + use.Name + whyConditionsArePure, "write it in an action"
 			})
 		}
 	}
 	refuseWrites(s.Uses.Writes, "bb.")
 	refuseWrites(s.Uses.MemberWrites, "c.agent.")
 	for _, use := range s.Uses.Randoms {
-		l.flag(s, use, codeConditionDraws, func() (string, string) {
-			return "a condition cannot draw a random number" + because, "use bt.chance, or draw in an action"
+		l.reportUse(s, use, codeConditionDraws, func() (string, string) {
+			return "a condition cannot draw a random number" + whyConditionsArePure, "use bt.chance, or draw in an action"
 		})
 	}
 }
@@ -172,7 +172,7 @@ func (l leaves) checkGame(s *core.Site) {
 	services := l.mod.Game.Services
 	for _, use := range s.Uses.Services {
 		if !slices.Contains(services, use.Name) {
-			l.flag(s, use, codeUnknownService, func() (string, string) {
+			l.reportUse(s, use, codeUnknownService, func() (string, string) {
 				return fmt.Sprintf("the game has no service %q, so this request is always blocked", use.Name),
 					l.didYouMean(use.Name, services, "use one that the game's description lists")
 			})
@@ -184,14 +184,14 @@ func (l leaves) checkGame(s *core.Site) {
 	}
 	for _, use := range s.Uses.Members {
 		if _, ok := l.writable[use.Name]; !ok && len(l.members) > 0 {
-			l.flag(s, use, code, func() (string, string) {
+			l.reportUse(s, use, code, func() (string, string) {
 				return fmt.Sprintf("the game shows no member %q", use.Name), l.didYouMean(use.Name, l.members, "use one that the game's description lists")
 			})
 		}
 	}
 	for _, use := range s.Uses.MemberWrites {
 		if writable, ok := l.writable[use.Name]; ok && !writable {
-			l.flag(s, use, codeReadOnlyMember, func() (string, string) {
+			l.reportUse(s, use, codeReadOnlyMember, func() (string, string) {
 				return fmt.Sprintf("the game's member %q is read-only", use.Name), "call a method that changes it, or keep your own value in bb"
 			})
 		}

@@ -18,9 +18,9 @@ const (
 	blocks
 	runs
 
-	loses    = fails | blocks
-	ends     = succeeds | loses
-	anything = ends | runs
+	failsOrBlocks = fails | blocks
+	ends          = succeeds | failsOrBlocks
+	anything      = ends | runs
 )
 
 func (o outcomes) may(some outcomes) bool { return o&some != 0 }
@@ -33,7 +33,7 @@ func (o outcomes) mapped(from, to outcomes) outcomes {
 	return 0
 }
 
-// leafOutcomes assumes nothing of Lua functions: any of them may fail with an error.
+// leafOutcomes returns the statuses that a leaf may give. A Lua function may give any.
 func leafOutcomes(s *core.Site) outcomes {
 	switch first := s.Source.Value(0); s.Kind {
 	case "succeed", "set":
@@ -63,7 +63,7 @@ func leafOutcomes(s *core.Site) outcomes {
 	return anything
 }
 
-// decorated is what a node answers whose last child may answer child.
+// decorated returns the statuses of a decorator or gate, given those of its last child.
 func decorated(s *core.Site, child outcomes) outcomes {
 	counted := s.Source.Option("times") != lua.LNil
 	switch s.Kind {
@@ -79,13 +79,14 @@ func decorated(s *core.Site, child outcomes) outcomes {
 		return repeated(child, succeeds, counted, fails)
 	case "loop":
 		stopOn, _ := value.FromLua(s.Source.Option("stop_on")).Status()
-		stops := map[engine.Status]outcomes{engine.Success: succeeds, engine.Failure: loses, engine.Blocked: blocks}[stopOn]
+		stops := map[engine.Status]outcomes{engine.Success: succeeds, engine.Failure: failsOrBlocks, engine.Blocked: blocks}[stopOn]
 		return repeated(child, stops, counted, succeeds)
 	}
 	return child | fails // a gate
 }
 
-// repeated is a loop or a retry: results in stops pass through, and it may run out of passes.
+// repeated returns the statuses of a loop or a retry. A child's status in stops ends it with that status, and any
+// other starts the next pass. If the passes are counted, the last one ends it with runOut.
 func repeated(child, stops outcomes, counted bool, runOut outcomes) outcomes {
 	result := child&stops | child.mapped(anything&^stops, runs)
 	if counted {
@@ -107,7 +108,8 @@ func policy(s *core.Site) (success, failure int) {
 			return int(lua.LVAsNumber(v))
 		}
 	}
-	switch success, failure = count("success"), count("failure"); {
+	success, failure = count("success"), count("failure")
+	switch {
 	case success == 0 && failure == 0:
 		return n, 1
 	case success == 0:

@@ -9,7 +9,11 @@ import (
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
 )
 
-// checkReach reports the children that can never start, and returns what s may answer.
+// checkReach reports the children that can never start, and returns the statuses that s may give.
+//
+// It works bottom-up on sets of statuses. A leaf's set follows from its kind, and a Lua function may give any. A
+// parent's set follows from its rule and its children's sets. A child is unreachable if no status in an earlier
+// sibling's set lets the parent move on. Sets may be too large but never too small, so every report is certain.
 func (c *checker) checkReach(s *core.Site) outcomes {
 	children := make([]outcomes, len(s.Children))
 	for k, child := range s.Children {
@@ -31,13 +35,13 @@ func (c *checker) checkReach(s *core.Site) outcomes {
 	case "sequence":
 		return c.inOrder(s, children, succeeds, succeeds)
 	case "selector", "priority":
-		return c.inOrder(s, children, loses, fails)
+		return c.inOrder(s, children, failsOrBlocks, fails)
 	case "random_sequence":
 		return c.inAnyOrder(s, children, succeeds, succeeds)
 	case "random_selector":
-		return c.inAnyOrder(s, children, loses, fails)
+		return c.inAnyOrder(s, children, failsOrBlocks, fails)
 	case "parallel":
-		return c.together(s, children)
+		return c.inParallel(s, children)
 	}
 	return decorated(s, children[len(children)-1])
 }
@@ -46,13 +50,14 @@ func (c *checker) checkReach(s *core.Site) outcomes {
 // has no child left.
 func (c *checker) inOrder(s *core.Site, children []outcomes, onward, last outcomes) (result outcomes) {
 	for k, child := range children {
-		if result |= child &^ onward; child.may(onward) {
+		result |= child &^ onward
+		if child.may(onward) {
 			continue
 		}
 		if rest := len(children) - k - 1; rest > 0 {
 			blocker := s.Children[k]
-			why := fmt.Sprintf("the %s before it%s %s, so the %s never moves on", blocker.Kind, onLine(blocker, s), habit(child), s.Kind)
-			c.unreachable(s, k+1, rest, why, "put it before the "+blocker.Kind+", remove it, or "+remedy(child, onward))
+			why := fmt.Sprintf("the %s before it%s %s, so the %s never moves on", blocker.Kind, onLine(blocker, s), describeOutcomes(child), s.Kind)
+			c.unreachable(s, k+1, rest, why, "put it before the "+blocker.Kind+", remove it, or "+suggestFix(child, onward))
 		}
 		return result
 	}
@@ -66,7 +71,7 @@ func onLine(s, parent *core.Site) string {
 	return fmt.Sprintf(" (line %d)", s.Source.Line)
 }
 
-func habit(o outcomes) string {
+func describeOutcomes(o outcomes) string {
 	switch {
 	case !o.may(ends):
 		return "never ends"
@@ -80,7 +85,7 @@ func habit(o outcomes) string {
 	return "never succeeds"
 }
 
-func remedy(o, onward outcomes) string {
+func suggestFix(o, onward outcomes) string {
 	switch {
 	case !o.may(ends):
 		return "give that an end, such as times or a bt.time_limit"
@@ -97,15 +102,16 @@ func (c *checker) inAnyOrder(s *core.Site, children []outcomes, onward, last out
 			c.unreachable(s, k, 1, "its weight is 0", "raise the weight, or remove the child and its weight")
 			continue
 		}
-		if result |= child &^ onward; !child.may(onward) {
+		result |= child &^ onward
+		if !child.may(onward) {
 			last = 0
 		}
 	}
 	return result | last
 }
 
-// together follows a parallel, which may be decided before its first update has reached every child.
-func (c *checker) together(s *core.Site, children []outcomes) outcomes {
+// inParallel follows a parallel, which may be decided before its first update has reached every child.
+func (c *checker) inParallel(s *core.Site, children []outcomes) outcomes {
 	success, failure := policy(s)
 	master := int(lua.LVAsNumber(s.Source.Option("master")))
 	var all outcomes
@@ -119,7 +125,7 @@ func (c *checker) together(s *core.Site, children []outcomes) outcomes {
 		all |= child
 		count(child.may(succeeds), &mayWin)
 		count(child == succeeds, &mustWin)
-		count(child.may(loses), &mayLose)
+		count(child.may(failsOrBlocks), &mayLose)
 		count(!child.may(succeeds|runs), &mustLose)
 		count(child.may(ends), &mayEnd)
 		rest := len(children) - k - 1
@@ -134,7 +140,7 @@ func (c *checker) together(s *core.Site, children []outcomes) outcomes {
 	}
 	result := all & runs
 	if master != 0 && master <= len(children) {
-		return result | children[master-1]&succeeds | children[master-1].mapped(loses, fails)
+		return result | children[master-1]&succeeds | children[master-1].mapped(failsOrBlocks, fails)
 	}
 	if mayWin >= success {
 		result |= succeeds
@@ -149,9 +155,9 @@ func (c *checker) together(s *core.Site, children []outcomes) outcomes {
 // may stand in other places too, so that is reported on the line of s.
 func (c *checker) unreachable(s *core.Site, k, count int, why, fix string) {
 	child := s.Children[k]
-	at := placeOf(child)
+	at := positionOf(child)
 	if at.file != s.Source.File || at.line < s.Source.Line {
-		at = placeOf(s)
+		at = positionOf(s)
 	}
 	what := fmt.Sprintf("child %d of the %s", k+1, s.Kind)
 	if count > 1 {

@@ -72,7 +72,8 @@ func (c *Contract) write(w io.Writer) {
 	row := func(label string, names []string, andMore bool) {
 		shown := make([]string, len(names))
 		for i, name := range names {
-			if shown[i] = outline.Printable(name); strings.ContainsAny(name, ", ()") || name == "" {
+			shown[i] = outline.Printable(name)
+			if strings.ContainsAny(name, ", ()") || name == "" {
 				shown[i] = outline.Quote(name)
 			}
 		}

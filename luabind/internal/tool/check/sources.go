@@ -54,7 +54,7 @@ func (s *sources) text(file string) string {
 	return string(s.folder.Files()[name])
 }
 
-func (s *sources) whole(at place) string {
+func (s *sources) rawLine(at position) string {
 	if at.line < 1 || at.line > len(s.lines(at.file)) {
 		return ""
 	}
@@ -62,12 +62,12 @@ func (s *sources) whole(at place) string {
 }
 
 // line returns a line without its indentation, and cut short if it is long.
-func (s *sources) line(at place) string {
-	return words.Cut(strings.TrimSpace(s.whole(at)), longestQuote)
+func (s *sources) line(at position) string {
+	return words.Cut(strings.TrimSpace(s.rawLine(at)), longestQuote)
 }
 
 // ignores reports whether a comment at the end of the line, or alone on the line above, lists code.
-func (s *sources) ignores(at place, code string) bool {
+func (s *sources) ignores(at position, code string) bool {
 	lists := func(text string) bool {
 		if !strings.Contains(text, "btlua:") {
 			return false
@@ -75,8 +75,8 @@ func (s *sources) ignores(at place, code string) bool {
 		match := ignoreComment.FindStringSubmatch(text)
 		return match != nil && slices.Contains(word.FindAllString(match[1], -1), code)
 	}
-	above := strings.TrimSpace(s.whole(place{at.file, at.line - 1}))
-	return lists(s.whole(at)) || strings.HasPrefix(above, "--") && lists(above)
+	above := strings.TrimSpace(s.rawLine(position{at.file, at.line - 1}))
+	return lists(s.rawLine(at)) || strings.HasPrefix(above, "--") && lists(above)
 }
 
 // locals returns the names that a file seems to declare, each with the last line that does. They

@@ -14,29 +14,29 @@ import (
 // keyValues checks the use of each key against the value that it starts with.
 type keyValues struct {
 	leaves
-	defaults map[string]lua.LValue
-	seeds    map[string]int // how many declarations and writers can give a key its first value
+	defaults     map[string]lua.LValue
+	initializers map[string]int // how many declarations and writers can give a key its first value
 }
 
 func newKeyValues(l leaves, contract core.Contract) keyValues {
 	k := keyValues{l, map[string]lua.LValue{}, map[string]int{}}
 	for _, field := range l.program.Defaults() {
 		k.defaults[field.Name] = field.Value
-		k.seeds[field.Name]++
+		k.initializers[field.Name]++
 	}
 	for _, name := range contract.Inputs {
-		k.seeds[name]++
+		k.initializers[name]++
 	}
 	if l.moves {
-		k.seeds[positionKey]++
+		k.initializers[positionKey]++
 	}
 	for _, s := range l.program.Sites() {
 		for _, use := range s.Uses.Writes {
-			k.seeds[use.Name]++
+			k.initializers[use.Name]++
 		}
-		for _, slips := range slipsOf(s) {
-			for _, use := range slips.Updates {
-				k.seeds[use.Name]--
+		for _, lints := range lintsOf(s) {
+			for _, use := range lints.Updates {
+				k.initializers[use.Name]--
 			}
 		}
 	}
@@ -47,18 +47,18 @@ func (k keyValues) check(s *core.Site) {
 	if s.Kind == "compare" && !k.faulty[s.Source] {
 		k.checkCompare(s)
 	}
-	for _, slips := range slipsOf(s) {
-		for _, use := range slips.Updates {
-			if !k.anyKey && k.seeds[use.Name] == 0 {
-				k.flag(s, use, codeNeverWritten, func() (string, string) {
+	for _, lints := range lintsOf(s) {
+		for _, use := range lints.Updates {
+			if !k.anyKey && k.initializers[use.Name] == 0 {
+				k.reportUse(s, use, codeNeverWritten, func() (string, string) {
 					return fmt.Sprintf("the key %q is computed from its old value, but nothing gives it a first one", use.Name),
 						"give it a default in bt.tree's blackboard"
 				})
 			}
 		}
-		for _, use := range slips.Components {
+		for _, use := range lints.Components {
 			if start := k.defaults[use.Name]; start != nil && value.FromLua(start).Kind() == value.KindVec {
-				k.flag(s, use, codeAgainstDefault, func() (string, string) {
+				k.reportUse(s, use, codeAgainstDefault, func() (string, string) {
 					return "bb." + use.Name + " starts as a vec, which cannot be changed", "assign a new one, made with bt.vec(x, y, z)"
 				})
 			}
@@ -83,7 +83,7 @@ func (k keyValues) checkCompare(s *core.Site) {
 	default:
 		return
 	}
-	k.report(s, placeOf(s), codeAgainstDefault, key+operator+against.String(), func() (string, string) {
+	k.report(s, positionOf(s), codeAgainstDefault, key+operator+against.String(), func() (string, string) {
 		return fmt.Sprintf("the key %q starts as %s and is compared with %s, but a number and a string are neither equal nor in order",
 			key, value.Describe(start), value.Describe(against)), fix
 	})

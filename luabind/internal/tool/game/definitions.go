@@ -25,15 +25,15 @@ func (d *Description) Definitions() map[string][]byte {
 	taken := map[string]bool{}
 	for _, m := range d.Modules {
 		if name := strings.ReplaceAll(m.Name, "/", "."); moduleName.MatchString(name) {
-			files[fresh("module_"+strings.ToLower(name), taken)+".d.lua"] = defineModule(name, m)
+			files[uniqueName("module_"+strings.ToLower(name), taken)+".d.lua"] = defineModule(name, m)
 		}
 	}
 	return files
 }
 
-// fresh returns a name of letters, digits and underscores that is not taken yet.
-func fresh(wish string, taken map[string]bool) string {
-	name := notInName.ReplaceAllString(wish, "_")
+// uniqueName returns a name of letters, digits and underscores that is not taken yet.
+func uniqueName(preferred string, taken map[string]bool) string {
+	name := notInName.ReplaceAllString(preferred, "_")
 	for taken[name] {
 		name += "_"
 	}

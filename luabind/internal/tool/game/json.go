@@ -76,7 +76,8 @@ func parse(data []byte) (*Description, error) {
 func (d *Description) validate() error {
 	var modules, kinds []string
 	for _, m := range d.Modules {
-		if modules = append(modules, m.Name); m.Name == "bt" || strings.HasPrefix(m.Name, "bt.") {
+		modules = append(modules, m.Name)
+		if m.Name == "bt" || strings.HasPrefix(m.Name, "bt.") {
 			return fmt.Errorf("a module cannot be called %q", m.Name)
 		}
 		for _, c := range m.Constants {

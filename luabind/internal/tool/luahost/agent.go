@@ -38,7 +38,7 @@ func (a *Agent) Index(L *lua.LState, key lua.LValue) lua.LValue {
 	case "id":
 		return lua.LNumber(a.Core.ID())
 	case "now":
-		return lua.LNumber(a.reach(L).Now().Seconds())
+		return lua.LNumber(a.accessible(L).Now().Seconds())
 	case "host":
 		return a.export(L, a.Core.Host())
 	case "send":
@@ -66,8 +66,8 @@ func (a *Agent) bound(name string, method Method) *lua.LFunction {
 	})
 }
 
-// reach returns the agent, unless another worker may be updating it.
-func (a *Agent) reach(L *lua.LState) *core.Agent {
+// accessible returns the agent, unless another worker may be updating it.
+func (a *Agent) accessible(L *lua.LState) *core.Agent {
 	if a.Core.Program().Concurrent() {
 		sandbox.Raisef(L, "with several workers, a method or a module cannot use an agent; do that in update, or use --workers 1")
 	}
@@ -105,11 +105,11 @@ func (board) Type() lua.LValueType { return lua.LTUserData }
 func (board) TypeName() string     { return "blackboard" }
 
 func (b board) Index(L *lua.LState, key lua.LValue) lua.LValue {
-	return b.agent.export(L, b.agent.reach(L).GetNamed(keyName(L, key)))
+	return b.agent.export(L, b.agent.accessible(L).GetNamed(keyName(L, key)))
 }
 
 func (b board) SetIndex(L *lua.LState, key, v lua.LValue) {
-	name, a := keyName(L, key), b.agent.reach(L)
+	name, a := keyName(L, key), b.agent.accessible(L)
 	if a.GetNamed(name).IsNil() {
 		Charge(L, 0, 2*entryBytes)
 	}
@@ -117,7 +117,7 @@ func (b board) SetIndex(L *lua.LState, key, v lua.LValue) {
 }
 
 func (b board) Entries(L *lua.LState) *lua.LTable {
-	entries := b.agent.reach(L).Blackboard()
+	entries := b.agent.accessible(L).Blackboard()
 	Charge(L, len(entries), tableBytes+entryBytes*len(entries))
 	t := sandbox.NewTable(0, len(entries))
 	for _, e := range entries {

@@ -26,7 +26,7 @@ type Copier struct {
 func (c Copier) Copy(v lua.LValue) (_ lua.LValue, failure error) {
 	copies := map[*lua.LTable]*lua.LTable{}
 	var pending []*lua.LTable
-	stand := func(v lua.LValue) lua.LValue {
+	copyOf := func(v lua.LValue) lua.LValue {
 		t, isTable := v.(*lua.LTable)
 		if copied, ok := copies[t]; ok {
 			return copied
@@ -42,18 +42,18 @@ func (c Copier) Copy(v lua.LValue) (_ lua.LValue, failure error) {
 		}
 		return v
 	}
-	root := stand(v)
+	root := copyOf(v)
 	for i := 0; i < len(pending) && failure == nil; i++ {
 		contents := sandbox.ContentsOf(pending[i])
 		if err := c.VM.Allocate(tableBytes + entryBytes*(len(contents.Array)+len(contents.Hashed))); err != nil {
 			return nil, err
 		}
 		for k, item := range contents.Array {
-			contents.Array[k] = stand(item)
+			contents.Array[k] = copyOf(item)
 		}
 		for k, pair := range contents.Hashed {
 			if pair.Value != lua.LNil {
-				contents.Hashed[k] = sandbox.Pair{Key: stand(pair.Key), Value: stand(pair.Value)}
+				contents.Hashed[k] = sandbox.Pair{Key: copyOf(pair.Key), Value: copyOf(pair.Value)}
 			}
 		}
 		if !c.Metatables {
@@ -66,7 +66,7 @@ func (c Copier) Copy(v lua.LValue) (_ lua.LValue, failure error) {
 
 // HasMethods reports whether t holds or inherits a function, which makes it an object of the game.
 func HasMethods(t *lua.LTable) bool {
-	for _, t := range lineage(t) {
+	for _, t := range indexChain(t) {
 		for key, item := sandbox.Next(t, lua.LNil); key != lua.LNil; key, item = sandbox.Next(t, key) {
 			if item.Type() == lua.LTFunction {
 				return true
@@ -78,7 +78,7 @@ func HasMethods(t *lua.LTable) bool {
 
 // Member returns a field that t holds or inherits.
 func Member(t *lua.LTable, name string) lua.LValue {
-	for _, t := range lineage(t) {
+	for _, t := range indexChain(t) {
 		if v := Field(t, name); v != lua.LNil {
 			return v
 		}
@@ -86,8 +86,8 @@ func Member(t *lua.LTable, name string) lua.LValue {
 	return lua.LNil
 }
 
-// lineage lists t and the __index tables behind it.
-func lineage(t *lua.LTable) []*lua.LTable {
+// indexChain lists t and the __index tables behind it.
+func indexChain(t *lua.LTable) []*lua.LTable {
 	tables := []*lua.LTable{t}
 	for len(tables) <= maxInheritance {
 		meta, ok := sandbox.Metatable(t).(*lua.LTable)

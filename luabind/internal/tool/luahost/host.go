@@ -15,7 +15,7 @@ import (
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
 )
 
-// Host is Lua code in the game's part.
+// Host is Lua code that stands in for the game.
 type Host interface {
 	// Call runs one of its functions with values of the agents, and returns such values.
 	Call(fn lua.LValue, args ...value.Value) ([]value.Value, error)

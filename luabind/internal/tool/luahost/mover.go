@@ -13,10 +13,10 @@ import (
 const (
 	positionKey  = "position"
 	defaultSpeed = 2
-	// errandTime is how long it takes to reach what is no place, such as a name.
-	errandTime = time.Second
-	// slack keeps rounding from adding an update to a trip.
-	slack = 1e-9
+	// defaultTripTime is how long it takes to reach a target that is not a position, such as a name.
+	defaultTripTime = time.Second
+	// epsilon keeps rounding from adding an update to a trip.
+	epsilon = 1e-9
 )
 
 // Mover stands in for the service "move": it takes bb.position along a straight line.
@@ -94,8 +94,8 @@ func (m *Mover) Advance(a *core.Agent, dt time.Duration) {
 
 func (t *trip) advance(a *core.Agent, dt time.Duration) (arrived bool) {
 	if t.isErrand {
-		t.taken += min(dt, errandTime)
-		return t.taken >= errandTime
+		t.taken += min(dt, defaultTripTime)
+		return t.taken >= defaultTripTime
 	}
 	from, ok := a.GetNamed(positionKey).Vec()
 	if !ok {
@@ -104,7 +104,7 @@ func (t *trip) advance(a *core.Agent, dt time.Duration) (arrived bool) {
 	distance, step, at := value.Distance(from, t.to), t.speed*dt.Seconds(), from
 	switch {
 	case distance <= t.within:
-	case distance <= step+slack:
+	case distance <= step+epsilon:
 		at = t.to
 	default:
 		at = value.Lerp(from, t.to, step/distance)

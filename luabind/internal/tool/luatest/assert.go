@@ -54,9 +54,9 @@ func equal(L *lua.LState) int {
 	switch {
 	case d == nil:
 	case d.parent == nil:
-		fail(L, L.Get(3), "%s", d.contrast())
+		fail(L, L.Get(3), "%s", d.gotAndWant())
 	default:
-		fail(L, L.Get(3), "got %s, want %s; at %s: %s", show(got), show(want), d.path(), d.contrast())
+		fail(L, L.Get(3), "got %s, want %s; at %s: %s", show(got), show(want), d.path(), d.gotAndWant())
 	}
 	return 0
 }
@@ -96,18 +96,18 @@ func raises(L *lua.LState) int {
 	return 0
 }
 
-// pairing is two values that ought to be equal, and the key at which their parents hold them.
-type pairing struct {
+// valuePair is two values that ought to be equal, and the key at which their parents hold them.
+type valuePair struct {
 	got, want, key lua.LValue
-	parent         *pairing
+	parent         *valuePair
 }
 
-const pairingBytes = 64
+const valuePairBytes = 64
 
 // difference compares deeply, and returns the first place that differs, or nil. NaN equals itself.
-func difference(L *lua.LState, got, want lua.LValue) *pairing {
+func difference(L *lua.LState, got, want lua.LValue) *valuePair {
 	seen := map[[2]*lua.LTable]bool{}
-	for queue := []*pairing{{got: got, want: want}}; len(queue) > 0; queue = queue[1:] {
+	for queue := []*valuePair{{got: got, want: want}}; len(queue) > 0; queue = queue[1:] {
 		p := queue[0]
 		luahost.Charge(L, 1, 0)
 		if same(p.got, p.want) {
@@ -131,21 +131,21 @@ func same(a, b lua.LValue) bool {
 	return x.RawEqual(y) || x.Same(y)
 }
 
-func (p *pairing) unequalEntries(L *lua.LState, a, b *lua.LTable) (entries []*pairing) {
+func (p *valuePair) unequalEntries(L *lua.LState, a, b *lua.LTable) (entries []*valuePair) {
 	for _, t := range []*lua.LTable{a, b} {
 		for key, _ := sandbox.Next(t, lua.LNil); key != lua.LNil; key, _ = sandbox.Next(t, key) {
 			luahost.Charge(L, 1, 0)
 			if got, want := sandbox.Get(a, key), sandbox.Get(b, key); (t == a || got == lua.LNil) && !same(got, want) {
-				luahost.Charge(L, 0, pairingBytes)
-				entries = append(entries, &pairing{got, want, key, p})
+				luahost.Charge(L, 0, valuePairBytes)
+				entries = append(entries, &valuePair{got, want, key, p})
 			}
 		}
 	}
 	return entries
 }
 
-// contrast shows both values, with all their digits if they would look alike.
-func (p *pairing) contrast() string {
+// gotAndWant shows both values, with all their digits if they would look alike.
+func (p *valuePair) gotAndWant() string {
 	got, want := show(p.got), show(p.want)
 	if got == want {
 		got, want = exactly(p.got), exactly(p.want)
@@ -163,7 +163,7 @@ func exactly(v lua.LValue) string {
 	return show(v)
 }
 
-func (p *pairing) path() (path string) {
+func (p *valuePair) path() (path string) {
 	for steps := 0; p.parent != nil; p, steps = p.parent, steps+1 {
 		switch name := tree.Text(p.key); {
 		case steps == shownSteps:

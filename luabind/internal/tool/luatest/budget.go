@@ -29,8 +29,8 @@ const (
 // usage is what the running case has used.
 type usage struct{ agents, work, nesting int }
 
-// spend charges the case for what an agent did outside the test's own VM.
-func (s *suite) spend(L *lua.LState, work, bytes int) {
+// charge charges the case for what an agent did outside the test's own VM.
+func (s *suite) charge(L *lua.LState, work, bytes int) {
 	luahost.Charge(L, 1, 0)
 	s.used.work = min(s.used.work+work+bytes/bytesPerInstruction, maxWork+1)
 	switch {
@@ -43,13 +43,16 @@ func (s *suite) spend(L *lua.LState, work, bytes int) {
 	}
 }
 
-// keepsTooMuch looks at the heap now and then. Only the collector knows which agents a test still
-// holds, and what their leaves have left in its variables.
+// keepsTooMuch measures the Go heap after each eighth of maxKept has been allocated. Counting would not do,
+// because only the garbage collector knows which agents a test still holds, and what their leaves have left in its
+// variables.
 func (s *suite) keepsTooMuch(allocated int) bool {
-	if s.unaudited += allocated; s.unaudited < maxKept/8 {
+	s.uncheckedBytes += allocated
+	if s.uncheckedBytes < maxKept/8 {
 		return false
 	}
-	if s.unaudited = 0; heapBytes() <= s.heapAtStart+maxKept {
+	s.uncheckedBytes = 0
+	if heapBytes() <= s.heapAtStart+maxKept {
 		return false
 	}
 	runtime.GC()
@@ -62,12 +65,13 @@ func heapBytes() uint64 {
 	return stats.HeapAlloc
 }
 
-// nested runs an update or a load, which may lead back to the test's functions.
+// nested runs an update or a load, and limits how deeply those nest: a leaf can call a function of the test, which
+// can update another agent.
 func (s *suite) nested(L *lua.LState, run func()) {
 	if s.used.nesting == maxNesting {
 		exceeded(L, fmt.Sprintf("agents are running inside each other %d deep; look for a leaf or a service that ticks without end", maxNesting))
 	}
-	s.spend(L, 0, 0)
+	s.charge(L, 0, 0)
 	s.used.nesting++
 	defer func() { s.used.nesting-- }()
 	run()

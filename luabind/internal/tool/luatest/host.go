@@ -10,9 +10,9 @@ import (
 	"github.com/btlua/btlua/luabind/internal/tool/luahost"
 )
 
-// Call, Hook, Import, Export and Agent make a subject the luahost.Host of its agent.
+// Call, Hook, Import, Export and Agent make a testAgent the luahost.Host of its agent.
 
-func (s *subject) Call(fn lua.LValue, args ...value.Value) ([]value.Value, error) {
+func (s *testAgent) Call(fn lua.LValue, args ...value.Value) ([]value.Value, error) {
 	given := make([]lua.LValue, len(args))
 	for i, arg := range args {
 		given[i] = arg.Lua()
@@ -24,7 +24,7 @@ func (s *subject) Call(fn lua.LValue, args ...value.Value) ([]value.Value, error
 	return luahost.ImportAll(s, slices.Clone(results))
 }
 
-func (s *subject) Hook(fn lua.LValue, args ...lua.LValue) error {
+func (s *testAgent) Hook(fn lua.LValue, args ...lua.LValue) error {
 	if _, raised := s.script.VM.Call(fn, args...); raised != nil {
 		return raised
 	}
@@ -32,7 +32,7 @@ func (s *subject) Hook(fn lua.LValue, args ...lua.LValue) error {
 }
 
 // Import copies data. A table that stands for an object of the game goes by reference.
-func (s *subject) Import(v lua.LValue) (value.Value, error) {
+func (s *testAgent) Import(v lua.LValue) (value.Value, error) {
 	copied, err := luahost.Copier{VM: s.script.VM, Metatables: true, Replace: func(v lua.LValue) (lua.LValue, error) {
 		if t, ok := v.(*lua.LTable); ok && (s.hosts[t] || luahost.HasMethods(t)) {
 			return t, nil
@@ -45,6 +45,6 @@ func (s *subject) Import(v lua.LValue) (value.Value, error) {
 	return value.FromLua(copied), nil
 }
 
-func (s *subject) Export(v value.Value) (lua.LValue, error) { return v.Lua(), nil }
+func (s *testAgent) Export(v value.Value) (lua.LValue, error) { return v.Lua(), nil }
 
-func (s *subject) Agent(*core.Agent) *luahost.Agent { return s.handle }
+func (s *testAgent) Agent(*core.Agent) *luahost.Agent { return s.handle }

@@ -23,7 +23,7 @@ const defaultSeed = 1
 func (s *suite) newAgent(L *lua.LState) int {
 	given, err := luahost.Record(L.Get(2), "the options of t.agent", "seed", "blackboard", "host", "services", "stubs", "modules")
 	luahost.Must(L, err)
-	a := &subject{suite: s, stubs: map[*tree.Node]stubCalls{}}
+	a := &testAgent{suite: s, stubs: map[*tree.Node]stubCalls{}}
 	var program *core.Program
 	s.nested(L, func() { program, err = a.load(L.Get(1), given) })
 	var work, bytes, nodes int
@@ -31,7 +31,7 @@ func (s *suite) newAgent(L *lua.LState) int {
 		work, bytes = program.LoadCost()
 		nodes = len(program.Sites())
 	}
-	s.spend(L, work+programWork+nodeWork*nodes, bytes+programBytes+nodeBytes*nodes)
+	s.charge(L, work+programWork+nodeWork*nodes, bytes+programBytes+nodeBytes*nodes)
 	if err != nil {
 		sandbox.Raise(L, errors.New(err.Error())) // as text, so that pcall catches a limit that the load hit
 	}
@@ -40,7 +40,7 @@ func (s *suite) newAgent(L *lua.LState) int {
 	return 1
 }
 
-func (s *subject) load(what lua.LValue, given *lua.LTable) (program *core.Program, err error) {
+func (s *testAgent) load(what lua.LValue, given *lua.LTable) (program *core.Program, err error) {
 	options := core.Options{Limits: limits(), Trace: s.observe, Print: func(_ *core.Agent, line string) { s.Print(line) }}
 	if options.Services, err = s.services(luahost.Field(given, "services")); err != nil {
 		return nil, err
@@ -68,8 +68,9 @@ func (s *subject) load(what lua.LValue, given *lua.LTable) (program *core.Progra
 	return s.script.Program(root, options)
 }
 
-func (s *subject) loadFile(file string, options core.Options, stubs []tree.Option) (*core.Program, error) {
-	if file = path.Clean(file); !fs.ValidPath(file) {
+func (s *testAgent) loadFile(file string, options core.Options, stubs []tree.Option) (*core.Program, error) {
+	file = path.Clean(file)
+	if !fs.ValidPath(file) {
 		return nil, fmt.Errorf("%s lies outside the test's folder; put the test beside the tree, or above it", file)
 	}
 	if _, failure := s.script.Folder.Chunk(file); failure != nil { // which refuses a link on the way
@@ -81,7 +82,8 @@ func (s *subject) loadFile(file string, options core.Options, stubs []tree.Optio
 	if err != nil {
 		return nil, err
 	}
-	if s.Coverage.declare(program.Root()); stubs == nil {
+	s.Coverage.declare(program.Root())
+	if stubs == nil {
 		return program, nil
 	}
 	root, err := stubbed(program.Root(), stubs)
@@ -109,7 +111,7 @@ func stubbed(root *tree.Node, stubs []tree.Option) (_ *tree.Node, err error) {
 	return root, nil
 }
 
-func (s *subject) services(v lua.LValue) (map[string]core.Service, error) {
+func (s *testAgent) services(v lua.LValue) (map[string]core.Service, error) {
 	fields, err := luahost.Named(v, "services")
 	services := map[string]core.Service{}
 	for _, field := range fields {
@@ -122,7 +124,7 @@ func (s *subject) services(v lua.LValue) (map[string]core.Service, error) {
 	return services, err
 }
 
-func (s *subject) spawn(program *core.Program, given *lua.LTable) error {
+func (s *testAgent) spawn(program *core.Program, given *lua.LTable) error {
 	seed := lua.LNumber(defaultSeed)
 	if v := luahost.Field(given, "seed"); v != lua.LNil {
 		var ok bool
@@ -144,7 +146,7 @@ func (s *subject) spawn(program *core.Program, given *lua.LTable) error {
 		return err
 	}
 	if s.Coverage != nil {
-		s.places = placesOf(program.Root())
+		s.positions = positionsOf(program.Root())
 	}
 	if s.moves {
 		s.mover.Place(program)
@@ -153,7 +155,7 @@ func (s *subject) spawn(program *core.Program, given *lua.LTable) error {
 }
 
 // fill copies the first values of the blackboard all at once, so that what they share stays shared.
-func (s *subject) fill(blackboard lua.LValue) error {
+func (s *testAgent) fill(blackboard lua.LValue) error {
 	fields, err := luahost.Named(blackboard, "blackboard")
 	if err != nil {
 		return err

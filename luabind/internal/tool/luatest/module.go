@@ -79,7 +79,7 @@ func (s *suite) stub(L *lua.LState) int {
 type stubCalls struct{ count, update int }
 
 // countCall counts the readings of a condition in one update as one, since the engine may take several.
-func (s *subject) countCall(stub *tree.Node) int {
+func (s *testAgent) countCall(stub *tree.Node) int {
 	calls := s.stubs[stub]
 	if stub.Kind == "action" || calls.update != s.updates {
 		calls = stubCalls{calls.count + 1, s.updates}

@@ -15,7 +15,7 @@ import (
 	"github.com/btlua/btlua/luabind/internal/mod/source"
 )
 
-// Options say which file to run, and who hears of it.
+// Options say which file to run, and where its results go.
 type Options struct {
 	// Folder holds File. Prefix stands before a file's name in errors.
 	Folder       fs.FS
@@ -28,7 +28,7 @@ type Options struct {
 	Coverage *Coverage
 }
 
-// limits are a game's, but for the backstops, which a busy machine must not trip.
+// limits are a game's defaults, with longer wall-clock limits so that a busy machine does not fail a test.
 func limits() sandbox.Limits {
 	return sandbox.Limits{WallClock: 2 * time.Second, LoadWallClock: time.Minute}
 }
@@ -43,11 +43,11 @@ type suite struct {
 	started bool // the file has run to its end
 	used    usage
 	hosts   map[*lua.LTable]bool
-	active  []*subject // those in an update, outermost first
+	active  []*testAgent // those in an update, outermost first
 
-	leafError   *core.Error // the latest of the running case
-	heapAtStart uint64
-	unaudited   int // bytes allocated since the heap was looked at
+	leafError      *core.Error // the latest of the running case
+	heapAtStart    uint64
+	uncheckedBytes int // bytes allocated since the heap was looked at
 }
 
 type testCase struct {
@@ -67,7 +67,8 @@ func Run(ctx context.Context, options Options) error {
 	if _, failure := s.script.Run(s.File); failure != nil {
 		return failure
 	}
-	if s.started = true; s.cases == nil {
+	s.started = true
+	if s.cases == nil {
 		return &core.Error{File: s.Prefix + s.File, Line: 1, Message: `the file has no test; declare one with require("bt.test").case(name, function)`}
 	}
 	for _, c := range s.cases {

@@ -15,8 +15,8 @@ const minFrame, maxFrame = time.Millisecond, time.Hour
 // idleFrame is how often the live view is served while nothing runs.
 const idleFrame = 50 * time.Millisecond
 
-// followClock plays in real time. While files are watched, a take that cannot go on waits for an edit.
-func (p *player) followClock(ctx context.Context) {
+// playInRealTime plays in real time. While files are watched, a run that cannot go on waits for an edit.
+func (p *runner) playInRealTime(ctx context.Context) {
 	defer func() {
 		if p.viewer != nil {
 			p.viewer.Close()
@@ -24,11 +24,11 @@ func (p *player) followClock(ctx context.Context) {
 	}()
 	for {
 		worldFiles := snapshotWorld(p.Plan)
-		if t := p.open(ctx); t != nil {
-			switch t.keepTime(ctx, worldFiles) {
-			case over:
+		if r := p.open(ctx); r != nil {
+			switch r.runInRealTime(ctx, worldFiles) {
+			case finished:
 				return
-			case outdated:
+			case worldEdited:
 				continue
 			}
 		}
@@ -42,8 +42,9 @@ func (p *player) followClock(ctx context.Context) {
 	}
 }
 
-// awaitEdit is false if ctx ends first. Meanwhile the live view shows the error, and can ask for another try.
-func (p *player) awaitEdit(ctx context.Context) bool {
+// awaitEdit waits for an edit, or for Resume in the live view, which shows the error meanwhile. It returns false
+// if ctx ends first.
+func (p *runner) awaitEdit(ctx context.Context) bool {
 	var frames <-chan time.Time
 	if p.viewer != nil {
 		p.viewer.Report(p.fatal)
@@ -66,82 +67,84 @@ func (p *player) awaitEdit(ctx context.Context) bool {
 	}
 }
 
-// outcome is why a take in real time has ended.
+// outcome is why a run in real time has ended.
 type outcome uint8
 
 const (
-	over     outcome = iota
-	broken           // by its world or its recording
-	outdated         // its world was edited
+	finished    outcome = iota
+	failed              // by its world or its recording
+	worldEdited         // its world was edited
 )
 
-func (t *take) keepTime(ctx context.Context, worldFiles files) outcome {
-	if err := t.serve(); err != nil {
-		t.fail(err)
-		t.close("an error ended the run", false)
-		return over
+func (r *run) runInRealTime(ctx context.Context, worldFiles files) outcome {
+	if err := r.serve(); err != nil {
+		r.fail(err)
+		r.close("an error ended the run", false)
+		return finished
 	}
-	watch := &watch{take: t, world: worldFiles}
-	frames := time.NewTicker(min(max(t.game.Step, minFrame), maxFrame))
+	watch := &watch{run: r, world: worldFiles}
+	frames := time.NewTicker(min(max(r.game.Step, minFrame), maxFrame))
 	defer frames.Stop()
 	for isDue := true; ; {
 		switch {
-		case isDue && !t.frame():
-			t.close("an error ended the run", false)
-			return broken
-		case t.isDone() || t.out.Flush() != nil:
-			t.close("", false)
-			return over
+		case isDue && !r.frame():
+			r.close("an error ended the run", false)
+			return failed
+		case r.isDone() || r.out.Flush() != nil:
+			r.close("", false)
+			return finished
 		}
 		select {
 		case <-ctx.Done():
-			t.close("interrupted", true)
-			return over
+			r.close("interrupted", true)
+			return finished
 		case <-frames.C:
 			isDue = true
-		case <-t.Changes:
-			if isDue = false; watch.follow(ctx) {
-				t.close("the world was edited, so the run starts again", false)
-				return outdated
+		case <-r.Changes:
+			isDue = false
+			if watch.follow(ctx) {
+				r.close("the world was edited, so the run starts again", false)
+				return worldEdited
 			}
 		}
 	}
 }
 
-// isDone goes by the flag alone: a world's ticks do not end a run in real time.
-func (t *take) isDone() bool { return t.Ticks > 0 && t.updates >= t.Ticks }
+// isDone reports whether the updates that --ticks asks for have run. A world's ticks do not end a run in real
+// time.
+func (r *run) isDone() bool { return r.Ticks > 0 && r.updates >= r.Ticks }
 
 // frame runs one update, or as many as the viewer wants, and reports whether another can follow.
-func (t *take) frame() bool {
-	if t.viewer == nil {
-		return t.update()
+func (r *run) frame() bool {
+	if r.viewer == nil {
+		return r.update()
 	}
-	for !t.isDone() && t.viewer.Next() {
-		if !t.update() {
+	for !r.isDone() && r.viewer.Next() {
+		if !r.update() {
 			return false
 		}
 	}
 	return true
 }
 
-// serve shows the take in the live view, if one is wanted. All takes share one viewer.
-func (t *take) serve() (err error) {
-	program := (*luabind.Program)(t.game.Program)
+// serve shows the take in the live view, if one is wanted. All runs share one viewer.
+func (r *run) serve() (err error) {
+	program := (*luabind.Program)(r.game.Program)
 	switch {
-	case t.Live == nil:
+	case r.Live == nil:
 		return nil
-	case t.viewer != nil:
-		t.viewer.Switch(program)
+	case r.viewer != nil:
+		r.viewer.Switch(program)
 	default:
-		t.viewer = live.New(program, live.Options{})
-		if t.address, err = t.viewer.Serve(*t.Live); err != nil {
+		r.viewer = live.New(program, live.Options{})
+		if r.address, err = r.viewer.Serve(*r.Live); err != nil {
 			return err
 		}
 	}
-	if t.narrator != nil {
-		t.narrator.Say("live", t.address)
+	if r.narrator != nil {
+		r.narrator.Say("live", r.address)
 	} else {
-		t.print(nil, t.address)
+		r.print(nil, r.address)
 	}
 	return nil
 }

@@ -37,28 +37,28 @@ type Options struct {
 
 // Run plays until the run is over or ctx ends. It has reported all errors, and is false if there were any.
 func Run(ctx context.Context, options Options) (ok bool) {
-	p := &player{Options: options, out: bufio.NewWriter(options.Stdout)}
+	p := &runner{Options: options, out: bufio.NewWriter(options.Stdout)}
 	if options.Changes != nil || options.Live != nil {
-		p.followClock(ctx)
-	} else if t := p.open(ctx); t != nil {
-		t.runThrough(ctx)
+		p.playInRealTime(ctx)
+	} else if r := p.open(ctx); r != nil {
+		r.runToEnd(ctx)
 	}
 	p.fail(p.out.Flush())
 	return !p.failed
 }
 
-// player is what lasts from one take to the next.
-type player struct {
+// runner holds what outlasts a single run: the output and the live view.
+type runner struct {
 	Options
 	out     *bufio.Writer
 	failed  bool
-	fatal   error        // what last ended a take, or kept one from opening
+	fatal   error        // what last ended a run, or kept one from opening
 	viewer  *live.Viewer // may be nil
 	address string       // of the viewer
 }
 
 // fail reports an error, unless it is nil, after the lines that came before it.
-func (p *player) fail(err error) {
+func (p *runner) fail(err error) {
 	if err != nil && !errors.Is(err, context.Canceled) {
 		p.failed = true
 		_ = p.out.Flush() // Run gets the same error at its end
@@ -66,157 +66,161 @@ func (p *player) fail(err error) {
 	}
 }
 
-func (p *player) print(_ *core.Agent, line string) {
+func (p *runner) print(_ *core.Agent, line string) {
 	if !p.RawPrint {
 		line = outline.PrintableLines(line)
 	}
 	fmt.Fprintln(p.out, line)
 }
 
-// take is one session, from its first update to its last line.
-type take struct {
-	*player
+// run is one session, from its first update to its last line of output.
+type run struct {
+	*runner
 	game      *session.Session
 	narrator  *narrate.Narrator // nil when quiet
 	recording *recording
-	errors    tally
+	errors    errorCounter
 	updates   int
 	statuses  map[engine.Status]int // of the agents that have left
 }
 
 // open returns nil if something does not load.
-func (p *player) open(ctx context.Context) *take {
-	t, plan := &take{player: p, statuses: map[engine.Status]int{}}, p.Plan
-	if plan.Ordered = true; p.Quiet {
+func (p *runner) open(ctx context.Context) *run {
+	r, plan := &run{runner: p, statuses: map[engine.Status]int{}}, p.Plan
+	plan.Ordered = true
+	if p.Quiet {
 		plan.Options.Print = p.print
 	} else {
-		t.narrator = narrate.New(p.out, p.Style)
-		plan.Options.Trace = t.narrator.Observe
+		r.narrator = narrate.New(p.out, p.Style)
+		plan.Options.Trace = r.narrator.Observe
 	}
 	if p.Record != "" {
-		t.recording = newRecording(p.Record)
-		plan.Options.Journal = t.recording.journal
+		r.recording = newRecording(p.Record)
+		plan.Options.Journal = r.recording.journal
 	}
 	var err error
-	if t.game, err = session.Open(ctx, plan); err == nil {
-		err = t.recording.flush()
+	if r.game, err = session.Open(ctx, plan); err == nil {
+		err = r.recording.flush()
 	}
 	if err != nil {
 		p.fatal = err
 		p.fail(err)
 		return nil
 	}
-	t.game.Program.Listen(t.errors.note)
-	if t.narrator != nil {
-		t.narrator.Begin(t.game.Program)
-		contract := t.game.Program.Contract()
-		t.hint("--set", plan.Sets, slices.Concat(contract.Reads, contract.Inputs, contract.Defaults, contract.Writes))
-		t.hint("--send", plan.Sends, contract.Events)
+	r.game.Program.Listen(r.errors.observe)
+	if r.narrator != nil {
+		r.narrator.Begin(r.game.Program)
+		contract := r.game.Program.Contract()
+		r.hint("--set", plan.Sets, slices.Concat(contract.Reads, contract.Inputs, contract.Defaults, contract.Writes))
+		r.hint("--send", plan.Sends, contract.Events)
 	}
-	return t
+	return r
 }
 
 // hint points out the names that look like misspellings of those that the tree uses.
-func (t *take) hint(flag string, inputs []session.Input, known []string) {
+func (r *run) hint(flag string, inputs []session.Input, known []string) {
 	for _, input := range inputs {
 		if hint := suggest.Hint(input.Name, known); hint != "" && !slices.Contains(known, input.Name) {
-			t.narrator.Say("note", fmt.Sprintf("%s: the tree does not mention %q%s", flag, input.Name, hint))
+			r.narrator.Say("note", fmt.Sprintf("%s: the tree does not mention %q%s", flag, input.Name, hint))
 		}
 	}
 }
 
-func (t *take) runThrough(ctx context.Context) {
-	ticks := t.game.Ticks
-	for t.updates < cmp.Or(ticks, maxUpdates) && t.game.Program.Population() > 0 {
+func (r *run) runToEnd(ctx context.Context) {
+	ticks := r.game.Ticks
+	for r.updates < cmp.Or(ticks, maxUpdates) && r.game.Program.Population() > 0 {
 		if ctx.Err() != nil {
-			t.close("interrupted", true)
+			r.close("interrupted", true)
 			return
 		}
-		if !t.update() {
-			t.close("an error ended the run", false)
+		if !r.update() {
+			r.close("an error ended the run", false)
 			return
 		}
-		_ = t.out.Flush() // Run gets the same error at its end
+		_ = r.out.Flush() // Run gets the same error at its end
 		if ticks == 0 {
-			t.retire(func(a *core.Agent) bool { return a.Status() != engine.Running && a.Status() != 0 }, false)
+			r.closeAgents(func(a *core.Agent) bool { return a.Status() != engine.Running && a.Status() != 0 }, false)
 		}
 	}
 	remark := ""
-	if ticks == 0 && t.game.Program.Population() > 0 {
+	isLate := func(i session.Input) bool { return i.Tick > r.updates }
+	if ticks == 0 && r.game.Program.Population() > 0 {
 		remark = "--ticks runs more or fewer"
-	} else if late := func(i session.Input) bool { return i.Tick > t.updates }; slices.ContainsFunc(slices.Concat(t.Sets, t.Sends), late) {
+	} else if slices.ContainsFunc(slices.Concat(r.Sets, r.Sends), isLate) {
 		remark = "a --set or --send for a later update was not used, which --ticks can change"
 	}
-	t.close(remark, false)
+	r.close(remark, false)
 }
 
 // update runs the next update, and reports whether another can follow.
-func (t *take) update() bool {
-	if err := t.game.Prepare(t.updates + 1); err != nil {
-		t.fatal = err
-		t.tell(false)
-		t.fail(err)
+func (r *run) update() bool {
+	if err := r.game.Prepare(r.updates + 1); err != nil {
+		r.fatal = err
+		r.flushEvents(false)
+		r.fail(err)
 		return false
 	}
-	if t.updates++; t.narrator != nil {
-		t.narrator.Prepared(t.updates)
+	r.updates++
+	if r.narrator != nil {
+		r.narrator.Prepared(r.updates)
 	}
-	_ = t.game.Program.TickAll(t.game.Step) // the tally hears of each error
-	if t.narrator != nil {
-		t.narrator.Updated()
+	_ = r.game.Program.TickAll(r.game.Step) // errorCounter is told of each error
+	if r.narrator != nil {
+		r.narrator.Updated()
 	}
-	t.showErrors()
-	err := cmp.Or(t.game.World.Broken(), t.recording.flush())
-	if t.fatal = err; !t.errors.has(err) {
-		t.fail(err)
+	r.showErrors()
+	err := cmp.Or(r.game.World.Broken(), r.recording.flush())
+	r.fatal = err
+	if !r.errors.has(err) {
+		r.fail(err)
 	}
 	return err == nil
 }
 
-// retire closes the agents that isOver picks. Unless told to show their halts, it shows only what
-// their stop hooks print.
-func (t *take) retire(isOver func(*core.Agent) bool, showHalts bool) {
+// closeAgents closes the agents for which isOver is true. Without showHalts, only what their stop hooks print is
+// shown.
+func (r *run) closeAgents(isOver func(*core.Agent) bool, showHalts bool) {
 	var leaving []*core.Agent
-	for a := range t.game.Program.EachAgent() {
+	for a := range r.game.Program.EachAgent() {
 		if isOver(a) {
-			t.statuses[a.Status()]++
+			r.statuses[a.Status()]++
 			leaving = append(leaving, a)
 		}
 	}
 	if leaving == nil {
 		return
 	}
-	if t.narrator != nil {
-		t.narrator.Finish(isOver)
+	if r.narrator != nil {
+		r.narrator.Finish(isOver)
 	}
 	for _, a := range leaving {
-		_ = a.Close() // the tally hears of each error
+		_ = a.Close() // errorCounter is told of each error
 	}
-	t.tell(!showHalts)
+	r.flushEvents(!showHalts)
 }
 
-// tell shows what has happened outside an update.
-func (t *take) tell(printsOnly bool) {
-	if t.narrator != nil {
-		t.narrator.Flush(printsOnly)
+// flushEvents shows what has happened outside an update.
+func (r *run) flushEvents(printsOnly bool) {
+	if r.narrator != nil {
+		r.narrator.Flush(printsOnly)
 	}
-	t.showErrors()
+	r.showErrors()
 }
 
-func (t *take) showErrors() {
-	for _, err := range t.errors.takeFresh() {
-		t.fail(err)
+func (r *run) showErrors() {
+	for _, err := range r.errors.takeUnshown() {
+		r.fail(err)
 	}
 }
 
-func (t *take) close(remark string, showHalts bool) {
-	t.retire(func(*core.Agent) bool { return true }, showHalts)
-	total := t.errors.total
-	for _, err := range t.errors.takeRepeats() {
-		t.fail(err)
+func (r *run) close(remark string, showHalts bool) {
+	r.closeAgents(func(*core.Agent) bool { return true }, showHalts)
+	total := r.errors.total
+	for _, err := range r.errors.takeRepeats() {
+		r.fail(err)
 	}
-	t.fail(t.recording.close())
-	if t.narrator != nil {
-		t.narrator.End(narrate.Ending{Statuses: t.statuses, Updates: t.updates, Errors: total, Remark: remark})
+	r.fail(r.recording.close())
+	if r.narrator != nil {
+		r.narrator.End(narrate.Ending{Statuses: r.statuses, Updates: r.updates, Errors: total, Remark: remark})
 	}
 }

@@ -38,9 +38,10 @@ func readSource(path string) []byte {
 	return text
 }
 
-// watch tells the edits that matter to a take from the others.
+// watch compares the files on disk with those that a run has loaded, so that other changes in the folders are
+// ignored.
 type watch struct {
-	*take
+	*run
 	world   files
 	problem string // why the last reload failed
 }
@@ -56,16 +57,16 @@ func (w *watch) edited(loaded files) bool {
 }
 
 // follow acts on a change in the folders. An edited mod is reloaded in place. After an edit of the
-// world, or of a file that it requires, the take must restart. What does not load changes nothing.
+// world, or of a file that it requires, the run must restart. What does not load changes nothing.
 func (w *watch) follow(ctx context.Context) (restart bool) {
 	if !maps.EqualFunc(w.world, snapshotWorld(w.Plan), bytes.Equal) || w.edited(w.game.World.Required()) {
-		rehearsal := w.Plan
-		rehearsal.Agents = 1
-		_, err := session.Open(ctx, rehearsal)
+		trial := w.Plan
+		trial.Agents = 1
+		_, err := session.Open(ctx, trial)
 		if w.edited(w.game.Program.Files()) {
 			w.problem = "" // say again what keeps this edit from running
 		}
-		w.complain(err)
+		w.reportLoadError(err)
 		return err == nil
 	}
 	if w.problem != "" || w.edited(w.game.Program.Files()) {
@@ -76,14 +77,16 @@ func (w *watch) follow(ctx context.Context) (restart bool) {
 
 func (w *watch) reload() {
 	migration, err := w.game.Reload()
-	if w.complain(err); err != nil {
+	w.reportLoadError(err)
+	if err != nil {
 		return
 	}
 	w.showErrors()
 	for _, count := range w.errors.takeRepeats() {
 		w.fail(count)
 	}
-	if text := "the edited tree starts afresh, with the old blackboard"; w.narrator != nil {
+	if w.narrator != nil {
+		text := "the edited tree starts afresh, with the old blackboard"
 		if len(migration.Dropped) > 0 {
 			text += "; dropped: " + strings.Join(migration.Dropped, ", ")
 		}
@@ -91,8 +94,8 @@ func (w *watch) reload() {
 	}
 }
 
-// complain shows why an edit does not load, once. That is no failure of the run, which goes on.
-func (w *watch) complain(err error) {
+// reportLoadError shows why an edit does not load, once. That is no failure of the run, which goes on.
+func (w *watch) reportLoadError(err error) {
 	if w.viewer != nil {
 		w.viewer.Report(err)
 	}
@@ -102,7 +105,8 @@ func (w *watch) complain(err error) {
 	case err.Error() != w.problem:
 		w.problem = err.Error()
 		_ = w.out.Flush() // Run gets the same error at its end
-		if w.Report(err); w.narrator != nil {
+		w.Report(err)
+		if w.narrator != nil {
 			w.narrator.Say("note", "the edit does not load, so the old tree goes on")
 		}
 	}

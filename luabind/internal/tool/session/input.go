@@ -42,7 +42,8 @@ func ParseSend(text string) (input Input, err error) {
 		input.Tick, text = int(tick), text[:at]
 	}
 	name, source, hasValue := strings.Cut(text, "=")
-	switch input.Name = strings.TrimSpace(name); {
+	input.Name = strings.TrimSpace(name)
+	switch {
 	case input.Name == "":
 		return input, errors.New("the name is missing")
 	case strings.Contains(name, "@"):

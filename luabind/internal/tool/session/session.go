@@ -127,7 +127,8 @@ func (s *Session) Prepare(n int) error {
 		return s.World.Broken()
 	}
 	for a := range s.Program.EachAgent() {
-		if s.preparing = a; moving {
+		s.preparing = a
+		if moving {
 			s.mover.Advance(a, s.Step)
 		}
 		if s.World.HasUpdate() {

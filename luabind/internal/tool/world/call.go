@@ -16,24 +16,29 @@ import (
 // A world may keep keptBytes, and agentBytes more for each agent. docs/running.md states that.
 const keptBytes, agentBytes = 128 << 20, 2 << 10
 
-// enter begins a call into the world, with fresh budgets unless the world led to it. Workers take
-// turns; nothing that they do in the world leads back into it.
+// enter begins a call into the world, and returns the function that ends it.
+//
+// The world has one VM. While workers run in parallel, a lock admits one at a time; a worker's call never leads to
+// a second one, so the lock need not be reentrant. Outside that, calls can nest, as when the world's update halts
+// an agent whose stop hook calls a method. Only the outermost call gets fresh budgets and is timed.
 func (w *World) enter() (leave func()) {
 	shared := w.Program != nil && w.Program.Concurrent()
 	if shared {
-		w.turn.Lock()
+		w.mu.Lock()
 	}
-	if w.depth++; w.depth == 1 {
+	w.depth++
+	if w.depth == 1 {
 		w.Stopwatch.start()
 		w.script.VM.BeginUpdate()
 	}
 	return func() {
-		if w.depth--; w.depth == 0 {
-			w.audit()
+		w.depth--
+		if w.depth == 0 {
+			w.checkMemory()
 			w.Stopwatch.stop()
 		}
 		if shared {
-			w.turn.Unlock()
+			w.mu.Unlock()
 		}
 	}
 }
@@ -61,10 +66,11 @@ func (w *World) Broken() error {
 	return w.broken
 }
 
-// audit measures what the world keeps, whenever it has allocated half of its limit anew.
-func (w *World) audit() {
+// checkMemory measures what the world keeps, whenever it has allocated half of its limit anew.
+func (w *World) checkMemory() {
 	limit := keptBytes + agentBytes*min(len(w.agents), 1<<19)
-	if w.allocated += w.script.VM.Allocated(); w.allocated < limit/2 {
+	w.allocated += w.script.VM.Allocated()
+	if w.allocated < limit/2 {
 		return
 	}
 	w.allocated = 0
@@ -80,16 +86,16 @@ func (w *World) audit() {
 		}
 	}
 	if sizer.Bytes() > limit {
-		w.broken = w.problem(fmt.Errorf("the world keeps more than %d MB; remove old entries as you add new ones", limit>>20))
+		w.broken = w.withPosition(fmt.Errorf("the world keeps more than %d MB; remove old entries as you add new ones", limit>>20))
 	}
 }
 
-// problem gives an error that has no position that of the world's last statement.
-func (w *World) problem(err error) *core.Error {
+// withPosition converts err. If it has no position, it gets that of the world's last statement.
+func (w *World) withPosition(err error) *core.Error {
 	if raised := (*sandbox.Error)(nil); errors.As(err, &raised) && raised.File != "" {
 		return core.Raised(raised)
 	}
-	return &core.Error{File: w.at.File, Line: w.at.Line, Message: err.Error()}
+	return &core.Error{File: w.returnsAt.File, Line: w.returnsAt.Line, Message: err.Error()}
 }
 
 // Call, Hook, Agent, Import and Export make a World a luahost.Host.
@@ -129,6 +135,6 @@ func (w *World) Agent(a *core.Agent) *luahost.Agent {
 }
 
 func halt(_ *lua.LState, a *luahost.Agent) int {
-	_ = a.Core.Halt() // the program's listeners hear of a stop hook's error
+	_ = a.Core.Halt() // the program's listeners are told of a stop hook's error
 	return 0
 }

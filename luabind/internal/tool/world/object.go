@@ -60,7 +60,7 @@ func (o *object) Call(name string, args []value.Value) ([]value.Value, error) {
 
 // Import copies data. What host returned, and any table with functions, becomes an object.
 func (w *World) Import(v lua.LValue) (value.Value, error) {
-	copied, err := w.cross(v, func(v lua.LValue) lua.LValue {
+	copied, err := w.copyAcross(v, func(v lua.LValue) lua.LValue {
 		t, ok := v.(*lua.LTable)
 		if !ok || w.objects[t] == nil && !luahost.HasMethods(t) {
 			return nil
@@ -73,7 +73,7 @@ func (w *World) Import(v lua.LValue) (value.Value, error) {
 
 // Export copies data, and gives the world its own table for an object.
 func (w *World) Export(v value.Value) (lua.LValue, error) {
-	return w.cross(v.Lua(), func(v lua.LValue) lua.LValue {
+	return w.copyAcross(v.Lua(), func(v lua.LValue) lua.LValue {
 		if hosted, ok := v.(value.HostObject); ok {
 			if o, ok := hosted.GoValue().(*object); ok {
 				return o.table
@@ -83,7 +83,7 @@ func (w *World) Export(v value.Value) (lua.LValue, error) {
 	})
 }
 
-func (w *World) cross(v lua.LValue, replace func(lua.LValue) lua.LValue) (lua.LValue, error) {
+func (w *World) copyAcross(v lua.LValue, replace func(lua.LValue) lua.LValue) (lua.LValue, error) {
 	if value.KindOf(v) < value.KindTable {
 		return v, nil
 	}

@@ -29,7 +29,7 @@ type World struct {
 	Modules  map[string]host.Module
 	Services map[string]core.Service
 
-	// Program, once set, lets its workers take turns in the world.
+	// Program is the program that calls the world. It is nil while that loads.
 	Program *core.Program
 	// Stopwatch, if set, measures the calls into the world.
 	Stopwatch *Stopwatch
@@ -37,15 +37,15 @@ type World struct {
 	script       *core.Script
 	root         *lua.LTable
 	host, update lua.LValue
-	at           sandbox.Frame // where the file returns
+	returnsAt    sandbox.Frame // where the file returns
 	objects      map[*lua.LTable]*object
 	agents       map[*core.Agent]*luahost.Agent
 	methods      map[string]luahost.Method
 	callable     bool
 
-	turn      sync.Mutex
+	mu        sync.Mutex
 	depth     int // of calls into the world
-	allocated int // since the last audit
+	allocated int // bytes since the last checkMemory
 	broken    *core.Error
 }
 
@@ -77,8 +77,9 @@ func Load(path, treePath string, print func(line string)) (*World, error) {
 	if failure != nil {
 		return nil, core.Raised(failure)
 	}
-	if w.at = (sandbox.Frame{File: chunk.Name, Line: 1}); len(chunk.Body) > 0 {
-		w.at.Line = chunk.Body[len(chunk.Body)-1].Line()
+	w.returnsAt = sandbox.Frame{File: chunk.Name, Line: 1}
+	if len(chunk.Body) > 0 {
+		w.returnsAt.Line = chunk.Body[len(chunk.Body)-1].Line()
 	}
 	vm := w.script.VM
 	vm.Use(w.script.Env)
@@ -88,7 +89,7 @@ func Load(path, treePath string, print func(line string)) (*World, error) {
 		return nil, core.Raised(failure)
 	}
 	if err := w.read(append(results, lua.LNil)[0]); err != nil {
-		return nil, w.problem(err)
+		return nil, w.withPosition(err)
 	}
 	return w, nil
 }
@@ -157,7 +158,7 @@ func (w *World) HostOf(id int) (object value.Value, err error) {
 	defer w.enter()()
 	results, err := w.call(w.host, lua.LNumber(id))
 	if err != nil {
-		return object, w.problem(err)
+		return object, w.withPosition(err)
 	}
 	switch result := append(results, lua.LNil)[0].(type) {
 	case *lua.LTable:
@@ -166,7 +167,7 @@ func (w *World) HostOf(id int) (object value.Value, err error) {
 	case *lua.LNilType:
 		return object, nil
 	default:
-		return object, w.problem(luahost.Wrong(result, "what host returns", "a table"))
+		return object, w.withPosition(luahost.Wrong(result, "what host returns", "a table"))
 	}
 }
 
@@ -176,7 +177,7 @@ func (w *World) HasUpdate() bool { return w.root != nil && w.update != lua.LNil 
 // Update runs the world's part of an agent's update n.
 func (w *World) Update(a *core.Agent, n int) error {
 	if err := w.Hook(w.update, w.Agent(a), lua.LNumber(n)); err != nil {
-		return w.problem(err)
+		return w.withPosition(err)
 	}
 	return nil
 }

@@ -14,46 +14,47 @@ import (
 	"github.com/btlua/btlua/luabind/internal/tool/luahost"
 )
 
-// subject is an agent under test.
-type subject struct {
+// testAgent is an agent under test.
+type testAgent struct {
 	*suite
-	handle  *luahost.Agent
-	mover   luahost.Mover
-	moves   bool
-	stubs   map[*tree.Node]stubCalls
-	places  []Place // by node, if there is a Coverage
-	updates int
-	steps   []engine.Event // of the last update or halt
+	handle    *luahost.Agent
+	mover     luahost.Mover
+	moves     bool
+	stubs     map[*tree.Node]stubCalls
+	positions []Position // by node, if there is a Coverage
+	updates   int
+	steps     []engine.Event // of the last update or halt
 }
 
 func methods() map[string]luahost.Method {
-	of := func(method func(*subject, *lua.LState) int) luahost.Method {
-		return func(L *lua.LState, a *luahost.Agent) int { return method(a.Host.(*subject), L) }
+	of := func(method func(*testAgent, *lua.LState) int) luahost.Method {
+		return func(L *lua.LState, a *luahost.Agent) int { return method(a.Host.(*testAgent), L) }
 	}
 	return map[string]luahost.Method{
-		"tick": of((*subject).tick), "halt": of((*subject).halt),
-		"save": of((*subject).save), "restore": of((*subject).restore),
-		"running": of((*subject).running), "trace": of((*subject).trace),
+		"tick": of((*testAgent).tick), "halt": of((*testAgent).halt),
+		"save": of((*testAgent).save), "restore": of((*testAgent).restore),
+		"running": of((*testAgent).running), "trace": of((*testAgent).trace),
 	}
 }
 
-func (s *subject) observe(e core.Event) {
+func (s *testAgent) observe(e core.Event) {
 	if e.Kind != core.Step {
 		return
 	}
-	if s.steps = append(s.steps, e.Event); s.places != nil {
-		s.Coverage.mark(s.places[e.Node])
+	s.steps = append(s.steps, e.Event)
+	if s.positions != nil {
+		s.Coverage.mark(s.positions[e.Node])
 	}
 }
 
 // tick takes a left-out dt as 0.
-func (s *subject) tick(L *lua.LState) int {
+func (s *testAgent) tick(L *lua.LState) int {
 	seconds, ok := L.Get(2).(lua.LNumber)
 	if L.Get(2) != lua.LNil && (!ok || !(seconds >= 0)) {
 		sandbox.Raise(L, luahost.Wrong(L.Get(2), "the time step", "a number of seconds, 0 or more"))
 	}
 	var status engine.Status
-	faults := s.drive(L, func(a *core.Agent) (err error) {
+	faults := s.runLeaves(L, func(a *core.Agent) (err error) {
 		s.updates++
 		s.mover.Advance(a, tree.Seconds(seconds))
 		status, err = a.Tick(tree.Seconds(seconds))
@@ -63,10 +64,10 @@ func (s *subject) tick(L *lua.LState) int {
 	return 1 + pushFaults(L, faults)
 }
 
-func (s *subject) halt(L *lua.LState) int { return pushFaults(L, s.drive(L, (*core.Agent).Halt)) }
+func (s *testAgent) halt(L *lua.LState) int { return pushFaults(L, s.runLeaves(L, (*core.Agent).Halt)) }
 
-// drive runs the agent's leaves, and returns their errors. A failed check among them is raised.
-func (s *subject) drive(L *lua.LState, run func(*core.Agent) error) (faults core.Errors) {
+// runLeaves runs the agent's leaves, and returns their errors. A failed check among them is raised.
+func (s *testAgent) runLeaves(L *lua.LState, run func(*core.Agent) error) (faults core.Errors) {
 	var err error
 	s.nested(L, func() {
 		s.steps, s.active = s.steps[:0], append(s.active, s)
@@ -74,7 +75,7 @@ func (s *subject) drive(L *lua.LState, run func(*core.Agent) error) (faults core
 		s.active = s.active[:len(s.active)-1]
 	})
 	work, bytes := s.handle.Core.Program().LastCost()
-	s.spend(L, work+stepWork*len(s.steps), bytes)
+	s.charge(L, work+stepWork*len(s.steps), bytes)
 	if !errors.As(err, &faults) {
 		luahost.Must(L, err)
 	}
@@ -99,27 +100,27 @@ func pushFaults(L *lua.LState, faults core.Errors) int {
 	return 1
 }
 
-func (s *subject) save(L *lua.LState) int {
+func (s *testAgent) save(L *lua.LState) int {
 	saved, err := save.Agent(s.handle.Core)
 	luahost.Must(L, err)
-	s.spend(L, len(saved), len(saved))
+	s.charge(L, len(saved), len(saved))
 	L.Push(lua.LString(saved))
 	return 1
 }
 
-func (s *subject) restore(L *lua.LState) int {
+func (s *testAgent) restore(L *lua.LState) int {
 	saved, ok := L.Get(2).(lua.LString)
 	if !ok {
 		sandbox.Raise(L, luahost.Wrong(L.Get(2), "the save", "a string from agent:save()"))
 	}
-	s.spend(L, len(saved), len(saved))
+	s.charge(L, len(saved), len(saved))
 	var err error
 	s.nested(L, func() { _, err = save.Restore(s.handle.Core, []byte(saved), save.Options{}) })
 	luahost.Must(L, err)
 	return 0
 }
 
-func (s *subject) running(L *lua.LState) int {
+func (s *testAgent) running(L *lua.LState) int {
 	var names []string
 	sites := s.handle.Core.Program().Sites()
 	for _, site := range sites {
@@ -131,7 +132,7 @@ func (s *subject) running(L *lua.LState) int {
 	return pushList(L, names)
 }
 
-func (s *subject) trace(L *lua.LState) int {
+func (s *testAgent) trace(L *lua.LState) int {
 	var lines []string
 	sites := s.handle.Core.Program().Sites()
 	for _, e := range s.steps {

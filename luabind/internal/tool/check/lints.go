@@ -11,8 +11,8 @@ import (
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
 )
 
-// slipsOf returns those of each of a node's functions.
-func slipsOf(s *core.Site) []*survey.Slips {
+// lintsOf returns the survey's findings for a node's main function and for its hooks.
+func lintsOf(s *core.Site) []*survey.Slips {
 	main, hooks := s.Slips()
 	if main == nil {
 		return hooks
@@ -20,8 +20,8 @@ func slipsOf(s *core.Site) []*survey.Slips {
 	return append(hooks, main)
 }
 
-// checkSlips finds what a function does that does not suit its place in its node.
-func (l leaves) checkSlips(s *core.Site) {
+// checkLints finds what a function does that does not suit its place in its node.
+func (l leaves) checkLints(s *core.Site) {
 	main, hooks := s.Slips()
 	if main == nil {
 		return
@@ -31,30 +31,30 @@ func (l leaves) checkSlips(s *core.Site) {
 	}
 	for _, hook := range hooks {
 		l.checkNodes(s, hook.Nodes)
-		l.flagWaits(s, slices.Concat(hook.Methods, hook.Dots), " cannot stand in a start or stop hook", "wait in the task's own function")
+		l.reportWaits(s, slices.Concat(hook.Methods, hook.Dots), " cannot stand in a start or stop hook", "wait in the task's own function")
 	}
-	l.flagWaits(s, main.Dots, " is called with a dot", "write a colon after c")
+	l.reportWaits(s, main.Dots, " is called with a dot", "write a colon after c")
 	if s.Kind == "condition" {
 		for _, use := range main.Changes {
-			l.flag(s, use, codeConditionAlters, func() (string, string) {
-				return "a condition should not change what is in bb." + use.Name + because, "change it in an action"
+			l.reportUse(s, use, codeConditionAlters, func() (string, string) {
+				return "a condition should not change what is in bb." + use.Name + whyConditionsArePure, "change it in an action"
 			})
 		}
 	}
 }
 
-// flagWaits adds nothing outside a task, where checkRole has reported the same lines.
-func (l leaves) flagWaits(s *core.Site, uses []survey.Use, message, fix string) {
+// reportWaits adds nothing outside a task, where checkContextUse has reported the same lines.
+func (l leaves) reportWaits(s *core.Site, uses []survey.Use, message, fix string) {
 	for _, use := range uses {
-		if slices.Contains(waiters(), use.Name) {
-			l.flag(s, use, codeNotInTask, func() (string, string) { return "c:" + use.Name + message, fix })
+		if slices.Contains(waitingMethods(), use.Name) {
+			l.reportUse(s, use, codeNotInTask, func() (string, string) { return "c:" + use.Name + message, fix })
 		}
 	}
 }
 
 func (l leaves) checkNodes(s *core.Site, uses []survey.Use) {
 	for _, use := range uses {
-		l.flag(s, use, codeNodeInLeaf, func() (string, string) {
+		l.reportUse(s, use, codeNodeInLeaf, func() (string, string) {
 			return "a node that is made inside a leaf never runs", "put it in the tree, or use c:wait, c:wait_for or c:request in a bt.task"
 		})
 	}
@@ -70,10 +70,10 @@ func (l leaves) checkResults(s *core.Site, returns []survey.Return) (givesNode b
 		_, isNode := r.Values[0].(*tree.Node)
 		if !slices.ContainsFunc(r.Values, isAllowed) {
 			givesNode = givesNode || isNode
-			l.flag(s, r.Use, codeWrongResult, func() (string, string) { return s.WrongResult(value.FromLua(r.Values[0])) })
+			l.reportUse(s, r.Use, codeWrongResult, func() (string, string) { return s.WrongResult(value.FromLua(r.Values[0])) })
 		} else if isNode && len(r.Values) == 1 && s.Kind == "condition" {
 			givesNode = true
-			l.flag(s, r.Use, codeNodeInLeaf, func() (string, string) {
+			l.reportUse(s, r.Use, codeNodeInLeaf, func() (string, string) {
 				return "the condition returns a node, which never runs and counts as true", s.CallAdvice()
 			})
 		}

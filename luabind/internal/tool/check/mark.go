@@ -7,9 +7,9 @@ import (
 	"github.com/btlua/btlua/luabind/internal/tool/importer"
 )
 
-// Excuse marks the children of an imported mod that can never be reached, so that the mod keeps
+// MarkUnreachable marks the children of an imported mod that can never be reached, so that the mod keeps
 // the shape of its original and still checks. It returns the places that it marked.
-func Excuse(mod *importer.Mod) (marked []Problem) {
+func MarkUnreachable(mod *importer.Mod) (marked []Problem) {
 	files, lines := fstest.MapFS{}, map[string][]string{}
 	for _, file := range mod.Files {
 		files[file.Path], lines[file.Path] = &fstest.MapFile{Data: file.Data}, strings.Split(string(file.Data), "\n")
