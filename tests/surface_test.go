@@ -1,6 +1,7 @@
 package tests
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"go/ast"
@@ -52,6 +53,9 @@ var (
 	errorCode = regexp.MustCompile(`"(BT\d{3})"`)
 )
 
+// jsonOf names the JSON that a package writes, where that is not the package's own name.
+var jsonOf = map[string]string{"explain": "narrate", "view": "live"}
+
 // goSurface lists exported declarations, JSON fields, routes and problem codes.
 func goSurface(t *testing.T) (lines []string) {
 	eachGoFile(t, func(file string, text []byte) {
@@ -59,7 +63,7 @@ func goSurface(t *testing.T) (lines []string) {
 		if strings.HasSuffix(file, "_test.go") || strings.Contains(dir, "importer") || dir == "cmd/heist" {
 			return
 		}
-		for prefix, pattern := range map[string]*regexp.Regexp{"json " + path.Base(dir): jsonField, "route": route, "code": errorCode} {
+		for prefix, pattern := range map[string]*regexp.Regexp{"json " + cmp.Or(jsonOf[path.Base(dir)], path.Base(dir)): jsonField, "route": route, "code": errorCode} {
 			for _, match := range pattern.FindAllSubmatch(text, -1) {
 				lines = append(lines, prefix+" "+string(match[1]))
 			}

@@ -9,12 +9,11 @@ import (
 	"os"
 	"time"
 
-	"github.com/btlua/btlua/luabind"
 	"github.com/btlua/btlua/luabind/internal/agent/core"
 	"github.com/btlua/btlua/luabind/internal/agent/record"
 	"github.com/btlua/btlua/luabind/internal/lua/words"
 	"github.com/btlua/btlua/luabind/internal/mod/outline"
-	"github.com/btlua/btlua/luabind/live"
+	"github.com/btlua/btlua/luabind/internal/tool/view"
 )
 
 // The bounds on a live replay's frame, and the frame before its first update and after its last.
@@ -106,7 +105,7 @@ func (r *replay) reportEnd(end error) error {
 
 // show plays the recording in its own time while a browser watches, and stays up until ctx ends.
 func (r *replay) show(ctx context.Context, address string) error {
-	viewer := live.New((*luabind.Program)(r.player.Program), live.Options{ReadOnly: true, Wait: true})
+	viewer := view.New(r.player.Program, view.Options{ReadOnly: true, Wait: true})
 	defer viewer.Close()
 	url, err := viewer.Serve(address)
 	if err != nil {
@@ -147,7 +146,7 @@ func (r *replay) show(ctx context.Context, address string) error {
 }
 
 // startAgain cues the first update of a new player. Its errors are Step's.
-func (r *replay) startAgain(viewer *live.Viewer) error {
+func (r *replay) startAgain(viewer *view.Viewer) error {
 	_, err := r.file.Seek(0, io.SeekStart)
 	if err == nil {
 		err = r.open()
@@ -155,7 +154,7 @@ func (r *replay) startAgain(viewer *live.Viewer) error {
 	if err != nil {
 		return err
 	}
-	viewer.Switch((*luabind.Program)(r.player.Program))
+	viewer.Switch(r.player.Program)
 	return r.player.Cue()
 }
 
@@ -175,7 +174,7 @@ func (r *replay) playFrame() (time.Duration, error) {
 }
 
 // announce tells the terminal and the viewer how the replay ended, while the viewer stays up.
-func (r *replay) announce(end error, viewer *live.Viewer) error {
+func (r *replay) announce(end error, viewer *view.Viewer) error {
 	err := r.reportEnd(end)
 	if err == nil || errors.Is(err, ErrFailed) {
 		viewer.Hold("The recording has ended. Scrub back through it, or Resume to play it again.")

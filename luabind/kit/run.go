@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/btlua/btlua/luabind/internal/agent/core"
-	"github.com/btlua/btlua/luabind/internal/tool/narrate"
+	"github.com/btlua/btlua/luabind/internal/tool/explain"
 	"github.com/btlua/btlua/luabind/internal/tool/play"
 	"github.com/btlua/btlua/luabind/internal/tool/session"
 )
@@ -94,7 +94,7 @@ func Run(ctx context.Context, path string, options RunOptions, out Output) error
 		return UsageError("--record would overwrite a Lua file; name another, such as run.rec")
 	}
 	if !play.Run(ctx, play.Options{
-		Plan: plan, Style: narrate.Style{JSON: options.JSON, Colour: out.Colour}, Quiet: options.Quiet, RawPrint: options.RawPrint,
+		Plan: plan, Style: explain.Style{JSON: options.JSON, Colour: out.Colour}, Quiet: options.Quiet, RawPrint: options.RawPrint,
 		Record: options.Record, Changes: options.Changes, Live: options.Live, Stdout: out.Stdout, Report: out.Report,
 	}) {
 		return ErrFailed

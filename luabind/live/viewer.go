@@ -1,12 +1,11 @@
 package live
 
 import (
-	"cmp"
 	"net/http"
-	"slices"
 
 	"github.com/btlua/btlua/luabind"
 	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/tool/view"
 )
 
 // Options configure a Viewer. The zero value is safe.
@@ -24,79 +23,44 @@ type Options struct {
 
 // Viewer is the debugger of one program, which can have only one. ServeHTTP and Path are safe from
 // any goroutine; the other methods belong to the program's, between updates.
-type Viewer struct {
-	door    door
-	feed    *feed
-	jobs    chan job
-	session *session
-	servers []*http.Server
-	wait    bool
-}
+type Viewer struct{ view *view.Viewer }
 
 // New makes a viewer of program. It does nothing until a browser connects.
 func New(program *luabind.Program, options Options) *Viewer {
-	f := newFeed()
-	return &Viewer{
-		door:    door{token: cmp.Or(options.Token, randomToken()), hosts: slices.Clone(options.Hosts), readOnly: options.ReadOnly},
-		feed:    f,
-		jobs:    make(chan job, maxJobs),
-		session: newSession((*core.Program)(program), f, options.ReadOnly),
-		wait:    options.Wait,
-	}
+	return &Viewer{view.New((*core.Program)(program), view.Options(options))}
 }
 
 // Next applies what the browsers have asked for, and is true once for each update to run in this
 // frame: once normally, never when paused, more or less often by the speed. Call it in every frame
 // until it is false. It never blocks.
-func (v *Viewer) Next() bool {
-	s := v.session
-	if v.feed.readers.Load() > 0 && !v.feed.isClosed() {
-		s.attach()
-		v.runJobs()
-		s.publish()
-	} else if s.detach(); v.wait {
-		return false
-	}
-	return s.pace.next()
-}
+func (v *Viewer) Next() bool { return v.view.Next() }
 
 // Hold pauses for a reason of the game's own, which the page shows. A browser can step and resume as
 // in any pause, but a hold does not end when the browsers leave. An empty reason ends any pause.
-func (v *Viewer) Hold(reason string) {
-	s := v.session
-	if s.stale = true; reason == "" {
-		s.pace.resume()
-		s.hit = nil
-	} else {
-		s.pace.hold, s.pace.steps, s.pace.credit = clip(reason, maxValueBytes), 0, 0
-	}
-}
+func (v *Viewer) Hold(reason string) { v.view.Hold(reason) }
 
 // Paused reports whether a browser, a breakpoint or Hold has paused the game.
-func (v *Viewer) Paused() bool { return v.session.pace.isPaused() }
+func (v *Viewer) Paused() bool { return v.view.Paused() }
 
 // Switch shows another program in place of the present one, and ends a hold. The browsers stay
-// connected, and keep their pause, speed, agent ID and the breakpoints whose paths it has.
-func (v *Viewer) Switch(program *luabind.Program) { v.session.switchTo((*core.Program)(program)) }
+// connected, and keep their pause, speed, agent ID and the breakpoints whose nodes it has.
+func (v *Viewer) Switch(program *luabind.Program) { v.view.Switch((*core.Program)(program)) }
 
 // Report shows an error that did not come from an update, such as that of a failed Program.Reload.
 // It stays until the next Report, which may be of nil, or the next reload that works.
-func (v *Viewer) Report(err error) {
-	v.session.syncTree()
-	v.session.problems.report(err)
-}
+func (v *Viewer) Report(err error) { v.view.Report(err) }
+
+// Path returns the page's address relative to where the Viewer is mounted: the token and a slash.
+func (v *Viewer) Path() string { return v.view.Path() }
+
+// Serve listens on addr in the background, until Close, and returns the page's address with its
+// token. An addr without a host, such as ":8080" or "8080", is on loopback; "" also picks a free port.
+func (v *Viewer) Serve(addr string) (url string, err error) { return v.view.Serve(addr) }
+
+// ServeHTTP serves the page at Path below any prefix, stripped or not. It refuses every request
+// without the token, or with a foreign Host or Origin.
+func (v *Viewer) ServeHTTP(w http.ResponseWriter, r *http.Request) { v.view.ServeHTTP(w, r) }
 
 // Close disconnects the browsers and stops what Serve started. The program runs on at its normal
 // speed. A handler that the game mounted refuses further requests.
-func (v *Viewer) Close() error {
-	v.feed.close()
-	v.session.detach()
-	v.Hold("")
-	v.wait = false
-	var err error
-	for _, server := range v.servers {
-		err = cmp.Or(err, server.Close())
-	}
-	v.servers = nil
-	return err
-}
+func (v *Viewer) Close() error { return v.view.Close() }

@@ -5,8 +5,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/btlua/btlua/luabind"
-	"github.com/btlua/btlua/luabind/live"
+	"github.com/btlua/btlua/luabind/internal/tool/view"
 )
 
 // In real time, one frame takes the time step, within these bounds.
@@ -129,14 +128,14 @@ func (r *run) frame() bool {
 
 // serve shows the take in the live view, if one is wanted. All runs share one viewer.
 func (r *run) serve() (err error) {
-	program := (*luabind.Program)(r.game.Program)
+	program := r.game.Program
 	switch {
 	case r.Live == nil:
 		return nil
 	case r.viewer != nil:
 		r.viewer.Switch(program)
 	default:
-		r.viewer = live.New(program, live.Options{})
+		r.viewer = view.New(program, view.Options{})
 		if r.address, err = r.viewer.Serve(*r.Live); err != nil {
 			return err
 		}

@@ -13,9 +13,9 @@ import (
 	"github.com/btlua/btlua/luabind/internal/agent/core"
 	"github.com/btlua/btlua/luabind/internal/lua/suggest"
 	"github.com/btlua/btlua/luabind/internal/mod/outline"
-	"github.com/btlua/btlua/luabind/internal/tool/narrate"
+	"github.com/btlua/btlua/luabind/internal/tool/explain"
 	"github.com/btlua/btlua/luabind/internal/tool/session"
-	"github.com/btlua/btlua/luabind/live"
+	"github.com/btlua/btlua/luabind/internal/tool/view"
 )
 
 // maxUpdates ends a run that waits for its roots to finish.
@@ -24,7 +24,7 @@ const maxUpdates = 1000
 // Options configure Run. kit.RunOptions documents most.
 type Options struct {
 	session.Plan
-	narrate.Style
+	explain.Style
 	Quiet, RawPrint bool
 	Record          string
 	Changes         <-chan struct{}
@@ -53,7 +53,7 @@ type runner struct {
 	out     *bufio.Writer
 	failed  bool
 	fatal   error        // what last ended a run, or kept one from opening
-	viewer  *live.Viewer // may be nil
+	viewer  *view.Viewer // may be nil
 	address string       // of the viewer
 }
 
@@ -77,7 +77,7 @@ func (p *runner) print(_ *core.Agent, line string) {
 type run struct {
 	*runner
 	game      *session.Session
-	narrator  *narrate.Narrator // nil when quiet
+	narrator  *explain.Narrator // nil when quiet
 	recording *recording
 	errors    errorCounter
 	updates   int
@@ -91,7 +91,7 @@ func (p *runner) open(ctx context.Context) *run {
 	if p.Quiet {
 		plan.Options.Print = p.print
 	} else {
-		r.narrator = narrate.New(p.out, p.Style)
+		r.narrator = explain.New(p.out, p.Style)
 		plan.Options.Trace = r.narrator.Observe
 	}
 	if p.Record != "" {
@@ -221,6 +221,6 @@ func (r *run) close(remark string, showHalts bool) {
 	}
 	r.fail(r.recording.close())
 	if r.narrator != nil {
-		r.narrator.End(narrate.Ending{Statuses: r.statuses, Updates: r.updates, Errors: total, Remark: remark})
+		r.narrator.End(explain.Ending{Statuses: r.statuses, Updates: r.updates, Errors: total, Remark: remark})
 	}
 }

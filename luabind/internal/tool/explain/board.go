@@ -1,0 +1,70 @@
+package explain
+
+import (
+	"strconv"
+
+	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/mod/outline"
+)
+
+// entry is a blackboard key as it was last seen. A table is known by its text.
+type entry struct {
+	core.Entry
+	table string
+}
+
+func boardOf(a *core.Agent) []entry {
+	keys := a.Blackboard()
+	board := make([]entry, len(keys))
+	for i, key := range keys {
+		if board[i].Entry = key; key.Value.Kind() == value.KindTable {
+			board[i].table = value.Describe(key.Value.Lua())
+		}
+	}
+	return board
+}
+
+// noteChanges adds a line for each key that differs from when it last looked. Both boards are sorted.
+func (s *story) noteChanges(event string) {
+	if s.agent.Closed() {
+		return
+	}
+	before, after := s.board, boardOf(s.agent)
+	s.board = after
+	note := func(name string, v value.Value) {
+		l := line{Event: event, Name: name}.with(v)
+		l.Text = outline.Printable(name) + " = " + l.Value
+		s.lines = append(s.lines, l)
+	}
+	for len(before) > 0 || len(after) > 0 {
+		switch {
+		case len(after) == 0 || len(before) > 0 && before[0].Name < after[0].Name:
+			note(before[0].Name, value.Value{})
+			before = before[1:]
+		case len(before) == 0 || after[0].Name < before[0].Name:
+			note(after[0].Name, after[0].Value)
+			after = after[1:]
+		default:
+			if old, now := before[0], after[0]; old.table != now.table || now.table == "" && !old.Value.Same(now.Value) {
+				note(now.Name, now.Value)
+			}
+			before, after = before[1:], after[1:]
+		}
+	}
+}
+
+func (l line) with(v value.Value) line {
+	kind := v.Kind()
+	l.Value, l.counts = value.Describe(v.Lua()), kind == value.KindNumber || kind == value.KindVec || kind == value.KindTable
+	if vec, ok := v.Vec(); ok {
+		l.Value = value.Describe(value.Vector(value.Vec{X: rounded(vec.X), Y: rounded(vec.Y), Z: rounded(vec.Z)}).Lua())
+	}
+	return l
+}
+
+// rounded keeps three decimals, which is enough to follow a position.
+func rounded(f float64) float64 {
+	f, _ = strconv.ParseFloat(strconv.FormatFloat(f, 'f', 3, 64), 64)
+	return f + 0 // which turns -0 into 0
+}

@@ -1,0 +1,57 @@
+package view
+
+// The range of speeds, as multiples of the game's own.
+const minSpeed, maxSpeed = 1.0 / 64, 16
+
+// pace decides how many updates each of the game's frames gets.
+type pace struct {
+	paused  bool   // by a browser or a breakpoint
+	hold    string // why the game has paused itself, or ""
+	speed   float64
+	steps   int     // updates granted during a pause
+	credit  float64 // updates earned and not yet run
+	inFrame bool
+	update  int64 // how many it has let run
+}
+
+// next reports whether another update runs in this frame.
+func (p *pace) next() bool {
+	if !p.inFrame {
+		p.inFrame = true
+		p.earn()
+	}
+	if p.credit < 1 {
+		p.inFrame = false
+		return false
+	}
+	p.credit--
+	p.update++
+	return true
+}
+
+func (p *pace) earn() {
+	switch {
+	case !p.isPaused():
+		p.credit += p.speed
+	case p.steps > 0:
+		p.steps--
+		p.credit = 1
+	}
+}
+
+func (p *pace) isPaused() bool { return p.paused || p.hold != "" }
+
+func (p *pace) resume() { p.paused, p.hold, p.steps = false, "", 0 }
+
+// pause also drops the updates that this frame still had.
+func (p *pace) pause() { p.paused, p.steps, p.credit = true, 0, 0 }
+
+func (p *pace) step() {
+	if !p.paused {
+		p.pause()
+	}
+	p.steps++
+}
+
+// release gives the game its own pace back, which may be a hold.
+func (p *pace) release() { p.paused, p.speed, p.steps, p.credit = false, 1, 0, 0 }

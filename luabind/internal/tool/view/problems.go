@@ -1,0 +1,97 @@
+package view
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/btlua/btlua/luabind"
+	"github.com/btlua/btlua/luabind/internal/agent/core"
+)
+
+const (
+	maxProblems = 50
+	// recountEvery is how many calls of Next pass before a mere repeat is published.
+	recountEvery = 30
+)
+
+// problem is the latest error at one place. One that the game reported has no Agent.
+type problem struct {
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+	Message string `json:"message"`
+	Node    *int   `json:"node,omitempty"`
+	Agent   int    `json:"agent,omitempty"`
+	Update  int64  `json:"update,omitempty"`
+	Count   int64  `json:"count"`
+}
+
+type place struct {
+	file       string
+	line, node int
+}
+
+// problems lists the errors of all agents, however many repeat them. Past maxProblems places,
+// further ones are left out.
+type problems struct {
+	reported []problem
+	raised   []problem
+	index    map[place]int // in raised
+	changed  bool
+	wait     int // calls of due until a change is published
+}
+
+func (p *problems) clear() { *p = problems{changed: true} }
+
+func (p *problems) add(e *core.Error, update int64) {
+	at := place{e.File, e.Line, e.Node}
+	i, known := p.index[at]
+	if !known {
+		if len(p.raised) == maxProblems {
+			return
+		}
+		if p.index == nil {
+			p.index = map[place]int{}
+		}
+		node := e.Node
+		i, p.wait = len(p.raised), 0
+		p.index[at], p.raised = i, append(p.raised, problem{File: e.File, Line: e.Line, Node: &node})
+	}
+	latest := &p.raised[i]
+	latest.Message, latest.Agent, latest.Update = clip(e.Message, maxValueBytes), e.Agent.ID(), update
+	latest.Count++
+	p.changed = true
+}
+
+// report replaces what the game reported before.
+func (p *problems) report(err error) {
+	p.reported, p.changed, p.wait = appendReported(nil, err), true, 0
+}
+
+func appendReported(list []problem, err error) []problem {
+	if err == nil || len(list) == maxProblems {
+		return list
+	}
+	if joined := interface{ Unwrap() []error }(nil); errors.As(err, &joined) {
+		for _, part := range joined.Unwrap() {
+			list = appendReported(list, part)
+		}
+		return list
+	}
+	found := problem{Message: err.Error(), Count: 1}
+	if e := new(luabind.Error); errors.As(err, &e) {
+		found.File, found.Line, found.Message = e.File, e.Line, e.Message
+	} else if e := new(core.Error); errors.As(err, &e) {
+		found.File, found.Line, found.Message = e.File, e.Line, e.Message
+	}
+	found.Message = clip(found.Message, maxValueBytes)
+	return append(list, found)
+}
+
+// due returns the list if it is time to publish it.
+func (p *problems) due() ([]problem, bool) {
+	if p.wait = max(p.wait-1, 0); !p.changed || p.wait > 0 {
+		return nil, false
+	}
+	p.changed, p.wait = false, recountEvery
+	return append([]problem{}, slices.Concat(p.reported, p.raised)...), true
+}

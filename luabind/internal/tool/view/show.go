@@ -1,0 +1,119 @@
+package view
+
+import (
+	"slices"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/mod/outline"
+)
+
+const (
+	maxLabelBytes = 200
+	maxValueBytes = 1000
+	maxValueDepth = 8
+)
+
+// clip cuts text to a size, between two characters, and marks the cut.
+func clip(text string, size int) string {
+	if len(text) <= size {
+		return text
+	}
+	return strings.ToValidUTF8(text[:size], "") + "…"
+}
+
+// label makes a name fit for one line. One with invisible characters is quoted.
+func label(name string) string { return outline.Printable(clip(name, maxLabelBytes)) }
+
+// shown is a value as Lua source. Unless it is inexact, parseValue reads it back.
+type shown struct {
+	text    string
+	inexact bool
+}
+
+// show runs no script code, and its work is bounded whatever the value's size.
+func show(v value.Value) shown {
+	var w valueWriter
+	w.write(v)
+	return shown{clip(w.String(), maxValueBytes), w.inexact || w.Len() > maxValueBytes}
+}
+
+type valueWriter struct {
+	strings.Builder
+	open    []*lua.LTable // the tables around the current item
+	inexact bool
+}
+
+func (w *valueWriter) write(v value.Value) {
+	if t, ok := v.Table(); ok {
+		w.writeTable(t)
+	} else if literal, ok := scalar(v); ok {
+		w.WriteString(literal.String())
+	} else {
+		w.standIn("<" + label(value.Describe(v.Lua())) + ">")
+	}
+}
+
+func (w *valueWriter) standIn(text string) {
+	w.WriteString(text)
+	w.inexact = true
+}
+
+func (w *valueWriter) writeTable(t *lua.LTable) {
+	if slices.Contains(w.open, t) {
+		w.standIn("<cycle>")
+		return
+	}
+	if len(w.open) == maxValueDepth {
+		w.standIn("{ … }")
+		return
+	}
+	w.open = append(w.open, t)
+	w.inexact = w.inexact || sandbox.Metatable(t) != lua.LNil
+	w.WriteString("{")
+	separator, closer, position := " ", "}", lua.LNumber(1)
+	for key, item := sandbox.Next(t, lua.LNil); key != lua.LNil && w.Len() <= maxValueBytes; key, item = sandbox.Next(t, key) {
+		w.WriteString(separator)
+		if key == position {
+			position++
+		} else {
+			w.writeKey(key)
+		}
+		w.write(value.FromLua(item))
+		separator, closer = ", ", " }"
+	}
+	w.WriteString(closer)
+	w.open = w.open[:len(w.open)-1]
+}
+
+func (w *valueWriter) writeKey(key lua.LValue) {
+	if literal, ok := scalar(value.FromLua(key)); ok {
+		w.WriteString(literal.AsKey())
+	} else {
+		w.standIn("[<" + key.Type().String() + ">]")
+	}
+	w.WriteString(" = ")
+}
+
+// scalar converts what is no table, function or object. Of a long string it keeps more than is shown.
+func scalar(v value.Value) (outline.Literal, bool) {
+	if b, ok := v.Bool(); ok {
+		return outline.Bool(b), true
+	}
+	if n, ok := v.Number(); ok {
+		return outline.Number(n), true
+	}
+	if text, ok := v.Text(); ok {
+		return outline.String(text[:min(len(text), maxValueBytes+4)]), true
+	}
+	if vec, ok := v.Vec(); ok {
+		return outline.Vec(vec.X, vec.Y, vec.Z), true
+	}
+	if status, ok := v.Status(); ok {
+		return outline.Status(status.String()), true
+	}
+	return outline.Literal{}, v.IsNil()
+}
