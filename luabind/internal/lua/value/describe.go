@@ -1,7 +1,6 @@
 package value
 
 import (
-	"strconv"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
@@ -24,9 +23,9 @@ func describe(v lua.LValue, depth int) string {
 	switch v := v.(type) {
 	case lua.LString:
 		if len(v) > describedBytes {
-			return strconv.Quote(string(v[:describedBytes])) + "..."
+			return words.Quote(string(v[:describedBytes])) + "..."
 		}
-		return strconv.Quote(string(v))
+		return words.Quote(string(v))
 	case lua.LNumber:
 		return sandbox.NumberText(float64(v))
 	case *lua.LFunction:

@@ -23,3 +23,19 @@ func TestCountsAndListsReadAsEnglish(t *testing.T) {
 		}
 	}
 }
+
+func TestQuoteKeepsOrdinaryTextAndEscapesWhatHides(t *testing.T) {
+	const wales = "\U0001F3F4\U000E0067\U000E0062\U000E0077\U000E006C\U000E0073\U000E007F"
+	for _, plain := range []string{"👩\u200d🚒", "🏳\ufe0f\u200d🌈", "見張り\u3000交代", "می\u200cرود", wales} {
+		if got := Quote(plain); got != `"`+plain+`"` {
+			t.Errorf("%q became %s", plain, got)
+		}
+	}
+	for text, want := range map[string]string{
+		"a\u200db": `"a\u200db"`, "é\u200d": `"é\u200d"`, "a\U000E0067": `"a\U000e0067"`, "\u202e\u009b\u2028": `"\u202e\u009b\u2028"`, "\"\\\n\xff": `"\"\\\n\xff"`,
+	} {
+		if got := Quote(text); got != want {
+			t.Errorf("%q became %s", text, got)
+		}
+	}
+}

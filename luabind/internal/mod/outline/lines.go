@@ -1,22 +1,13 @@
 package outline
 
-import (
-	"strconv"
-	"strings"
-	"unicode/utf8"
-)
+import "github.com/btlua/btlua/luabind/internal/lua/words"
 
 // PrintableLines escapes in s what a terminal could take for a command. Tabs and newlines stay.
 func PrintableLines(s string) string {
-	var b strings.Builder
-	for s != "" {
-		r, size := utf8.DecodeRuneInString(s)
-		if r == '\t' || r == '\n' || r != utf8.RuneError && strconv.IsGraphic(r) {
-			b.WriteRune(r)
-		} else {
-			b.WriteString(strings.Trim(strconv.Quote(s[:size]), `"`))
+	return words.Escape(s, "", func(character string) string {
+		if character == "\t" || character == "\n" {
+			return character
 		}
-		s = s[size:]
-	}
-	return b.String()
+		return words.GoEscape(character)
+	})
 }

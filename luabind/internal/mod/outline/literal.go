@@ -5,8 +5,6 @@ import (
 	"math"
 	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/btlua/btlua/luabind/internal/lua/words"
 )
@@ -166,37 +164,23 @@ func numberSource(f float64) string {
 }
 
 // Quote returns s as a Lua 5.1 string. Printable text stays readable, in any script.
-func Quote(s string) string {
-	var b strings.Builder
-	b.WriteByte('"')
-	for len(s) > 0 {
-		r, size := utf8.DecodeRuneInString(s)
-		switch {
-		case r == '"' || r == '\\':
-			b.WriteString(`\` + s[:size])
-		case r == '\n':
-			b.WriteString(`\n`)
-		case r == '\t':
-			b.WriteString(`\t`)
-		case isVisible(r):
-			b.WriteString(s[:size])
-		default:
-			for i := range size {
-				fmt.Fprintf(&b, `\%03d`, s[i])
-			}
-		}
-		s = s[size:]
+func Quote(s string) string { return `"` + words.Escape(s, `"\`, luaEscape) + `"` }
+
+func luaEscape(character string) string {
+	if strings.Contains("\"\\\n\t", character) {
+		return words.GoEscape(character)
 	}
-	b.WriteByte('"')
+	var b strings.Builder
+	for i := range len(character) {
+		fmt.Fprintf(&b, `\%03d`, character[i])
+	}
 	return b.String()
 }
 
 // Printable returns s itself if it can be shown on one line as it is, and otherwise s quoted.
 func Printable(s string) string {
-	if strings.TrimSpace(s) != s || strings.ContainsFunc(s, func(r rune) bool { return !isVisible(r) }) {
+	if strings.TrimSpace(s) != s || words.Escape(s, "", luaEscape) != s {
 		return Quote(s)
 	}
 	return s
 }
-
-func isVisible(r rune) bool { return r != utf8.RuneError && unicode.IsPrint(r) }
