@@ -6,6 +6,7 @@ exclude_files = { "luabind/internal/lua/sandbox/testdata/cases" }
 
 -- Definitions for editors declare functions without bodies.
 files["stdlib/types"] = { unused_args = false, ignore = { "241" } }
+files["stdlib/types/globals.lua"] = { ignore = { "121" } }
 
 -- Tests keep each case on one line. The leaf compiler's prelude is the first half of a file.
 files["**/*_test.lua"] = { max_line_length = 140 }

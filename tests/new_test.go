@@ -1,6 +1,7 @@
 package tests
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -54,5 +55,26 @@ return bt.sequence {
 	inOrder(t, string(output), "3 problems found")
 	for _, place := range []string{"wrong.lua:3:", "wrong.lua:4:", "wrong.lua:5:"} {
 		inOrder(t, string(output), place)
+	}
+}
+
+func TestTheLanguageServerKnowsExactlyTheGlobalsThatAModHas(t *testing.T) {
+	server, err := exec.LookPath("lua-language-server")
+	if err != nil {
+		t.Skip("lua-language-server is not installed")
+	}
+	removed := strings.Fields("load loadstring loadfile dofile module package getfenv setfenv newproxy collectgarbage gcinfo coroutine debug io os")
+	dir := folderWith(t, map[string]string{"list.lua": `for name in pairs(_G) do print(name .. ",") end return require("bt").succeed {}`})
+	kept := succeeds(t, dir, "run", "list.lua", "--quiet")
+	source := "return {\n" + strings.Join(removed, ",\n") + ",\n" + kept + "}\n"
+	if err := os.WriteFile(filepath.Join(dir, "names.lua"), []byte(source), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	succeeds(t, dir, "new", ".")
+	scratch := t.TempDir()
+	output, _ := exec.Command(server, "--check", dir, "--logpath", scratch, "--metapath", scratch).CombinedOutput()
+	inOrder(t, string(output), fmt.Sprint(len(removed), " problems found"))
+	for _, name := range removed {
+		inOrder(t, string(output), "Undefined global `"+name+"`")
 	}
 }

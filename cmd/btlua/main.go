@@ -13,8 +13,8 @@ import (
 	"syscall"
 
 	"github.com/spf13/pflag"
-	"golang.org/x/term"
 
+	"github.com/btlua/btlua/cmd/internal/console"
 	"github.com/btlua/btlua/luabind/kit"
 )
 
@@ -47,32 +47,28 @@ func commands() []command {
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
-	colour := isTerminal(os.Stdout) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
-	os.Exit(execute(ctx, os.Args[1:], kit.Output{Stdout: os.Stdout, Stderr: os.Stderr, Colour: colour, Progress: isTerminal(os.Stderr)}))
+	colour := os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && console.EnableEscapes(os.Stdout)
+	os.Exit(execute(ctx, os.Args[1:], kit.Output{Stdout: os.Stdout, Stderr: os.Stderr, Colour: colour, Progress: console.IsTerminal(os.Stderr)}))
 }
-
-func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
 
 func execute(ctx context.Context, args []string, out kit.Output) int {
 	if len(args) == 0 {
-		printOverview(out.Stderr)
+		fmt.Fprint(out.Stderr, overview())
 		return exitUsage
 	}
 	switch args[0] {
 	case "--version", "version":
-		fmt.Fprintln(out.Stdout, "btlua", version())
-		return exitOK
+		return show(out, "btlua "+version()+"\n")
 	case "--help", "-h", "help":
 		if len(args) == 1 {
-			printOverview(out.Stdout)
-			return exitOK
+			return show(out, overview())
 		}
 		args = []string{args[1], "--help"}
 	}
 	i := slices.IndexFunc(commands(), func(c command) bool { return c.name == args[0] })
 	if i < 0 {
 		fmt.Fprintf(out.Stderr, "btlua: there is no command %q\n\n", args[0])
-		printOverview(out.Stderr)
+		fmt.Fprint(out.Stderr, overview())
 		return exitUsage
 	}
 	return commands()[i].execute(ctx, args[1:], out)
@@ -86,8 +82,7 @@ func (c command) execute(ctx context.Context, args []string, out kit.Output) int
 	err := flags.Parse(args)
 	switch {
 	case errors.Is(err, pflag.ErrHelp):
-		c.printHelp(out.Stdout, flags)
-		return exitOK
+		return show(out, c.help(flags))
 	case err != nil:
 		err = kit.UsageError(err.Error())
 	case flags.NArg() == 0 && !strings.HasPrefix(c.operands, "["), flags.NArg() > 1 && !strings.Contains(c.operands, "..."):
@@ -108,22 +103,35 @@ func (c command) execute(ctx context.Context, args []string, out kit.Output) int
 	return exitFailed
 }
 
-func (c command) printHelp(w io.Writer, flags *pflag.FlagSet) {
+// show writes text to standard output, and returns the exit code.
+func show(out kit.Output, text string) int {
+	if _, err := io.WriteString(out.Stdout, text); err != nil {
+		out.Report(err)
+		return exitFailed
+	}
+	return exitOK
+}
+
+func (c command) help(flags *pflag.FlagSet) string {
+	w := &strings.Builder{}
 	fmt.Fprintf(w, "%s\n\nUsage: btlua %s %s [flags]\n", c.summary, c.name, c.operands)
 	if flags.HasFlags() {
 		const boolValues = "[=true|false]" // which pflag shows after every switch
 		fmt.Fprintf(w, "\nFlags:\n%s", strings.ReplaceAll(flags.FlagUsagesWrapped(100), boolValues, strings.Repeat(" ", len(boolValues))))
 	}
 	fmt.Fprintf(w, "\nExamples:\n  %s\n", strings.Join(c.examples, "\n  "))
+	return w.String()
 }
 
-func printOverview(w io.Writer) {
+func overview() string {
+	w := &strings.Builder{}
 	fmt.Fprint(w, "btlua runs behavior trees that are written in Lua.\n\nUsage: btlua COMMAND [arguments]\n\nCommands:\n")
 	for _, c := range commands() {
 		fmt.Fprintf(w, "  %-8s%s\n", c.name, c.summary)
 	}
 	fmt.Fprint(w, "\nExamples:\n  btlua new mymod\n  btlua run mymod/main.lua\n  btlua test mymod\n\n"+
 		"btlua COMMAND --help shows a command's flags; btlua --version shows the version.\n")
+	return w.String()
 }
 
 // version adds to the release what the Go tool knows of the build, such as its commit.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/btlua/btlua/cmd/internal/console"
 	"github.com/btlua/btlua/luabind/kit"
 )
 
@@ -29,7 +30,7 @@ func runCommand() command {
 }
 
 func defineRun(flags *pflag.FlagSet) action {
-	options := kit.RunOptions{RawPrint: !isTerminal(os.Stdout)}
+	options := kit.RunOptions{RawPrint: !console.IsTerminal(os.Stdout)}
 	declareSetup(flags, &options.Setup)
 	flags.Lookup("ticks").Usage += "; without it, until the root finishes, at most 1000"
 	flags.BoolVar(&options.JSON, "json", false, "write each event as a line of JSON")

@@ -103,7 +103,7 @@ func (f flags) execute(ctx context.Context, out, errOut io.Writer) (err error) {
 			return fmt.Errorf("%s is no folder with a %s; --export-mod makes one", f.mod, modFile)
 		}
 	}
-	if !f.headless && !inTerminal() {
+	if !f.headless && !prepareTerminal() {
 		return errNoTerminal
 	}
 	record := &recording{path: f.record}

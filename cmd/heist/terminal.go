@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"golang.org/x/term"
+
+	"github.com/btlua/btlua/cmd/internal/console"
 )
 
 const (
@@ -19,9 +21,8 @@ const (
 
 var errNoTerminal = errors.New("playing needs a terminal; --headless plays without one")
 
-func inTerminal() bool {
-	return term.IsTerminal(int(os.Stdin.Fd())) && term.IsTerminal(int(os.Stdout.Fd()))
-}
+// prepareTerminal reports whether the game can be played in this terminal.
+func prepareTerminal() bool { return console.IsTerminal(os.Stdin) && console.EnableEscapes(os.Stdout) }
 
 // playInTerminal runs until the player quits or ctx ends, and leaves the terminal as it was, also
 // on a panic. Each time that the clock strikes, advance plays the frames that are due.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/btlua/btlua/luabind/internal/lua/words"
 	"github.com/btlua/btlua/luabind/internal/tool/bench"
 )
 
@@ -22,6 +23,10 @@ type BenchOptions struct {
 // Bench measures what the tree in a Lua file costs for each agent and update, in all and by leaf.
 // When ctx ends, it reports what it has. It returns ErrFailed after an error of a script.
 func Bench(ctx context.Context, path string, options BenchOptions, out Output) error {
+	return out.checked(func(out Output) error { return measure(ctx, path, options, out) })
+}
+
+func measure(ctx context.Context, path string, options BenchOptions, out Output) error {
 	plan, err := options.plan(path)
 	if err != nil {
 		return err
@@ -39,7 +44,7 @@ func Bench(ctx context.Context, path string, options BenchOptions, out Output) e
 	}
 	if !options.JSON {
 		result.Write(out.Stdout)
-	} else if err := writeReport(out.Stdout, result); err != nil {
+	} else if err := words.WriteJSON(out.Stdout, result); err != nil {
 		return err
 	}
 	return faults.finish()

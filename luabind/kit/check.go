@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 
 	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/lua/words"
 	"github.com/btlua/btlua/luabind/internal/tool/check"
 	"github.com/btlua/btlua/luabind/internal/tool/game"
 	"github.com/btlua/btlua/luabind/internal/tool/world"
@@ -24,6 +25,10 @@ type CheckOptions struct {
 // Check reports all problems of the tree in a Lua file, and its contract. It returns ErrFailed if
 // there are problems.
 func Check(path string, options CheckOptions, out Output) error {
+	return out.checked(func(out Output) error { return checkMod(path, options, out) })
+}
+
+func checkMod(path string, options CheckOptions, out Output) error {
 	mod, err := modWithoutGame(path, options.Game, options.World)
 	if err != nil {
 		return err
@@ -33,7 +38,7 @@ func Check(path string, options CheckOptions, out Output) error {
 		return err
 	}
 	if options.JSON {
-		err = writeReport(out.Stdout, report)
+		err = words.WriteJSON(out.Stdout, report)
 	} else {
 		report.Write(out.Stdout, out.Stderr)
 	}

@@ -61,12 +61,12 @@ type modPath struct {
 
 // locate follows a link that the user named; links inside the mod are still refused.
 func locate(path string) modPath {
-	if info, err := os.Lstat(path); err == nil && info.Mode()&os.ModeSymlink != 0 {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		path = filepath.Join(path, "main.lua")
+	} else if info, err := os.Lstat(path); err == nil && info.Mode()&os.ModeSymlink != 0 {
 		if target, err := filepath.EvalSymlinks(path); err == nil {
 			path = target
 		}
-	} else if err == nil && info.IsDir() {
-		path = filepath.Join(path, "main.lua")
 	}
 	prefix, file := filepath.Split(path)
 	return modPath{dir: filepath.Dir(path), file: file, prefix: filepath.ToSlash(prefix)}

@@ -27,6 +27,10 @@ type ImportOptions struct {
 // Import turns a Mermaid flowchart or a behavior3 editor file into a mod, and prints its notes.
 // If any file is in the way, it writes nothing.
 func Import(path string, options ImportOptions, out Output) error {
+	return out.checked(func(out Output) error { return importMod(path, options, out) })
+}
+
+func importMod(path string, options ImportOptions, out Output) error {
 	if options.Out == "" {
 		return UsageError("name the mod's folder with --out DIR")
 	}

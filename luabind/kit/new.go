@@ -24,7 +24,11 @@ type NewOptions struct{}
 
 // New starts a mod in dir, which is made if need be: main.lua, its world, a test, and what the Lua
 // language server needs. If any of these is in the way, it writes nothing.
-func New(dir string, _ NewOptions, out Output) error {
+func New(dir string, options NewOptions, out Output) error {
+	return out.checked(func(out Output) error { return startMod(dir, options, out) })
+}
+
+func startMod(dir string, _ NewOptions, out Output) error {
 	if dir == "" {
 		return UsageError("name the mod's folder")
 	}

@@ -1,7 +1,6 @@
 package kit
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -51,8 +50,26 @@ func (o Output) Report(err error) {
 	}
 }
 
-func writeReport(w io.Writer, report any) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(report)
+// checked runs a tool, and fails if its output could not be written. The tool need not look at each write.
+func (o Output) checked(tool func(out Output) error) error {
+	stdout := &stickyWriter{to: o.Stdout}
+	o.Stdout = stdout
+	err := tool(o)
+	if stdout.err != nil && (err == nil || errors.Is(err, ErrFailed)) {
+		return stdout.err
+	}
+	return err
+}
+
+// stickyWriter keeps the first error, and writes nothing after it.
+type stickyWriter struct {
+	to  io.Writer
+	err error
+}
+
+func (w *stickyWriter) Write(data []byte) (n int, err error) {
+	if w.err == nil {
+		n, w.err = w.to.Write(data)
+	}
+	return n, w.err
 }

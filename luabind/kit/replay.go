@@ -30,6 +30,10 @@ type ReplayOptions struct {
 // Replay runs a recording again, with what its scripts print, until it ends or ctx does. The error
 // names the first update that differs. It is ErrFailed if all match, but a script had errors.
 func Replay(ctx context.Context, path string, options ReplayOptions, out Output) error {
+	return out.checked(func(out Output) error { return replayFile(ctx, path, options, out) })
+}
+
+func replayFile(ctx context.Context, path string, options ReplayOptions, out Output) error {
 	r := &replay{path: path, out: out}
 	r.playback.Print = func(_ *core.Agent, line string) { fmt.Fprintln(out.Stdout, outline.PrintableLines(line)) }
 	if options.Tree != "" {

@@ -20,6 +20,10 @@ type TestOptions struct {
 // Test runs each path that is a file, and the files named *_test.lua in each that is a folder.
 // It returns ErrFailed if a case fails, a file does not load, or ctx ends first.
 func Test(ctx context.Context, paths []string, options TestOptions, out Output) error {
+	return out.checked(func(out Output) error { return runTests(ctx, paths, options, out) })
+}
+
+func runTests(ctx context.Context, paths []string, options TestOptions, out Output) error {
 	files, err := luatest.Find(paths)
 	if err != nil {
 		return err

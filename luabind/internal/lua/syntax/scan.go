@@ -123,3 +123,23 @@ func tokenBefore(text string, end ast.Position) (before ast.Token, inside opener
 		before = token
 	}
 }
+
+// StraySeparators returns the lines on which one separator follows another in a table constructor, as in
+// { 1,, 2 }. That is not Lua, but gopher-lua's parser accepts it. text must parse.
+func StraySeparators(text string) (lines []int) {
+	var o tokenScan
+	scanner, lexer := parse.NewScanner(strings.NewReader(plainComments(text)), ""), &parse.Lexer{}
+	afterSeparator := false
+	for {
+		token, err := scanner.Scan(lexer)
+		if err != nil || token.Type == parse.EOF {
+			return lines
+		}
+		o.add(token)
+		isSeparator := (token.Type == ',' || token.Type == ';') && o.innermost().token == "{"
+		if isSeparator && afterSeparator {
+			lines = append(lines, token.Pos.Line)
+		}
+		afterSeparator = isSeparator
+	}
+}

@@ -32,6 +32,7 @@ const (
 	codeWrongResult     = "BT314"
 	codeConditionAlters = "BT315"
 	codeAgainstDefault  = "BT316"
+	codeStraySeparator  = "BT317"
 )
 
 // The codes of load problems that get special care here.
@@ -108,6 +109,7 @@ func Check(m Mod) (*Report, error) {
 	report := &Report{File: m.Options.Prefix + m.File}
 	if program != nil {
 		report.Contract = contractOf(program)
+		c.checkSyntax()
 		c.checkLeaves()
 		c.checkReach(program.Sites()[0])
 	}
@@ -161,8 +163,8 @@ func (c *checker) addLoadError(e *core.Error) {
 	c.problems = append(c.problems, Problem{at.file, at.line, e.Code, "error", message, fix, e.Path, c.sources.line(at)})
 }
 
-// report adds a problem, unless it is known or the source says to ignore it. explain returns the
-// message and the fix.
+// report adds a problem, unless it is known or the source says to ignore it. s is nil if it concerns no node.
+// explain returns the message and the fix.
 func (c *checker) report(s *core.Site, at position, code, subject string, explain func() (message, fix string)) {
 	at = outsideLibrary(s, at)
 	id := problemKey{at, code, subject}
@@ -175,11 +177,16 @@ func (c *checker) report(s *core.Site, at position, code, subject string, explai
 	}
 	severity := "error"
 	switch code {
-	case codeNeverWritten, codeBareTest, codeUnreachable, codeUnknownService, codeNodeInLeaf, codeConditionAlters, codeAgainstDefault:
+	case codeNeverWritten, codeBareTest, codeUnreachable, codeUnknownService, codeNodeInLeaf, codeConditionAlters, codeAgainstDefault,
+		codeStraySeparator:
 		severity = "warning"
 	}
 	message, fix := explain()
-	c.problems = append(c.problems, Problem{at.file, at.line, code, severity, message, fix, s.Path(), c.sources.line(at)})
+	problem := Problem{File: at.file, Line: at.line, Code: code, Severity: severity, Message: message, Fix: fix, Source: c.sources.line(at)}
+	if s != nil {
+		problem.Path = s.Path()
+	}
+	c.problems = append(c.problems, problem)
 }
 
 func positionOf(s *core.Site) position { return position{s.Source.File, s.Source.Line} }

@@ -203,3 +203,13 @@ func TestTheStandardLibraryRaisesNoFalseAlarmAndItsProblemsNameTheModdersLine(t 
 		finding{fmt.Sprintf(tree, `move.near { "foe" }`), "BT206", "main.lua:3: BT206"},
 	))
 }
+
+func TestAStraySeparatorLoadsAndIsReported(t *testing.T) {
+	expect(t, nil, []finding{
+		{`local t = { 3,, x = 1 } return bt.wait { t[1] }`, "BT317", "remove one"},
+		{`return bt.wait { 1;, }`, "BT317", ""},
+		{"return bt.wait { 1, --[=x\n , 2 }", "BT317", ""},
+		{`return bt.wait { 1,, } -- btlua: ignore BT317`, "", ""},
+		{`local t = { ",", ",,", function() local a, b = 1, 2; return a, b; end, { 1, }, } return bt.wait { #t } -- ,,`, "", ""},
+	})
+}

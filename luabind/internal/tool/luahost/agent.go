@@ -91,7 +91,8 @@ func send(L *lua.LState, a *Agent) int {
 	if event == "" {
 		sandbox.Raise(L, Wrong(L.Get(2), "the event", "a name in quotes"))
 	}
-	if payload := a.imported(L, L.Get(3)); !a.Core.Closed() {
+	payload := a.imported(L, L.Get(3))
+	if !a.Core.Closed() {
 		Must(L, a.Core.Send(event, payload))
 	}
 	return 0
