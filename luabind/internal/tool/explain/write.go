@@ -1,7 +1,6 @@
 package explain
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
@@ -101,9 +100,7 @@ func agentsLabel(ids []int) string {
 
 func (w *writer) write(l line, who string) {
 	if w.JSON {
-		encoder := json.NewEncoder(w.to)
-		encoder.SetEscapeHTML(false)
-		_ = encoder.Encode(l)
+		_ = words.WriteJSON(w.to, l)
 		return
 	}
 	event := fmt.Sprintf("%-9s", l.Event)
