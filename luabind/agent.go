@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/btlua/btlua/engine"
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	core "github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/host"
 )
 

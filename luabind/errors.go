@@ -4,7 +4,8 @@ import (
 	"errors"
 
 	"github.com/btlua/btlua/engine"
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	core "github.com/btlua/btlua/luabind/internal/agent"
+	"github.com/btlua/btlua/luabind/internal/lua/problem"
 )
 
 // The errors of misuse and of saves. Test for them with errors.Is.
@@ -54,7 +55,11 @@ type Frame struct {
 
 // Error returns "file:line: message (at path, agent N)".
 func (e *Error) Error() string {
-	return (&core.Error{Code: e.Code, File: e.File, Line: e.Line, Message: e.Message, Path: e.Path, Agent: e.Agent.core()}).Error()
+	inner := problem.Error{Code: e.Code, File: e.File, Line: e.Line, Message: e.Message, Path: e.Path}
+	if e.Agent != nil {
+		inner.Agent = e.Agent
+	}
+	return inner.Error()
 }
 
 // Unwrap returns the Cause.
@@ -81,19 +86,20 @@ func public(err error) error {
 	if err == nil {
 		return nil
 	}
-	var list core.Errors
+	var list problem.List
 	if errors.As(err, &list) {
 		return joined(list)
 	}
 	return err
 }
 
-func joined(list core.Errors) error {
+func joined(list problem.List) error {
 	errs := make([]error, len(list))
 	for i, e := range list {
+		agent, _ := e.Agent.(*core.Agent) // nil at load
 		converted := &Error{
 			Code: e.Code, File: e.File, Line: e.Line, Message: e.Message, Path: e.Path,
-			Agent: (*Agent)(e.Agent), Limit: e.Limit, Repeats: e.Repeats, Cause: e.Cause,
+			Agent: (*Agent)(agent), Limit: e.Limit, Repeats: e.Repeats, Cause: e.Cause,
 		}
 		for _, frame := range e.Traceback {
 			converted.Traceback = append(converted.Traceback, Frame(frame))

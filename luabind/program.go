@@ -5,7 +5,7 @@ import (
 	"io/fs"
 	"time"
 
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	core "github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/agent/record"
 )
 

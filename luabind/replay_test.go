@@ -12,7 +12,7 @@ import (
 
 	"github.com/btlua/btlua/engine"
 	"github.com/btlua/btlua/luabind"
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/agent/record"
 )
 
@@ -106,7 +106,7 @@ func recordGame(t *testing.T, options luabind.Options, goNodes bool) (recording 
 }
 
 func replay(recording []byte, options record.Options) (player *record.Player, lines []string, err error) {
-	options.Print = func(_ *core.Agent, line string) { lines = append(lines, line) }
+	options.Print = func(_ *agent.Agent, line string) { lines = append(lines, line) }
 	for player, err = record.Open(bytes.NewReader(recording), options); err == nil; {
 		_, err = player.Step()
 	}

@@ -3,7 +3,7 @@ package luabind
 import (
 	"io"
 
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	core "github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/agent/save"
 )
 

@@ -4,7 +4,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/lua/words"
 	"github.com/btlua/btlua/luabind/internal/tool/check"
 	"github.com/btlua/btlua/luabind/internal/tool/game"
@@ -51,7 +51,7 @@ func checkMod(path string, options CheckOptions, out Output) error {
 // modWithoutGame finds what a mod needs in order to load without its game.
 func modWithoutGame(path, description, worldPath string) (check.Mod, error) {
 	at := locate(path)
-	mod := check.Mod{FS: os.DirFS(at.dir), File: at.file, Options: core.Options{Prefix: at.prefix}}
+	mod := check.Mod{FS: os.DirFS(at.dir), File: at.file, Options: agent.Options{Prefix: at.prefix}}
 	if description == "" {
 		beside := filepath.Join(at.dir, game.DescriptionFile)
 		if info, err := os.Stat(beside); err == nil && info.Mode().IsRegular() {

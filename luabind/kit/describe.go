@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/btlua/btlua/luabind"
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/tool/game"
 )
 
@@ -15,7 +15,7 @@ import (
 // btlua-game.json for Check, and the folder btlua-game for the Lua language server. It replaces
 // what it wrote there before. Which mod the program has loaded does not matter.
 func Describe(program *luabind.Program, dir string) error {
-	description := game.Describe((*core.Program)(program))
+	description := game.Describe((*agent.Program)(program))
 	folder, definitions := filepath.Join(dir, game.DefinitionsFolder), description.Definitions()
 	if err := replaceFiles(folder, definitions); err != nil {
 		return err

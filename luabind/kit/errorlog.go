@@ -3,7 +3,7 @@ package kit
 import (
 	"fmt"
 
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent"
 )
 
 // maxErrorLines is how many lines of a mod an errorLog reports.
@@ -26,8 +26,8 @@ func newErrorLog(report func(error)) *errorLog {
 }
 
 // observe is given to Program.Listen.
-func (l *errorLog) observe(e core.Event) {
-	if e.Kind != core.Failed {
+func (l *errorLog) observe(e agent.Event) {
+	if e.Kind != agent.Failed {
 		return
 	}
 	l.count++

@@ -6,7 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/btlua/btlua/luabind/internal/mod/outline"
+	"github.com/btlua/btlua/luabind/internal/lua/words"
 	"github.com/btlua/btlua/luabind/internal/tool/check"
 	"github.com/btlua/btlua/luabind/internal/tool/importer"
 )
@@ -53,7 +53,7 @@ func importMod(path string, options ImportOptions, out Output) error {
 	if err := replaceFiles(options.Out, files); err != nil {
 		return err
 	}
-	inMod := func(file string) string { return outline.Printable(filepath.Join(options.Out, file)) }
+	inMod := func(file string) string { return words.Printable(filepath.Join(options.Out, file)) }
 	for _, file := range mod.Files {
 		fmt.Fprintln(out.Stdout, "wrote", inMod(file.Path))
 	}

@@ -8,7 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/btlua/btlua/luabind/internal/mod/outline"
+	"github.com/btlua/btlua/luabind/internal/lua/words"
 	"github.com/btlua/btlua/stdlib"
 )
 
@@ -50,7 +50,7 @@ func startMod(dir string, _ NewOptions, out Output) error {
 	if err := os.CopyFS(filepath.Join(dir, editorFolder), stdlib.FS()); err != nil {
 		return aboutFile(err)
 	}
-	inMod := func(name string) string { return outline.Printable(filepath.Join(dir, name)) }
+	inMod := func(name string) string { return words.Printable(filepath.Join(dir, name)) }
 	for _, name := range names {
 		fmt.Fprintln(out.Stdout, "wrote", inMod(name))
 	}

@@ -6,8 +6,8 @@ import (
 	"io"
 	"strings"
 
-	"github.com/btlua/btlua/luabind/internal/agent/core"
-	"github.com/btlua/btlua/luabind/internal/mod/outline"
+	"github.com/btlua/btlua/luabind/internal/lua/problem"
+	"github.com/btlua/btlua/luabind/internal/lua/words"
 )
 
 // ErrFailed is returned for failures that were already written to the Output, such as a script's
@@ -29,22 +29,22 @@ type Output struct {
 // Report writes an error to Stderr, with control characters escaped, and with its traceback if it
 // is a script's.
 func (o Output) Report(err error) {
-	var faults core.Errors
-	var fault *core.Error
+	var faults problem.List
+	var fault *problem.Error
 	switch {
 	case errors.As(err, &faults):
 	case errors.As(err, &fault):
-		faults = core.Errors{fault}
+		faults = problem.List{fault}
 	default:
 		for _, line := range strings.Split(err.Error(), "\n") {
-			fmt.Fprintln(o.Stderr, outline.Printable(line))
+			fmt.Fprintln(o.Stderr, words.Printable(line))
 		}
 	}
 	for _, fault := range faults {
-		fmt.Fprintln(o.Stderr, outline.Printable(fault.Error()))
+		fmt.Fprintln(o.Stderr, words.Printable(fault.Error()))
 		for i, frame := range fault.Traceback {
 			if i > 0 || frame.File != fault.File || frame.Line != fault.Line {
-				fmt.Fprintf(o.Stderr, "    called from %s:%d\n", outline.Printable(frame.File), frame.Line)
+				fmt.Fprintf(o.Stderr, "    called from %s:%d\n", words.Printable(frame.File), frame.Line)
 			}
 		}
 	}

@@ -9,10 +9,10 @@ import (
 	"os"
 	"time"
 
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/agent/record"
+	"github.com/btlua/btlua/luabind/internal/lua/problem"
 	"github.com/btlua/btlua/luabind/internal/lua/words"
-	"github.com/btlua/btlua/luabind/internal/mod/outline"
 	"github.com/btlua/btlua/luabind/internal/tool/view"
 )
 
@@ -35,7 +35,7 @@ func Replay(ctx context.Context, path string, options ReplayOptions, out Output)
 
 func replayFile(ctx context.Context, path string, options ReplayOptions, out Output) error {
 	r := &replay{path: path, out: out}
-	r.playback.Print = func(_ *core.Agent, line string) { fmt.Fprintln(out.Stdout, outline.PrintableLines(line)) }
+	r.playback.Print = func(_ *agent.Agent, line string) { fmt.Fprintln(out.Stdout, words.PrintableLines(line)) }
 	if options.Tree != "" {
 		mod := locate(options.Tree)
 		r.playback.Mod, r.playback.File, r.playback.Prefix = os.DirFS(mod.dir), mod.file, mod.prefix
@@ -78,7 +78,7 @@ func (r *replay) open() error {
 
 // withPath names the recording in an error that does not name a script.
 func (r *replay) withPath(err error) error {
-	var script core.Errors
+	var script problem.List
 	if errors.As(err, &script) {
 		return err
 	}

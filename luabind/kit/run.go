@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/tool/explain"
 	"github.com/btlua/btlua/luabind/internal/tool/play"
 	"github.com/btlua/btlua/luabind/internal/tool/session"
@@ -49,7 +49,7 @@ func (s Setup) plan(path string) (plan session.Plan, err error) {
 	mod := locate(path)
 	plan = session.Plan{
 		Tree: filepath.FromSlash(mod.prefix) + mod.file, World: s.World, Agents: cmp.Or(s.Agents, 1), Seed: s.Seed, Step: s.Step, Ticks: s.Ticks,
-		Options: core.Options{Workers: s.Workers, Isolate: s.Isolate, Interpret: s.Interpret},
+		Options: agent.Options{Workers: s.Workers, Isolate: s.Isolate, Interpret: s.Interpret},
 	}
 	if plan.Sets, err = parseInputs("--set", s.Set, session.ParseSet); err == nil {
 		plan.Sends, err = parseInputs("--send", s.Send, session.ParseSend)

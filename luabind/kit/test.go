@@ -6,8 +6,8 @@ import (
 	"os"
 	"strings"
 
-	"github.com/btlua/btlua/luabind/internal/agent/core"
-	"github.com/btlua/btlua/luabind/internal/mod/outline"
+	"github.com/btlua/btlua/luabind/internal/lua/problem"
+	"github.com/btlua/btlua/luabind/internal/lua/words"
 	"github.com/btlua/btlua/luabind/internal/tool/luatest"
 )
 
@@ -57,10 +57,10 @@ type testRun struct {
 }
 
 func (r *testRun) file(ctx context.Context, mod modPath) {
-	before, title := *r, outline.Printable(mod.prefix+mod.file)
+	before, title := *r, words.Printable(mod.prefix+mod.file)
 	err := luatest.Run(ctx, luatest.Options{
 		Folder: os.DirFS(mod.dir), File: mod.file, Prefix: mod.prefix, Coverage: r.coverage,
-		Print:  func(line string) { fmt.Fprintln(r.out.Stdout, outline.PrintableLines(line)) },
+		Print:  func(line string) { fmt.Fprintln(r.out.Stdout, words.PrintableLines(line)) },
 		Result: r.result,
 	})
 	switch {
@@ -73,7 +73,7 @@ func (r *testRun) file(ctx context.Context, mod modPath) {
 	}
 }
 
-func (r *testRun) result(name string, failure *core.Error) {
+func (r *testRun) result(name string, failure *problem.Error) {
 	if failure == nil {
 		r.passed++
 		return
@@ -81,7 +81,7 @@ func (r *testRun) result(name string, failure *core.Error) {
 	r.failed++
 	var text strings.Builder
 	Output{Stderr: &text}.Report(failure)
-	fmt.Fprintf(r.out.Stdout, "FAIL %s\n     %s\n", outline.Printable(name), strings.ReplaceAll(strings.TrimSpace(text.String()), "\n", "\n     "))
+	fmt.Fprintf(r.out.Stdout, "FAIL %s\n     %s\n", words.Printable(name), strings.ReplaceAll(strings.TrimSpace(text.String()), "\n", "\n     "))
 }
 
 func (r *testRun) printCoverage() {
@@ -91,7 +91,7 @@ func (r *testRun) printCoverage() {
 		if n.Under.File != "" {
 			line += fmt.Sprintf(" (under the %s at %s:%d)", n.Under.Kind, n.Under.File, n.Under.Line)
 		}
-		fmt.Fprintln(r.out.Stdout, outline.Printable(line))
+		fmt.Fprintln(r.out.Stdout, words.Printable(line))
 	}
 	fmt.Fprintf(r.out.Stdout, "%d of %d nodes ran\n", total-len(missed), total)
 }

@@ -4,7 +4,7 @@ import (
 	"net/http"
 
 	"github.com/btlua/btlua/luabind"
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/tool/view"
 )
 
@@ -27,7 +27,7 @@ type Viewer struct{ view *view.Viewer }
 
 // New makes a viewer of program. It does nothing until a browser connects.
 func New(program *luabind.Program, options Options) *Viewer {
-	return &Viewer{view.New((*core.Program)(program), view.Options(options))}
+	return &Viewer{view.New((*agent.Program)(program), view.Options(options))}
 }
 
 // Next applies what the browsers have asked for, and is true once for each update to run in this
@@ -44,7 +44,7 @@ func (v *Viewer) Paused() bool { return v.view.Paused() }
 
 // Switch shows another program in place of the present one, and ends a hold. The browsers stay
 // connected, and keep their pause, speed, agent ID and the breakpoints whose nodes it has.
-func (v *Viewer) Switch(program *luabind.Program) { v.view.Switch((*core.Program)(program)) }
+func (v *Viewer) Switch(program *luabind.Program) { v.view.Switch((*agent.Program)(program)) }
 
 // Report shows an error that did not come from an update, such as that of a failed Program.Reload.
 // It stays until the next Report, which may be of nil, or the next reload that works.

@@ -3,7 +3,7 @@ package record
 import (
 	"fmt"
 
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent"
 )
 
 // Difference is the first update that did not go as recorded.
@@ -23,9 +23,9 @@ func (d *Difference) Error() string {
 func (p *Player) compare(recorded step) string {
 	what, got := p.game.end(), p.latest
 	switch {
-	case what != "" || recorded.Kind != core.RecordUpdate && recorded.Kind != core.RecordHalt:
+	case what != "" || recorded.Kind != agent.RecordUpdate && recorded.Kind != agent.RecordHalt:
 		return what
-	case recorded.Kind == core.RecordUpdate && got.Status != recorded.Status:
+	case recorded.Kind == agent.RecordUpdate && got.Status != recorded.Status:
 		return fmt.Sprintf("the root is %s, and was %s", got.Status, recorded.Status)
 	}
 	return firstDifference(got.marks, recorded.marks)
@@ -52,8 +52,8 @@ func firstDifference(got, had []mark) string {
 // observer is a Player as its program's journal.
 type observer Player
 
-func (o *observer) Write(_ *core.Program, r *core.Record) {
-	if marks := o.marker.marks((*Player)(o).scope(), r); r.Kind == core.RecordUpdate || r.Kind == core.RecordHalt {
+func (o *observer) Write(_ *agent.Program, r *agent.Record) {
+	if marks := o.marker.marks((*Player)(o).scope(), r); r.Kind == agent.RecordUpdate || r.Kind == agent.RecordHalt {
 		o.latest = step{*r, marks}
 	}
 }

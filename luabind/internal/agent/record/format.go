@@ -7,11 +7,12 @@ import (
 	"time"
 
 	"github.com/btlua/btlua/engine"
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/agent/save"
 	"github.com/btlua/btlua/luabind/internal/agent/wire"
 	"github.com/btlua/btlua/luabind/internal/host"
 	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
+	"github.com/btlua/btlua/luabind/internal/mod"
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
 )
 
@@ -34,7 +35,7 @@ type nodeKind struct {
 	Name          string
 	Children      tree.Shape
 	Reads, Writes []string
-	Options       []core.NodeOption
+	Options       []mod.NodeOption
 }
 
 type module struct {
@@ -42,16 +43,16 @@ type module struct {
 	Functions, Constants []string
 }
 
-// step is a Record as it is stored: with marks in place of its deeds and blackboard.
+// step is a Record as it is stored: with marks in place of its effects and blackboard.
 type step struct {
-	core.Record
+	agent.Record
 	marks []mark
 }
 
 func encodeStep(e *save.Encoder, s step) {
 	w := &e.Fields
-	w.Int(int(s.Kind), s.Agent, s.Tripped, len(s.Tape))
-	for _, entry := range s.Tape {
+	w.Int(int(s.Kind), s.Agent, s.Tripped, len(s.Log))
+	for _, entry := range s.Log {
 		w.Int(int(entry.Kind), int(entry.Op), max(entry.Number, 0), int(entry.Reason), len(entry.Values))
 		for _, v := range entry.Values {
 			e.Value("what the game gave as "+entry.Name, v)
@@ -68,25 +69,25 @@ func encodeStep(e *save.Encoder, s step) {
 		w.Text(m.text)
 	}
 	switch s.Kind {
-	case core.RecordLoad:
+	case agent.RecordLoad:
 		w.Int(len(s.Files))
 		for _, name := range slices.Sorted(maps.Keys(s.Files)) {
 			w.Text(name)
 			w.Text(string(s.Files[name]))
 		}
-	case core.RecordSpawn:
+	case agent.RecordSpawn:
 		w.Uint(s.Seed)
 		e.Value("the host object", s.Value)
-	case core.RecordInput:
+	case agent.RecordInput:
 		w.Text(s.Name)
 		e.Value("bb."+s.Name, s.Value)
-	case core.RecordUpdate:
+	case agent.RecordUpdate:
 		w.Uint(uint64(s.Dt), uint64(s.Status))
 		e.Entries("the event ", s.Events)
 		e.Requests(s.Answers)
-	case core.RecordHalt:
+	case agent.RecordHalt:
 		w.Int(int(s.Reason))
-	case core.RecordRestore:
+	case agent.RecordRestore:
 		w.Bool(s.KeepRequests)
 		e.Value("the host object", s.Value)
 		e.Image(s.Image)
@@ -94,37 +95,37 @@ func encodeStep(e *save.Encoder, s step) {
 }
 
 func decodeStep(d *save.Decoder) (s step, err error) {
-	s.Kind, s.Agent, s.Tripped = core.RecordKind(d.Int(int(core.RecordRestore))), d.Int(math.MaxInt32), d.Int(math.MaxInt32)
+	s.Kind, s.Agent, s.Tripped = agent.RecordKind(d.Int(int(agent.RecordRestore))), d.Int(math.MaxInt32), d.Int(math.MaxInt32)
 	d.Each(func() {
-		entry := core.TapeEntry{
-			Kind: core.TapeKind(d.Int(int(core.TapeService))), Op: host.Op(d.Int(int(host.OpCall))),
+		entry := agent.LogEntry{
+			Kind: agent.LogKind(d.Int(int(agent.LogService))), Op: host.Op(d.Int(int(host.OpCall))),
 			Number: d.Int(math.MaxInt32), Reason: engine.Reason(d.Int(int(engine.HaltReload))),
 		}
 		for n := d.Int(math.MaxInt32); n > 0 && d.Err == nil; n-- {
 			entry.Values = append(entry.Values, d.Value())
 		}
 		entry.Name, entry.Err, entry.Limit, entry.IsMethod = d.Text(), d.Text(), d.Text(), d.Bool()
-		entry.Charged = core.Charge{Instructions: d.Int(maxCharge), Bytes: d.Int(math.MaxInt32)}
-		s.Tape = append(s.Tape, entry)
+		entry.Charged = agent.Charge{Instructions: d.Int(maxCharge), Bytes: d.Int(math.MaxInt32)}
+		s.Log = append(s.Log, entry)
 	})
 	d.Each(func() { s.marks = append(s.marks, mark{uint32(d.Uint()), d.Text()}) })
 	switch s.Kind {
-	case core.RecordLoad:
+	case agent.RecordLoad:
 		s.Files = map[string][]byte{}
 		d.Each(func() {
 			name := d.Text()
 			s.Files[name] = []byte(d.Text())
 		})
-	case core.RecordSpawn:
+	case agent.RecordSpawn:
 		s.Seed, s.Value = d.Uint(), d.Value()
-	case core.RecordInput:
+	case agent.RecordInput:
 		s.Name, s.Value = d.Text(), d.Value()
-	case core.RecordUpdate:
+	case agent.RecordUpdate:
 		s.Dt, s.Status = time.Duration(d.Uint()), engine.Status(d.Int(int(engine.Blocked)))
 		s.Events, s.Answers = d.Entries(), d.Requests()
-	case core.RecordHalt:
+	case agent.RecordHalt:
 		s.Reason = max(engine.HaltLowerPriority, engine.Reason(d.Int(int(engine.HaltReload))))
-	case core.RecordRestore:
+	case agent.RecordRestore:
 		s.KeepRequests, s.Value, s.Image = d.Bool(), d.Value(), d.Image()
 	}
 	return s, d.Finish()

@@ -7,10 +7,11 @@ import (
 	"io/fs"
 	"testing/fstest"
 
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/agent/save"
 	"github.com/btlua/btlua/luabind/internal/agent/wire"
 	"github.com/btlua/btlua/luabind/internal/host"
+	"github.com/btlua/btlua/luabind/internal/mod"
 )
 
 // Options configure a Player.
@@ -18,8 +19,8 @@ type Options struct {
 	// Mod, if set, is a folder whose File runs in place of the recorded source, named by Prefix.
 	Mod          fs.FS
 	File, Prefix string
-	Print        func(*core.Agent, string)
-	Trace        func(core.Event)
+	Print        func(*agent.Agent, string)
+	Trace        func(agent.Event)
 }
 
 // Open reads a recording's start, and loads its mod.
@@ -28,13 +29,13 @@ func Open(recording io.Reader, options Options) (*Player, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Player{from: from, options: options, agents: map[int]*core.Agent{}, updates: map[int]int{}, game: newStandIn()}
+	p := &Player{from: from, options: options, agents: map[int]*agent.Agent{}, updates: map[int]int{}, game: newStandIn()}
 	h, coreOptions, err := p.readHeader()
 	if err != nil {
 		return nil, err
 	}
 	load, err := p.next()
-	if errors.Is(err, io.EOF) || err == nil && load.Kind != core.RecordLoad {
+	if errors.Is(err, io.EOF) || err == nil && load.Kind != agent.RecordLoad {
 		return nil, wire.ErrCut
 	} else if err != nil {
 		return nil, err
@@ -42,14 +43,14 @@ func Open(recording io.Reader, options Options) (*Player, error) {
 	if options.Mod != nil {
 		h.File, coreOptions.Prefix = options.File, options.Prefix
 	}
-	p.game.begin(nil, load.Tape)
-	if p.Program, err = core.Load(p.source(load), h.File, coreOptions); err != nil {
+	p.game.begin(nil, load.Log)
+	if p.Program, err = agent.Load(p.source(load), h.File, coreOptions); err != nil {
 		return nil, err
 	}
 	return p, nil
 }
 
-func (p *Player) readHeader() (h header, options core.Options, err error) {
+func (p *Player) readHeader() (h header, options agent.Options, err error) {
 	frame, err := wire.ReadFrame(p.from)
 	if errors.Is(err, io.EOF) {
 		return h, options, wire.ErrCut
@@ -60,16 +61,16 @@ func (p *Player) readHeader() (h header, options core.Options, err error) {
 	if err := json.Unmarshal([]byte(d.Text()), &h); err != nil {
 		d.Fail(wire.Errorf("its description of the game: %v", err))
 	}
-	options = core.Options{
+	options = agent.Options{
 		Limits: h.Limits, Isolate: h.Isolate, Interpret: h.Interpret, Inputs: h.Inputs, Prefix: h.Prefix,
 		Print: p.options.Print, Trace: p.options.Trace, Journal: (*observer)(p),
-		Services: map[string]core.Service{}, Modules: map[string]host.Module{},
+		Services: map[string]agent.Service{}, Modules: map[string]host.Module{},
 	}
 	for _, name := range h.Services {
 		options.Services[name] = p.game.service()
 	}
 	for _, k := range h.Nodes {
-		kind := core.NodeKind{Name: k.Name, Shape: k.Children, Reads: k.Reads, Writes: k.Writes, Options: k.Options}
+		kind := mod.NodeKind{Name: k.Name, Shape: k.Children, Reads: k.Reads, Writes: k.Writes, Options: k.Options}
 		options.Nodes = append(options.Nodes, p.game.nodeKind(kind))
 	}
 	for _, m := range h.Modules {

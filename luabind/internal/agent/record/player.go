@@ -7,15 +7,16 @@ import (
 	"io"
 	"time"
 
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/agent/save"
 	"github.com/btlua/btlua/luabind/internal/agent/wire"
+	"github.com/btlua/btlua/luabind/internal/lua/problem"
 )
 
 // Player runs a recording again.
 type Player struct {
 	// Program is the recorded mod, with stand-ins for the game.
-	Program *core.Program
+	Program *agent.Program
 	// Updates counts those replayed, over all agents.
 	Updates int
 	// Dt is the time step of the latest one.
@@ -25,7 +26,7 @@ type Player struct {
 
 	from    *bufio.Reader
 	options Options
-	agents  map[int]*core.Agent
+	agents  map[int]*agent.Agent
 	updates map[int]int
 	game    *standIn
 	cued    *step // the next update, if it was read already
@@ -48,7 +49,7 @@ func (p *Player) scope() save.Scope { return save.Scope{Program: p.Program, Obje
 
 // Step replays up to and including the next update, and returns its agent. The error is io.EOF at
 // the end, a *Difference, or one about the file. The scripts' own errors go to Options.Trace.
-func (p *Player) Step() (*core.Agent, error) {
+func (p *Player) Step() (*agent.Agent, error) {
 	if err := p.Cue(); err != nil {
 		return nil, err
 	}
@@ -64,7 +65,7 @@ func (p *Player) Cue() error {
 		if err != nil {
 			return err
 		}
-		if s.Kind == core.RecordUpdate {
+		if s.Kind == agent.RecordUpdate {
 			p.cued = &s
 		} else if err := p.play(s); err != nil {
 			return err
@@ -75,10 +76,10 @@ func (p *Player) Cue() error {
 
 func (p *Player) play(s step) error {
 	a := p.agents[s.Agent]
-	if a == nil && s.Kind != core.RecordLoad && s.Kind != core.RecordSpawn {
+	if a == nil && s.Kind != agent.RecordLoad && s.Kind != agent.RecordSpawn {
 		return wire.Errorf("it speaks of agent %d, which it has not made", s.Agent)
 	}
-	p.game.begin(a, s.Tape)
+	p.game.begin(a, s.Log)
 	p.latest = step{}
 	if err := p.apply(a, s); err != nil {
 		return err
@@ -89,30 +90,30 @@ func (p *Player) play(s step) error {
 	return nil
 }
 
-func (p *Player) apply(a *core.Agent, s step) (err error) {
+func (p *Player) apply(a *agent.Agent, s step) (err error) {
 	switch s.Kind {
-	case core.RecordLoad:
+	case agent.RecordLoad:
 		_, err = p.Program.ReloadFrom(p.source(s))
-	case core.RecordSpawn:
-		p.agents[s.Agent], err = p.Program.NewAgentWithID(s.Agent, core.AgentOptions{Seed: s.Seed, Host: s.Value})
+	case agent.RecordSpawn:
+		p.agents[s.Agent], err = p.Program.NewAgentWithID(s.Agent, agent.AgentOptions{Seed: s.Seed, Host: s.Value})
 		delete(p.updates, s.Agent)
-	case core.RecordInput:
+	case agent.RecordInput:
 		a.SetNamed(s.Name, s.Value)
-	case core.RecordUpdate:
+	case agent.RecordUpdate:
 		err = p.update(a, s)
-	case core.RecordHalt:
+	case agent.RecordHalt:
 		a.Replay(s.Tripped)
 		a.HaltFor(s.Reason)
-	case core.RecordClose:
+	case agent.RecordClose:
 		_ = a.Close() // it was halted in the step before
 		delete(p.agents, s.Agent)
-	case core.RecordRestore:
+	case agent.RecordRestore:
 		err = p.restore(a, s)
 	}
 	return err
 }
 
-func (p *Player) update(a *core.Agent, s step) error {
+func (p *Player) update(a *agent.Agent, s step) error {
 	for _, e := range s.Events {
 		if err := a.Send(e.Name, e.Value); err != nil {
 			return err
@@ -128,14 +129,14 @@ func (p *Player) update(a *core.Agent, s step) error {
 	p.Updates, p.Dt = p.Updates+1, s.Dt
 	p.updates[s.Agent]++
 	a.Replay(s.Tripped)
-	var faults core.Errors
+	var faults problem.List
 	if _, err := a.Tick(s.Dt); err != nil && !errors.As(err, &faults) {
 		return err
 	}
 	return nil
 }
 
-func (p *Player) restore(a *core.Agent, s step) error {
+func (p *Player) restore(a *agent.Agent, s step) error {
 	if s.Image.Tree != p.Program.Fingerprint() {
 		return errors.New("the recording restores a saved agent, which needs the very same tree: it cannot be replayed with an edited mod, or with nodes written in Go")
 	}

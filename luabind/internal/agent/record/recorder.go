@@ -11,7 +11,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/agent/save"
 	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
@@ -39,8 +39,8 @@ func (r *Recorder) Err() error {
 	return nil
 }
 
-// Write implements core.Journal.
-func (r *Recorder) Write(p *core.Program, record *core.Record) {
+// Write implements agent.Journal.
+func (r *Recorder) Write(p *agent.Program, record *agent.Record) {
 	if !r.started {
 		r.started = true
 		r.emit(format.Header(), r.describe(p))
@@ -50,7 +50,7 @@ func (r *Recorder) Write(p *core.Program, record *core.Record) {
 	}
 	e := &save.Encoder{Scope: save.Scope{Program: p, Objects: r.objects}}
 	s := step{*record, r.marker.marks(e.Scope, record)}
-	if s.Kind == core.RecordLoad {
+	if s.Kind == agent.RecordLoad {
 		e.Program = nil // it is read before there is one
 	}
 	encodeStep(e, s)
@@ -63,7 +63,7 @@ func (r *Recorder) emit(before []byte, e *save.Encoder) {
 	}
 }
 
-func (r *Recorder) describe(p *core.Program) *save.Encoder {
+func (r *Recorder) describe(p *agent.Program) *save.Encoder {
 	options := p.Options()
 	h := header{
 		File: path.Base(p.File()), Prefix: p.Prefix(), Limits: options.Limits, Isolate: options.Isolate, Interpret: options.Interpret,

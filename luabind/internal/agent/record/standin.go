@@ -6,18 +6,19 @@ import (
 	"strings"
 
 	"github.com/btlua/btlua/engine"
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/host"
 	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/mod"
 )
 
-// standIn plays the game's part from one step's tape.
+// standIn plays the game's part from one step's log.
 type standIn struct {
 	binding    *host.Binding
 	objects    map[string]value.Value
-	agent      *core.Agent
-	tape       []core.TapeEntry
+	agent      *agent.Agent
+	log        []agent.LogEntry
 	difference string
 }
 
@@ -26,11 +27,11 @@ func newStandIn() *standIn {
 	return &standIn{binding: binding, objects: map[string]value.Value{}}
 }
 
-func (g *standIn) begin(a *core.Agent, tape []core.TapeEntry) {
-	g.agent, g.tape, g.difference = a, tape, ""
+func (g *standIn) begin(a *agent.Agent, log []agent.LogEntry) {
+	g.agent, g.log, g.difference = a, log, ""
 }
 
-// end says how the step strayed from its tape, or "".
+// end says how the step strayed from its log, or "".
 func (g *standIn) end() string {
 	if entry, ok := g.next(); ok {
 		_ = g.differ("it did not use the game's %s, as it had", nameOf(entry))
@@ -38,8 +39,8 @@ func (g *standIn) end() string {
 	return g.difference
 }
 
-func nameOf(entry core.TapeEntry) string {
-	if entry.Kind == core.TapeCrossing {
+func nameOf(entry agent.LogEntry) string {
+	if entry.Kind == agent.LogAccess {
 		return fmt.Sprintf("%q", entry.Name)
 	}
 	return "node"
@@ -54,30 +55,30 @@ func (g *standIn) differ(format string, args ...any) error {
 
 // applyInputs sets the keys that the game set at this point.
 func (g *standIn) applyInputs() {
-	for ; len(g.tape) > 0 && g.tape[0].Kind == core.TapeInput; g.tape = g.tape[1:] {
-		if entry := g.tape[0]; g.agent != nil && len(entry.Values) == 1 {
+	for ; len(g.log) > 0 && g.log[0].Kind == agent.LogInput; g.log = g.log[1:] {
+		if entry := g.log[0]; g.agent != nil && len(entry.Values) == 1 {
 			g.agent.SetNamed(entry.Name, entry.Values[0])
 		}
 	}
 }
 
 // next takes the next entry that is no input, and no mark of a service.
-func (g *standIn) next() (core.TapeEntry, bool) {
-	for g.applyInputs(); len(g.tape) > 0; g.applyInputs() {
-		entry := g.tape[0]
-		if g.tape = g.tape[1:]; entry.Kind != core.TapeService {
+func (g *standIn) next() (agent.LogEntry, bool) {
+	for g.applyInputs(); len(g.log) > 0; g.applyInputs() {
+		entry := g.log[0]
+		if g.log = g.log[1:]; entry.Kind != agent.LogService {
 			return entry, true
 		}
 	}
-	return core.TapeEntry{}, false
+	return agent.LogEntry{}, false
 }
 
-func (g *standIn) cross(op host.Op, name string) (core.TapeEntry, error) {
+func (g *standIn) cross(op host.Op, name string) (agent.LogEntry, error) {
 	entry, ok := g.next()
 	switch {
 	case !ok:
 		return entry, g.differ("it used the game's %q, which it had not", name)
-	case entry.Kind != core.TapeCrossing || entry.Op != op || entry.Name != name:
+	case entry.Kind != agent.LogAccess || entry.Op != op || entry.Name != name:
 		return entry, g.differ("it used the game's %q where it had used its %s", name, nameOf(entry))
 	case g.agent != nil:
 		g.agent.Recharge(entry.Charged)
@@ -99,29 +100,29 @@ func (g *standIn) function(name string) host.DynamicFunc {
 }
 
 // service does nothing, as the answers come with the updates, but sets what the real one set.
-func (g *standIn) service() core.Service {
+func (g *standIn) service() agent.Service {
 	called := func() {
-		if g.applyInputs(); len(g.tape) > 0 && g.tape[0].Kind == core.TapeService {
-			g.tape = g.tape[1:]
+		if g.applyInputs(); len(g.log) > 0 && g.log[0].Kind == agent.LogService {
+			g.log = g.log[1:]
 		}
 	}
-	return core.Service{Start: func(*core.Request) { called() }, Cancel: func(*core.Request, engine.Reason) { called() }}
+	return agent.Service{Start: func(*agent.Request) { called() }, Cancel: func(*agent.Request, engine.Reason) { called() }}
 }
 
-func (g *standIn) nodeKind(kind core.NodeKind) core.NodeKind {
-	return core.StandIn(kind, g.runNode, func(c core.NodeContext) { g.runNode(c) })
+func (g *standIn) nodeKind(kind mod.NodeKind) agent.NodeKind {
+	return agent.StandIn(kind, g.runNode, func(c agent.NodeContext) { g.runNode(c) })
 }
 
-func (g *standIn) runNode(c core.NodeContext) engine.Status {
+func (g *standIn) runNode(c agent.NodeContext) engine.Status {
 	for {
 		switch entry, _ := g.next(); entry.Kind {
-		case core.TapeDraw:
+		case agent.LogDraw:
 			c.Random()
-		case core.TapeTickChild:
+		case agent.LogTickChild:
 			c.TickChild(entry.Number)
-		case core.TapeHaltChild:
+		case agent.LogHaltChild:
 			c.HaltChild(entry.Number, entry.Reason)
-		case core.TapeReturn:
+		case agent.LogReturn:
 			if entry.Err != "" {
 				panic(entry.Err) // as the real node did
 			}
@@ -150,7 +151,7 @@ func (*standIn) Encode(v value.Value) ([]byte, error) {
 	return nil, errors.ErrUnsupported
 }
 
-// object is a host.Dynamic that answers from the tape.
+// object is a host.Dynamic that answers from the log.
 type object struct {
 	game *standIn
 	id   string

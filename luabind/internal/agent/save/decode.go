@@ -132,7 +132,7 @@ func pick[T lua.LValue](d *Decoder, from []T) lua.LValue {
 
 func (d *Decoder) readFrozen(id int, label string) lua.LValue {
 	if d.Program != nil {
-		if t := d.Program.FrozenTable(d.Tree, id, label); t != nil {
+		if t := d.Program.Mod().FrozenTable(d.Tree, id, label); t != nil {
 			return t
 		}
 	}

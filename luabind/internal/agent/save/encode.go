@@ -6,7 +6,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/agent/wire"
 	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
@@ -42,7 +42,7 @@ type Objects interface {
 
 // Scope is what values refer to without holding it.
 type Scope struct {
-	Program *core.Program // for frozen tables; nil if there can be none
+	Program *agent.Program // for frozen tables; nil if there can be none
 	Objects Objects
 	Self    value.Value // the agent's own host object, which needs no codec
 }
@@ -69,7 +69,7 @@ type Encoder struct {
 func (e *Encoder) Value(place string, v value.Value) {
 	e.tables.Skip = e.isFrozen
 	if refused := e.tables.Add(v.Lua()); refused != nil && e.err == nil {
-		e.err = core.Unsavable(place, refused)
+		e.err = agent.Unsavable(place, refused)
 	}
 	for len(e.owners) < len(e.tables.Found) {
 		e.owners = append(e.owners, len(e.values))
@@ -81,7 +81,7 @@ func (e *Encoder) isFrozen(t *lua.LTable) bool {
 	if e.Program == nil {
 		return false
 	}
-	_, _, frozen := e.Program.FrozenName(t)
+	_, _, frozen := e.Program.Mod().FrozenName(t)
 	return frozen
 }
 
@@ -181,7 +181,7 @@ func (e *Encoder) writeReference(t *lua.LTable) {
 	if number, ok := e.tables.Number(t); ok {
 		e.out.Int(tagTable, number)
 	} else if e.isFrozen(t) {
-		id, label, _ := e.Program.FrozenName(t)
+		id, label, _ := e.Program.Mod().FrozenName(t)
 		if e.AnyTree {
 			id = 0
 		}

@@ -5,13 +5,13 @@ import (
 	"math"
 
 	"github.com/btlua/btlua/engine"
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/agent/wire"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
 )
 
 // Image adds an agent's state.
-func (e *Encoder) Image(image *core.Image) {
+func (e *Encoder) Image(image *agent.Image) {
 	w := &e.Fields
 	w.Text(string(image.Engine))
 	e.Entries("bb.", image.Board)
@@ -33,26 +33,26 @@ func (e *Encoder) Image(image *core.Image) {
 }
 
 // Image reads what Encoder.Image added.
-func (d *Decoder) Image() *core.Image {
-	image := &core.Image{Tree: d.Tree, Engine: []byte(d.Text()), Board: d.Entries()}
+func (d *Decoder) Image() *agent.Image {
+	image := &agent.Image{Tree: d.Tree, Engine: []byte(d.Text()), Board: d.Entries()}
 	d.Each(func() {
 		node := d.Int(engine.MaxNodes)
 		table, ok := d.Value().Table()
 		if !ok {
 			d.Fail(wire.Errorf("a c.mem in it is no table"))
 		}
-		image.Memory = append(image.Memory, core.Memory{Node: node, Table: table})
+		image.Memory = append(image.Memory, agent.Memory{Node: node, Table: table})
 	})
 	image.Events, image.Requests = d.Entries(), d.Requests()
 	d.Each(func() {
-		image.Strikes = append(image.Strikes, core.Strikes{Node: d.Int(engine.MaxNodes), Count: d.Int(math.MaxInt32)})
+		image.Strikes = append(image.Strikes, agent.Strikes{Node: d.Int(engine.MaxNodes), Count: d.Int(math.MaxInt32)})
 	})
 	d.Each(func() { image.Tasks = append(image.Tasks, d.Text()) })
 	return image
 }
 
 // Entries adds named values. An error names one by prefix and its name.
-func (e *Encoder) Entries(prefix string, entries []core.Entry) {
+func (e *Encoder) Entries(prefix string, entries []agent.Entry) {
 	e.Fields.Int(len(entries))
 	for _, entry := range entries {
 		e.Fields.Text(entry.Name)
@@ -61,13 +61,13 @@ func (e *Encoder) Entries(prefix string, entries []core.Entry) {
 }
 
 // Entries reads what Encoder.Entries added.
-func (d *Decoder) Entries() (entries []core.Entry) {
-	d.Each(func() { entries = append(entries, core.Entry{Name: d.Text(), Value: d.Value()}) })
+func (d *Decoder) Entries() (entries []agent.Entry) {
+	d.Each(func() { entries = append(entries, agent.Entry{Name: d.Text(), Value: d.Value()}) })
 	return entries
 }
 
 // Requests adds requests with their answers.
-func (e *Encoder) Requests(requests []core.SavedRequest) {
+func (e *Encoder) Requests(requests []agent.SavedRequest) {
 	e.Fields.Int(len(requests))
 	for _, r := range requests {
 		e.Fields.Int(r.Node, int(r.Status))
@@ -78,9 +78,9 @@ func (e *Encoder) Requests(requests []core.SavedRequest) {
 }
 
 // Requests reads what Encoder.Requests added.
-func (d *Decoder) Requests() (requests []core.SavedRequest) {
+func (d *Decoder) Requests() (requests []agent.SavedRequest) {
 	d.Each(func() {
-		requests = append(requests, core.SavedRequest{
+		requests = append(requests, agent.SavedRequest{
 			Node: d.Int(engine.MaxNodes), Status: engine.Status(d.Int(int(engine.Blocked))), Arg: d.Value(), Result: d.Value(),
 		})
 	})

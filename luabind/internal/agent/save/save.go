@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"github.com/btlua/btlua/engine"
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/agent/wire"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
 )
@@ -30,9 +30,9 @@ type Report struct {
 }
 
 // Agent saves one agent.
-func Agent(a *core.Agent) ([]byte, error) { return appendAgent(agentFormat.Header(), a) }
+func Agent(a *agent.Agent) ([]byte, error) { return appendAgent(agentFormat.Header(), a) }
 
-func appendAgent(out []byte, a *core.Agent) ([]byte, error) {
+func appendAgent(out []byte, a *agent.Agent) ([]byte, error) {
 	image, err := a.Image()
 	if err != nil {
 		return nil, err
@@ -52,7 +52,7 @@ func (e *Encoder) AppendFrame(out []byte) ([]byte, error) {
 }
 
 // Restore replaces an agent's state by a saved one. A bad save changes nothing.
-func Restore(a *core.Agent, saved []byte, options Options) (report Report, err error) {
+func Restore(a *agent.Agent, saved []byte, options Options) (report Report, err error) {
 	r, err := agentFormat.Open(bytes.NewReader(saved))
 	if err != nil {
 		return report, err
@@ -82,7 +82,7 @@ func atEnd(r *bufio.Reader) error {
 	return nil
 }
 
-func prepare(r *bufio.Reader, scope Scope, options Options, report *Report) (*core.Restoration, error) {
+func prepare(r *bufio.Reader, scope Scope, options Options, report *Report) (*agent.Restoration, error) {
 	frame, err := nextFrame(r)
 	if err != nil {
 		return nil, err
@@ -119,7 +119,7 @@ func union(sorted, more []string) []string {
 }
 
 // Program writes every agent: a frame of their IDs and host objects, then a frame for each.
-func Program(p *core.Program, w io.Writer) error {
+func Program(p *agent.Program, w io.Writer) error {
 	if err := p.Ready(); err != nil {
 		return err
 	}
@@ -149,7 +149,7 @@ func Program(p *core.Program, w io.Writer) error {
 }
 
 // RestoreProgram makes the program's agents those of a save. A bad save changes nothing.
-func RestoreProgram(p *core.Program, from io.Reader, options Options) (report Report, err error) {
+func RestoreProgram(p *agent.Program, from io.Reader, options Options) (report Report, err error) {
 	r, err := programFormat.Open(from)
 	if err != nil {
 		return report, err
@@ -174,14 +174,14 @@ func RestoreProgram(p *core.Program, from io.Reader, options Options) (report Re
 }
 
 // readRoster leaves an agent that is open its host object, unless the save has one for it.
-func readRoster(d *Decoder) (lastID int, roster []core.Member, err error) {
+func readRoster(d *Decoder) (lastID int, roster []agent.Member, err error) {
 	hosts := map[int]value.Value{}
 	for _, a := range d.Program.Agents() {
 		hosts[a.ID()] = a.Host()
 	}
 	lastID, previous := d.Int(math.MaxInt32), 0
 	d.Each(func() {
-		member, leftOut := core.Member{ID: d.Int(lastID), Host: d.Value()}, d.Bool()
+		member, leftOut := agent.Member{ID: d.Int(lastID), Host: d.Value()}, d.Bool()
 		if _, isVec := member.Host.Vec(); member.ID <= previous || isVec {
 			d.Fail(wire.Errorf("its list of agents is out of order"))
 		}
@@ -196,12 +196,12 @@ func readRoster(d *Decoder) (lastID int, roster []core.Member, err error) {
 	return lastID, roster, d.Finish()
 }
 
-func scopeOf(p *core.Program, self value.Value) Scope {
+func scopeOf(p *agent.Program, self value.Value) Scope {
 	return Scope{Program: p, Objects: hostCodec{p}, Self: self}
 }
 
 // hostCodec is Options.Codec as Objects.
-type hostCodec struct{ program *core.Program }
+type hostCodec struct{ program *agent.Program }
 
 var errNoCodec = errors.New("it holds an object of the game, and Options.Codec is not set")
 

@@ -7,13 +7,12 @@ import (
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/btlua/btlua/luabind/internal/lua/problem"
 )
 
 // Frame is a place in a script.
-type Frame struct {
-	File string
-	Line int
-}
+type Frame = problem.Position
 
 // Error is a script's failure.
 type Error struct {

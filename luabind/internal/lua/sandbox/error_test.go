@@ -64,7 +64,7 @@ func TestAGlobalThatWasSetToNilIsDefined(t *testing.T) {
 func TestATracebackCrossesPcallsAndTailCalls(t *testing.T) {
 	h := newHarness(t, Limits{CallInstructions: 10_000})
 	_, err := h.run("local function spin() return spin() end\nlocal function f()\nspin()\nend\npcall(f)")
-	if want := []Frame{{"t.lua", 1}, {"t.lua", 3}, {"t.lua", 5}}; !reflect.DeepEqual(err.Traceback, want) {
+	if want := []Frame{{File: "t.lua", Line: 1}, {File: "t.lua", Line: 3}, {File: "t.lua", Line: 5}}; !reflect.DeepEqual(err.Traceback, want) {
 		t.Errorf("got %v, want %v", err.Traceback, want)
 	}
 }

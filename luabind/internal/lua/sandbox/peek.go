@@ -81,7 +81,7 @@ func (f callFrame) pc() int { return max(int(f.fields.Field(pcField).Int())-1, 0
 // position is where a Lua frame stands.
 func (f callFrame) position() Frame {
 	proto := f.proto()
-	return Frame{proto.Field(fileField).String(), int(proto.Field(linesField).Index(f.pc()).Int())}
+	return Frame{File: proto.Field(fileField).String(), Line: int(proto.Field(linesField).Index(f.pc()).Int())}
 }
 
 // operation is the lua.OP_ constant that a Lua frame is running.

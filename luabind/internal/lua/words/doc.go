@@ -1,2 +1,2 @@
-// Package words knows what a Lua name looks like, and words counts and lists for messages.
+// Package words knows what a Lua name looks like, and quotes, counts and lists for messages.
 package words

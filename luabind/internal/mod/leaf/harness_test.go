@@ -12,8 +12,9 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/host"
+	"github.com/btlua/btlua/luabind/internal/lua/problem"
 	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
 	"github.com/btlua/btlua/luabind/internal/mod/leaf"
@@ -65,28 +66,28 @@ func root(n float64) (float64, error) {
 
 // world is one agent of a mod, and all that it has been seen to do.
 type world struct {
-	program *core.Program
-	agent   *core.Agent
+	program *agent.Program
+	agent   *agent.Agent
 	monster monster
 	log     strings.Builder
 	limited bool // an update hit a limit, where the tiers may differ
 }
 
-func load(source string, options core.Options) (*world, error) {
+func load(source string, options agent.Options) (*world, error) {
 	w := &world{monster: monster{Health: 100, Position: value.Vec{X: 1, Y: 1}}}
 	options.Classes = []host.Class{host.Expose[monster]("health", "position", "hurt", "split").Writable("health")}
 	options.Modules = map[string]host.Module{"world": {"half": func(n float64) float64 { return n / 2 }, "root": root}}
-	options.Print = func(_ *core.Agent, line string) { fmt.Fprintln(&w.log, "print", line) }
+	options.Print = func(_ *agent.Agent, line string) { fmt.Fprintln(&w.log, "print", line) }
 	options.Limits.WallClock, options.Limits.LoadWallClock = -1, -1
 	var err error
-	if w.program, err = core.Load(fstest.MapFS{"mod.lua": {Data: []byte(source)}}, "mod.lua", options); err != nil {
+	if w.program, err = agent.Load(fstest.MapFS{"mod.lua": {Data: []byte(source)}}, "mod.lua", options); err != nil {
 		return nil, err
 	}
-	w.agent, err = w.program.NewAgent(core.AgentOptions{Seed: 1, Host: &w.monster})
+	w.agent, err = w.program.NewAgent(agent.AgentOptions{Seed: 1, Host: &w.monster})
 	return w, err
 }
 
-func mustLoad(t testing.TB, source string, options core.Options) *world {
+func mustLoad(t testing.TB, source string, options agent.Options) *world {
 	t.Helper()
 	w, err := load(source, options)
 	if err != nil {
@@ -108,7 +109,7 @@ func (w *world) play() string {
 	for range updates {
 		status, err := w.agent.Tick(step)
 		fmt.Fprintln(&w.log, status, err, exactly(w.monster.Health))
-		if failure := (*core.Error)(nil); errors.As(err, &failure) && failure.Limit != "" {
+		if failure := (*problem.Error)(nil); errors.As(err, &failure) && failure.Limit != "" {
 			w.limited = true
 		}
 		for _, entry := range w.agent.Blackboard() {
@@ -146,11 +147,11 @@ func show(v value.Value, depth int) string {
 }
 
 // agree plays a mod compiled and with other options, and returns the compiled world.
-func agree(t *testing.T, source string, other core.Options) *world {
+func agree(t *testing.T, source string, other agent.Options) *world {
 	t.Helper()
 	limits := sandbox.Limits{CallInstructions: 50_000}
 	other.Limits = limits
-	compiled, reference := mustLoad(t, source, core.Options{Limits: limits}), mustLoad(t, source, other)
+	compiled, reference := mustLoad(t, source, agent.Options{Limits: limits}), mustLoad(t, source, other)
 	got, want := compiled.play(), reference.play()
 	if compiled.limited && !reference.limited || got != want && !reference.limited {
 		t.Errorf("from line %d:\n%s\ncompiled:\n%s\nreference:\n%s", strings.Count(prelude, "\n")+1, strings.TrimPrefix(source, prelude), got, want)
@@ -163,7 +164,7 @@ func agree(t *testing.T, source string, other core.Options) *world {
 	return compiled
 }
 
-var interpreted = core.Options{Interpret: true}
+var interpreted = agent.Options{Interpret: true}
 
 // compilesAndAgrees also holds every leaf of the mod to compiling.
 func compilesAndAgrees(t *testing.T, source string) *world {

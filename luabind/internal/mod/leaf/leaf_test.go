@@ -7,7 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent"
+	"github.com/btlua/btlua/luabind/internal/lua/problem"
 	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
 )
@@ -24,7 +25,7 @@ func TestCompiledLeavesDoWhatInterpretedOnesDo(t *testing.T) {
 
 func TestPureLeavesNeitherFailNorAllocate(t *testing.T) {
 	for _, body := range lines(pure) {
-		w := mustLoad(t, withAction("", body), core.Options{})
+		w := mustLoad(t, withAction("", body), agent.Options{})
 		allocations := testing.AllocsPerRun(10, func() {
 			w.agent.SetNamed("n", value.Number(3))
 			if _, err := w.agent.Tick(step); err != nil {
@@ -80,10 +81,10 @@ func TestHooksGetTheirArguments(t *testing.T) {
 	}
 }
 
-func firstError(t *testing.T, w *world) *core.Error {
+func firstError(t *testing.T, w *world) *problem.Error {
 	t.Helper()
 	_, err := w.agent.Tick(step)
-	var failure *core.Error
+	var failure *problem.Error
 	if !errors.As(err, &failure) {
 		t.Fatalf("got %v, want a script error", err)
 	}
@@ -92,7 +93,7 @@ func firstError(t *testing.T, w *world) *core.Error {
 
 func TestATracebackListsTheInlinedCalls(t *testing.T) {
 	source := withAction("local function outer(bb)\n bb.out = clamp(bb.s, 1, 2)\nend", "\nouter(bb)")
-	got, want := firstError(t, mustLoad(t, source, core.Options{})), firstError(t, mustLoad(t, source, interpreted))
+	got, want := firstError(t, mustLoad(t, source, agent.Options{})), firstError(t, mustLoad(t, source, interpreted))
 	if len(got.Traceback) != 3 || !slices.Equal(got.Traceback, want.Traceback) {
 		t.Errorf("got %v, want %v", got.Traceback, want.Traceback)
 	}
@@ -106,7 +107,7 @@ func TestRunawayLoopsAreStoppedNoSoonerThanInTheInterpreter(t *testing.T) {
 		"while true do %s clamp(bb.n, 0, 1) for _ = 1, 9 do bb.m = bb.m * 1 end end",
 	} {
 		var passes [2]float64
-		for i, options := range []core.Options{{}, interpreted} {
+		for i, options := range []agent.Options{{}, interpreted} {
 			options.Limits = sandbox.Limits{CallInstructions: 100_000}
 			w := mustLoad(t, withAction("", fmt.Sprintf(loop, "bb.n = bb.n + 1")), options)
 			if failure := firstError(t, w); failure.Limit != "CallInstructions" || failure.Line == 0 {
@@ -143,7 +144,7 @@ func TestTheCompilersLimitsRefuseAndTheLeafStillRuns(t *testing.T) {
 
 func TestALongLeafWithoutLoopsIsMetered(t *testing.T) {
 	source := withAction("", strings.Repeat("bb.n = clamp(bb.n + 1, 0, 900)\n", 500))
-	w := mustLoad(t, source, core.Options{Limits: sandbox.Limits{CallInstructions: 500}})
+	w := mustLoad(t, source, agent.Options{Limits: sandbox.Limits{CallInstructions: 500}})
 	if failure := firstError(t, w); failure.Limit != "CallInstructions" || w.refusals() != nil {
 		t.Error(failure, w.refusals())
 	}

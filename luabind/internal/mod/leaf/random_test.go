@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent"
 )
 
 const randomLeaves = 150
@@ -25,7 +25,7 @@ func TestRandomLeavesDoWhatInterpretedOnesDo(t *testing.T) {
 func TestTheSurveyMissesNoFieldOfMem(t *testing.T) {
 	inSlots := 0
 	for seed := uint64(0); seed < randomLeaves && !t.Failed(); seed++ {
-		uses := agree(t, withAction(randomLeaf(seed)), core.Options{Isolate: true}).program.Sites()[0].Uses
+		uses := agree(t, withAction(randomLeaf(seed)), agent.Options{Isolate: true}).program.Sites()[0].Uses
 		if len(uses.Mem) > 0 && !uses.MemEscapes {
 			inSlots++
 		}
@@ -39,7 +39,7 @@ func FuzzRandomLeaves(f *testing.F) {
 	f.Add(uint64(randomLeaves))
 	f.Fuzz(func(t *testing.T, seed uint64) {
 		agree(t, withAction(randomLeaf(seed)), interpreted)
-		agree(t, withAction(randomLeaf(seed)), core.Options{Isolate: true})
+		agree(t, withAction(randomLeaf(seed)), agent.Options{Isolate: true})
 	})
 }
 

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/btlua/btlua/luabind/internal/lua/words"
 )
 
 // dotPiece is the length after which a quoted string is continued with +, since Graphviz
@@ -21,7 +23,7 @@ func DOT(t Tree) string {
 		label := strings.TrimPrefix(p.title()+"\n"+p.call(), "\n")
 		fmt.Fprintf(&b, "  n%d [label=%s, %s", p.id, dotString(label), p.shape().dot)
 		if p.File != "" {
-			fmt.Fprintf(&b, ", tooltip=%s", dotString(fmt.Sprintf("%s:%d", Printable(p.File), p.Line)))
+			fmt.Fprintf(&b, ", tooltip=%s", dotString(fmt.Sprintf("%s:%d", words.Printable(p.File), p.Line)))
 		}
 		b.WriteString("];\n")
 		if p.isFact {

@@ -1,7 +1,6 @@
 package outline
 
 import (
-	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -104,7 +103,7 @@ func (l Literal) write(b *strings.Builder) {
 	case TypeNumber:
 		b.WriteString(numberSource(l.Number))
 	case TypeString:
-		b.WriteString(Quote(l.Text))
+		b.WriteString(words.LuaQuote(l.Text))
 	case TypeStatus:
 		b.WriteString("bt." + strings.ToUpper(l.Text))
 	case TypeVec:
@@ -122,7 +121,7 @@ func (l Literal) write(b *strings.Builder) {
 	case TypeFunction:
 		b.WriteString("function")
 	case TypeOpaque:
-		b.WriteString("opaque(" + Quote(l.Text) + ")")
+		b.WriteString("opaque(" + words.LuaQuote(l.Text) + ")")
 	}
 }
 
@@ -161,26 +160,4 @@ func numberSource(f float64) string {
 		return strconv.FormatFloat(f, 'f', -1, 64)
 	}
 	return strconv.FormatFloat(f, 'e', -1, 64)
-}
-
-// Quote returns s as a Lua 5.1 string. Printable text stays readable, in any script.
-func Quote(s string) string { return `"` + words.Escape(s, `"\`, luaEscape) + `"` }
-
-func luaEscape(character string) string {
-	if strings.Contains("\"\\\n\t", character) {
-		return words.GoEscape(character)
-	}
-	var b strings.Builder
-	for i := range len(character) {
-		fmt.Fprintf(&b, `\%03d`, character[i])
-	}
-	return b.String()
-}
-
-// Printable returns s itself if it can be shown on one line as it is, and otherwise s quoted.
-func Printable(s string) string {
-	if strings.TrimSpace(s) != s || words.Escape(s, "", luaEscape) != s {
-		return Quote(s)
-	}
-	return s
 }

@@ -7,6 +7,8 @@ import (
 	"testing"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/btlua/btlua/luabind/internal/lua/words"
 )
 
 func guard() Tree {
@@ -87,7 +89,7 @@ func FuzzANameStaysText(f *testing.F) {
 		if back := UnescapeMermaid(escapeMermaid(name)); back != name {
 			t.Errorf("Mermaid gave back %q", back)
 		}
-		if back, err := ParseLiteral(Quote(name)); err != nil || back.Text != name {
+		if back, err := ParseLiteral(words.LuaQuote(name)); err != nil || back.Text != name {
 			t.Errorf("Lua gave back %q and %v", back.Text, err)
 		}
 	})

@@ -1,6 +1,10 @@
 package outline
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/btlua/btlua/luabind/internal/lua/words"
+)
 
 // Text draws t for a terminal, one node a line, followed by its declarations.
 func Text(t Tree) string {
@@ -34,7 +38,7 @@ func writeBranch(b *strings.Builder, n *Node, indent string) {
 // title returns the printable name, or else the label marked as a function's, or else "".
 func (n *Node) title() string {
 	if n.Name == "" && n.Label != "" {
-		return Printable(n.Label) + "()"
+		return words.Printable(n.Label) + "()"
 	}
-	return Printable(n.Name)
+	return words.Printable(n.Name)
 }

@@ -54,7 +54,7 @@ func (w *walk) callExpr(e *ast.FuncCallExpr) values {
 func (w *walk) wait(method string, args values, line int) values {
 	w.acts = true
 	w.finding(&w.report.Context, method, line)
-	w.finding(&w.report.Slips.Methods, method, line)
+	w.finding(&w.report.Lints.Methods, method, line)
 	switch method {
 	case "wait_for":
 		w.strings(&w.report.Events, args.at(0), line)
@@ -87,7 +87,7 @@ func (w *walk) callThing(t thing, args values, line int) values {
 			return w.builtin(name, args, line)
 		}
 		if node := w.sample(fn); node != nil && w.active != nil {
-			w.finding(&w.report.Slips.Nodes, "", line)
+			w.finding(&w.report.Lints.Nodes, "", line)
 			w.escapeAll(args)
 			return values{fixed: []set{constant(node)}}
 		}

@@ -47,8 +47,8 @@ type Report struct {
 	// LooksLikeTest is set if the leaf changes nothing, and returns a comparison, a `not`, or a
 	// bare field of the blackboard or the host.
 	LooksLikeTest bool
-	// Slips is never nil in the report of a single function.
-	Slips *Slips
+	// Lints is never nil in the report of a single function.
+	Lints *Lints
 }
 
 // Surveyor surveys the leaves of one mod.
@@ -76,7 +76,7 @@ func (s *Surveyor) Leaf(fn *lua.LFunction, args lua.LValue) Report {
 	allowed := min(stepsPerLeaf, s.steps)
 	w := &walk{
 		Surveyor: s, args: args, left: allowed, copies: 1, frozen: s.env.IsFrozen(s.env.Globals()),
-		mem: map[string]bool{}, noted: map[note]bool{}, seeded: map[string]bool{}, report: Report{Slips: &Slips{}},
+		mem: map[string]bool{}, noted: map[note]bool{}, seeded: map[string]bool{}, report: Report{Lints: &Lints{}},
 	}
 	results := w.call(constant(fn), values{fixed: []set{only(blackboard), only(context), only(anything)}}, 0)
 	w.escapeAll(results)
@@ -86,7 +86,7 @@ func (s *Surveyor) Leaf(fn *lua.LFunction, args lua.LValue) Report {
 	if w.left <= 0 {
 		r.ReadsAny, r.WritesAny, r.MemEscapes = true, true, true
 	}
-	r.Slips.Updates = slices.DeleteFunc(r.Slips.Updates, func(u Use) bool { return w.seeded[u.Name] })
+	r.Lints.Updates = slices.DeleteFunc(r.Lints.Updates, func(u Use) bool { return w.seeded[u.Name] })
 	r.Mem = slices.Sorted(maps.Keys(w.mem))
 	r.LooksLikeTest = !w.acts && !r.WritesAny && !r.MemEscapes &&
 		!slices.ContainsFunc(results.at(0), func(t thing) bool { return t.kind != reading })

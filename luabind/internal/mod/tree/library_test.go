@@ -6,11 +6,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent"
 )
 
 func TestEveryLeafOfTheLibraryIsCompiledAndShowsItsKeys(t *testing.T) {
-	program, err := core.Load(os.DirFS("../../../../stdlib/tests"), "everything.lua", core.Options{RefuseTasks: true})
+	program, err := agent.Load(os.DirFS("../../../../stdlib/tests"), "everything.lua", agent.Options{RefuseTasks: true})
 	if err != nil {
 		t.Fatal(err)
 	}

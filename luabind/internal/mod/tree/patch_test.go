@@ -6,7 +6,7 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
 )
@@ -19,7 +19,7 @@ const prelude = `local bt, patch = require "bt", require "bt.patch"; ` +
 func patched(t *testing.T, source string) (*tree.Node, error) {
 	t.Helper()
 	files := fstest.MapFS{"main.lua": {Data: []byte(prelude + source)}}
-	program, err := core.Load(files, "main.lua", core.Options{})
+	program, err := agent.Load(files, "main.lua", agent.Options{})
 	if err != nil {
 		return nil, err
 	}
@@ -123,9 +123,9 @@ func TestABadPatchIsRefusedAtItsLine(t *testing.T) {
 func TestPatchingCountsAgainstTheBudget(t *testing.T) {
 	files := fstest.MapFS{"main.lua": {Data: []byte(prelude +
 		`for _ = 1, 12 do a = bt.sequence { a, a } end; for _ = 1, 100 do patch.find(a, "a") end; return a`)}}
-	var options core.Options
+	var options agent.Options
 	options.Limits.LoadInstructions = 100_000
-	if _, err := core.Load(files, "main.lua", options); !strings.Contains(fmt.Sprint(err), "LoadInstructions") {
+	if _, err := agent.Load(files, "main.lua", options); !strings.Contains(fmt.Sprint(err), "LoadInstructions") {
 		t.Errorf("got %v, want the limit LoadInstructions", err)
 	}
 }
@@ -136,9 +136,9 @@ func TestAHundredPatchesOfALargeTreeFitTheDefaultBudgets(t *testing.T) {
 		local large = bt.selector(list)
 		for i = 1, 100 do large = patch.remove(large, "n" .. i) end
 		return large`)}}
-	var options core.Options
+	var options agent.Options
 	options.Limits.LoadWallClock = -1
-	program, err := core.Load(files, "main.lua", options)
+	program, err := agent.Load(files, "main.lua", options)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/tool/session"
 )
 
@@ -26,7 +26,7 @@ type Options struct {
 	// Plan is the session to play. Its Agents may be 0, for as many as fit a short run.
 	Plan session.Plan
 	// Listen is called with the events of the first round.
-	Listen func(core.Event)
+	Listen func(agent.Event)
 	// Progress is called after each update.
 	Progress func(phase string, done, ticks int)
 }

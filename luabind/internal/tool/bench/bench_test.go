@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/tool/session"
 	"github.com/btlua/btlua/luabind/internal/tool/world"
 )
@@ -24,7 +24,7 @@ func planWithWorld(t *testing.T) session.Plan {
 			t.Fatal(err)
 		}
 	}
-	return session.Plan{Tree: filepath.Join(dir, "main.lua"), Agents: 3, Options: core.Options{Workers: 2}}
+	return session.Plan{Tree: filepath.Join(dir, "main.lua"), Agents: 3, Options: agent.Options{Workers: 2}}
 }
 
 func TestOnlyTheCallsThatLeavesMakeIntoTheWorldAreTakenOffTheTime(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/mod"
 )
 
 // profileRounds is how many short rounds a leaf's median is taken from, if they fit measureTime.
@@ -83,7 +83,7 @@ func (b bench) timeLeaves(ctx context.Context, measured *round) ([]leafCost, err
 	return costs, nil
 }
 
-func leafOf(s *core.Site, t leafCost) Leaf {
+func leafOf(s *mod.Site, t leafCost) Leaf {
 	leaf := Leaf{Path: s.Path(), Kind: s.Kind, File: s.Source.File, Line: s.Source.Line, Interpreted: []Reason{}, Detours: []Detour{}, runsLua: s.RunsLua()}
 	if t.calls > 0 {
 		leaf.NsPerTick, leaf.NsPerCall, leaf.CallsPerTick = rounded(t.nanos, 2), rounded(t.nanos/t.calls, 1), rounded(t.calls, 9)

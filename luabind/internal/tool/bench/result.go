@@ -5,7 +5,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/btlua/btlua/luabind/internal/mod/outline"
+	"github.com/btlua/btlua/luabind/internal/lua/words"
 	"github.com/btlua/btlua/luabind/internal/tool/session"
 )
 
@@ -95,7 +95,7 @@ func (r *Result) writeLeaves(w io.Writer) {
 		} else if l.runsLua {
 			tier = "compiled"
 		}
-		fmt.Fprintf(w, "%10.1f %10.1f %12.3f  %-11s  %s (%s:%d)\n", l.NsPerTick, l.NsPerCall, l.CallsPerTick, tier, outline.Printable(l.Path), outline.Printable(l.File), l.Line)
+		fmt.Fprintf(w, "%10.1f %10.1f %12.3f  %-11s  %s (%s:%d)\n", l.NsPerTick, l.NsPerCall, l.CallsPerTick, tier, words.Printable(l.Path), words.Printable(l.File), l.Line)
 	}
 	if len(ran) > listedLeaves {
 		fmt.Fprintf(w, "and %d that cost less; --json has all\n", len(ran)-listedLeaves)
@@ -114,7 +114,7 @@ func (r *Result) writeReasons(w io.Writer) {
 	for _, l := range r.Leaves {
 		for _, why := range l.Interpreted {
 			if !seen[why] {
-				fmt.Fprintf(w, "%s%s:%d: %s (at %s)\n", heading, outline.Printable(why.File), why.Line, outline.Printable(why.Reason), outline.Printable(l.Path))
+				fmt.Fprintf(w, "%s%s:%d: %s (at %s)\n", heading, words.Printable(why.File), why.Line, words.Printable(why.Reason), words.Printable(l.Path))
 				heading, seen[why] = "", true
 			}
 		}
@@ -128,7 +128,7 @@ func (r *Result) writeDetours(w io.Writer) {
 	heading := "\nwhere compiled leaves enter the interpreter, as for a string function, a metamethod or print:\n"
 	for _, l := range r.Leaves[:min(len(r.Leaves), listedLeaves)] {
 		for _, d := range l.Detours {
-			fmt.Fprintf(w, "%s%s:%d: %.3g times an update (at %s)\n", heading, outline.Printable(d.File), d.Line, d.CallsPerTick, outline.Printable(l.Path))
+			fmt.Fprintf(w, "%s%s:%d: %.3g times an update (at %s)\n", heading, words.Printable(d.File), d.Line, d.CallsPerTick, words.Printable(l.Path))
 			heading = ""
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"runtime"
 	"time"
 
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/tool/session"
 	"github.com/btlua/btlua/luabind/internal/tool/world"
 )
@@ -20,10 +20,10 @@ type round struct {
 	clock clockCost
 	// timeLimit, unless it is 0, is the time after which the round ends early.
 	timeLimit time.Duration
-	listen    func(core.Event)      // may be nil
+	listen    func(agent.Event)     // may be nil
 	progress  func(done, ticks int) // may be nil
 
-	program *core.Program
+	program *agent.Program
 	watch   world.Stopwatch
 	ticks   int           // updates played so far
 	planned int           // updates to play

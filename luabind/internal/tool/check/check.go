@@ -7,7 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent"
+	"github.com/btlua/btlua/luabind/internal/lua/problem"
+	"github.com/btlua/btlua/luabind/internal/mod"
 	"github.com/btlua/btlua/luabind/internal/mod/source"
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
 	"github.com/btlua/btlua/luabind/internal/tool/game"
@@ -47,7 +49,7 @@ type Mod struct {
 	FS   fs.FS
 	File string
 	// Options load it. Their Prefix stands before each file's name.
-	Options core.Options
+	Options agent.Options
 	// Game is nil if there is no description.
 	Game *game.Description
 }
@@ -74,10 +76,10 @@ type Report struct {
 }
 
 // Examine loads a mod as far as it goes. The error is for options that make no sense.
-func (m Mod) Examine() (*core.Program, core.Errors, error) {
+func (m Mod) Examine() (*agent.Program, problem.List, error) {
 	m.Options.Limits.LoadWallClock = -1 // a busy machine must not change the result
-	program, err := core.Examine(m.FS, m.File, m.Options)
-	var faults core.Errors
+	program, err := agent.Examine(m.FS, m.File, m.Options)
+	var faults problem.List
 	if errors.As(err, &faults) {
 		err = nil
 	}
@@ -87,13 +89,13 @@ func (m Mod) Examine() (*core.Program, core.Errors, error) {
 // LacksModule reports whether loading ends at a require.
 func (m Mod) LacksModule() bool {
 	_, faults, _ := m.Examine()
-	return slices.ContainsFunc(faults, func(e *core.Error) bool { return e.Code == source.CodeRequire })
+	return slices.ContainsFunc(faults, func(e *problem.Error) bool { return e.Code == source.CodeRequire })
 }
 
 // Drawable reports whether a tree is whole in spite of its faults: they are all about kinds of
 // node that only the game knows.
-func Drawable(faults core.Errors) bool {
-	return !slices.ContainsFunc(faults, func(e *core.Error) bool { return e.Code != loadUnknownKind })
+func Drawable(faults problem.List) bool {
+	return !slices.ContainsFunc(faults, func(e *problem.Error) bool { return e.Code != loadUnknownKind })
 }
 
 // Check reports every problem of a mod, in the order of files and lines.
@@ -121,7 +123,7 @@ func Check(m Mod) (*Report, error) {
 // checker collects the problems of one mod.
 type checker struct {
 	mod      Mod
-	program  *core.Program // nil if the file did not run to its end
+	program  *agent.Program // nil if the file did not run to its end
 	sources  *sources
 	faulty   map[*tree.Node]bool // nodes with a load error, which are taken to give any status
 	seen     map[problemKey]bool
@@ -140,7 +142,7 @@ type position struct {
 	line int
 }
 
-func newChecker(m Mod, program *core.Program) *checker {
+func newChecker(m Mod, program *agent.Program) *checker {
 	return &checker{
 		mod: m, program: program, sources: newSources(m, program),
 		faulty: map[*tree.Node]bool{}, seen: map[problemKey]bool{}, problems: []Problem{},
@@ -148,7 +150,7 @@ func newChecker(m Mod, program *core.Program) *checker {
 }
 
 // addLoadError adds a problem that loading found.
-func (c *checker) addLoadError(e *core.Error) {
+func (c *checker) addLoadError(e *problem.Error) {
 	at := position{e.File, e.Line}
 	if e.Path != "" && c.program != nil {
 		site := c.program.Sites()[e.Node]
@@ -165,7 +167,7 @@ func (c *checker) addLoadError(e *core.Error) {
 
 // report adds a problem, unless it is known or the source says to ignore it. s is nil if it concerns no node.
 // explain returns the message and the fix.
-func (c *checker) report(s *core.Site, at position, code, subject string, explain func() (message, fix string)) {
+func (c *checker) report(s *mod.Site, at position, code, subject string, explain func() (message, fix string)) {
 	at = outsideLibrary(s, at)
 	id := problemKey{at, code, subject}
 	if c.seen[id] {
@@ -189,12 +191,12 @@ func (c *checker) report(s *core.Site, at position, code, subject string, explai
 	c.problems = append(c.problems, problem)
 }
 
-func positionOf(s *core.Site) position { return position{s.Source.File, s.Source.Line} }
+func positionOf(s *mod.Site) position { return position{s.Source.File, s.Source.Line} }
 
 func inLibrary(file string) bool { return strings.HasPrefix(file, stdlib.Prefix) }
 
 // outsideLibrary moves a place out of the standard library, to the nearest line that the modder wrote.
-func outsideLibrary(s *core.Site, at position) position {
+func outsideLibrary(s *mod.Site, at position) position {
 	for ; s != nil && inLibrary(at.file); s = s.Parent {
 		at = positionOf(s)
 	}

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/lua/problem"
 	"github.com/btlua/btlua/luabind/internal/lua/suggest"
 	"github.com/btlua/btlua/luabind/internal/mod/source"
 	"github.com/btlua/btlua/luabind/internal/tool/game"
@@ -17,7 +17,7 @@ const supplyDescription = "put the game's " + game.DescriptionFile + " in the mo
 
 // splitFix splits a load error's message at its first semicolon outside quotes. What follows is the fix; a message
 // without one gets the usual fix for its code.
-func (c *checker) splitFix(e *core.Error) (message, fix string) {
+func (c *checker) splitFix(e *problem.Error) (message, fix string) {
 	message = e.Message
 	quoted := false
 	for i := 0; i < len(e.Message) && fix == ""; i++ {

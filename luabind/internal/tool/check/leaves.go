@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/btlua/btlua/luabind/internal/agent/core"
 	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
+	"github.com/btlua/btlua/luabind/internal/mod"
 	"github.com/btlua/btlua/luabind/internal/mod/survey"
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
 )
@@ -34,7 +34,7 @@ func (c *checker) checkLeaves() {
 	contract := c.program.Contract()
 	l := leaves{
 		checker: c, keys: slices.Sorted(slices.Values(slices.Concat(contract.Writes, contract.Inputs, contract.Defaults))),
-		anyKey:  slices.ContainsFunc(c.program.Sites(), func(s *core.Site) bool { return s.Uses.WritesAny }),
+		anyKey:  slices.ContainsFunc(c.program.Sites(), func(s *mod.Site) bool { return s.Uses.WritesAny }),
 		moves:   slices.Contains(contract.Services, moveService),
 		globals: fieldNames(tree.Fields(sandbox.NewEnv().Globals())),
 	}
@@ -63,7 +63,7 @@ func fieldNames(fields []tree.Option) (names []string) {
 }
 
 // reportUse reports a problem with a name.
-func (l leaves) reportUse(s *core.Site, use survey.Use, code string, explain func() (message, fix string)) {
+func (l leaves) reportUse(s *mod.Site, use survey.Use, code string, explain func() (message, fix string)) {
 	l.report(s, position{use.File, use.Line}, code, use.Name, explain)
 }
 
@@ -72,7 +72,7 @@ func (l leaves) isKey(name string) bool {
 	return ok
 }
 
-func (l leaves) checkKeys(s *core.Site) {
+func (l leaves) checkKeys(s *mod.Site) {
 	for _, use := range s.Uses.Reads {
 		if l.anyKey || l.isKey(use.Name) || use.Name == positionKey && (l.moves || inLibrary(use.File)) {
 			continue
@@ -84,7 +84,7 @@ func (l leaves) checkKeys(s *core.Site) {
 	}
 }
 
-func (l leaves) checkNames(s *core.Site) {
+func (l leaves) checkNames(s *mod.Site) {
 	for _, use := range s.Uses.FrozenWrites {
 		l.reportUse(s, use, codeFrozenWrite, func() (string, string) {
 			what := fmt.Sprintf("this writes to %q, which", use.Name)
@@ -128,7 +128,7 @@ func (l leaves) globalFix(use survey.Use) string {
 func waitingMethods() []string { return []string{"wait", "yield", "wait_for", "request"} }
 
 // checkContextUse finds what does not suit the kind of node that a function stands in.
-func (l leaves) checkContextUse(s *core.Site) {
+func (l leaves) checkContextUse(s *mod.Site) {
 	for _, use := range s.Uses.Context {
 		if !slices.Contains(waitingMethods(), use.Name) {
 			l.reportUse(s, use, codeMissingField, func() (string, string) {
@@ -151,7 +151,7 @@ func (l leaves) checkContextUse(s *core.Site) {
 	}
 }
 
-func (l leaves) checkCondition(s *core.Site) {
+func (l leaves) checkCondition(s *mod.Site) {
 	refuseWrites := func(uses []survey.Use, owner string) {
 		for _, use := range uses {
 			l.reportUse(s, use, codeConditionWrites, func() (string, string) {
@@ -168,7 +168,7 @@ func (l leaves) checkCondition(s *core.Site) {
 	}
 }
 
-func (l leaves) checkGame(s *core.Site) {
+func (l leaves) checkGame(s *mod.Site) {
 	services := l.mod.Game.Services
 	for _, use := range s.Uses.Services {
 		if !slices.Contains(services, use.Name) {

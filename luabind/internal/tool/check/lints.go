@@ -5,15 +5,15 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/btlua/btlua/luabind/internal/agent/core"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/mod"
 	"github.com/btlua/btlua/luabind/internal/mod/survey"
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
 )
 
 // lintsOf returns the survey's findings for a node's main function and for its hooks.
-func lintsOf(s *core.Site) []*survey.Slips {
-	main, hooks := s.Slips()
+func lintsOf(s *mod.Site) []*survey.Lints {
+	main, hooks := s.Lints()
 	if main == nil {
 		return hooks
 	}
@@ -21,8 +21,8 @@ func lintsOf(s *core.Site) []*survey.Slips {
 }
 
 // checkLints finds what a function does that does not suit its place in its node.
-func (l leaves) checkLints(s *core.Site) {
-	main, hooks := s.Slips()
+func (l leaves) checkLints(s *mod.Site) {
+	main, hooks := s.Lints()
 	if main == nil {
 		return
 	}
@@ -44,7 +44,7 @@ func (l leaves) checkLints(s *core.Site) {
 }
 
 // reportWaits adds nothing outside a task, where checkContextUse has reported the same lines.
-func (l leaves) reportWaits(s *core.Site, uses []survey.Use, message, fix string) {
+func (l leaves) reportWaits(s *mod.Site, uses []survey.Use, message, fix string) {
 	for _, use := range uses {
 		if slices.Contains(waitingMethods(), use.Name) {
 			l.reportUse(s, use, codeNotInTask, func() (string, string) { return "c:" + use.Name + message, fix })
@@ -52,7 +52,7 @@ func (l leaves) reportWaits(s *core.Site, uses []survey.Use, message, fix string
 	}
 }
 
-func (l leaves) checkNodes(s *core.Site, uses []survey.Use) {
+func (l leaves) checkNodes(s *mod.Site, uses []survey.Use) {
 	for _, use := range uses {
 		l.reportUse(s, use, codeNodeInLeaf, func() (string, string) {
 			return "a node that is made inside a leaf never runs", "put it in the tree, or use c:wait, c:wait_for or c:request in a bt.task"
@@ -61,7 +61,7 @@ func (l leaves) checkNodes(s *core.Site, uses []survey.Use) {
 }
 
 // checkResults reports each return that can only be wrong, and whether one of them gives a node.
-func (l leaves) checkResults(s *core.Site, returns []survey.Return) (givesNode bool) {
+func (l leaves) checkResults(s *mod.Site, returns []survey.Return) (givesNode bool) {
 	isAllowed := func(v lua.LValue) bool {
 		message, _ := s.WrongResult(value.FromLua(v))
 		return message == ""

@@ -4,8 +4,8 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/btlua/btlua/engine"
-	"github.com/btlua/btlua/luabind/internal/agent/core"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/mod"
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
 )
 
@@ -34,7 +34,7 @@ func (o outcomes) mapped(from, to outcomes) outcomes {
 }
 
 // leafOutcomes returns the statuses that a leaf may give. A Lua function may give any.
-func leafOutcomes(s *core.Site) outcomes {
+func leafOutcomes(s *mod.Site) outcomes {
 	switch first := s.Source.Value(0); s.Kind {
 	case "succeed", "set":
 		return succeeds
@@ -64,7 +64,7 @@ func leafOutcomes(s *core.Site) outcomes {
 }
 
 // decorated returns the statuses of a decorator or gate, given those of its last child.
-func decorated(s *core.Site, child outcomes) outcomes {
+func decorated(s *mod.Site, child outcomes) outcomes {
 	counted := s.Source.Option("times") != lua.LNil
 	switch s.Kind {
 	case "invert":
@@ -96,7 +96,7 @@ func repeated(child, stops outcomes, counted bool, runOut outcomes) outcomes {
 }
 
 // policy returns how many children a parallel needs to succeed, and to fail.
-func policy(s *core.Site) (success, failure int) {
+func policy(s *mod.Site) (success, failure int) {
 	n := len(s.Children)
 	count := func(option string) int {
 		switch v := s.Source.Option(option); tree.Text(v) {

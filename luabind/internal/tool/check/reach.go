@@ -5,7 +5,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/mod"
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
 )
 
@@ -14,7 +14,7 @@ import (
 // It works bottom-up on sets of statuses. A leaf's set follows from its kind, and a Lua function may give any. A
 // parent's set follows from its rule and its children's sets. A child is unreachable if no status in an earlier
 // sibling's set lets the parent move on. Sets may be too large but never too small, so every report is certain.
-func (c *checker) checkReach(s *core.Site) outcomes {
+func (c *checker) checkReach(s *mod.Site) outcomes {
 	children := make([]outcomes, len(s.Children))
 	for k, child := range s.Children {
 		children[k] = c.checkReach(child)
@@ -48,7 +48,7 @@ func (c *checker) checkReach(s *core.Site) outcomes {
 
 // inOrder follows a composite that moves on after the results in onward, and gives last when it
 // has no child left.
-func (c *checker) inOrder(s *core.Site, children []outcomes, onward, last outcomes) (result outcomes) {
+func (c *checker) inOrder(s *mod.Site, children []outcomes, onward, last outcomes) (result outcomes) {
 	for k, child := range children {
 		result |= child &^ onward
 		if child.may(onward) {
@@ -64,7 +64,7 @@ func (c *checker) inOrder(s *core.Site, children []outcomes, onward, last outcom
 	return result | last
 }
 
-func onLine(s, parent *core.Site) string {
+func onLine(s, parent *mod.Site) string {
 	if s.Source.File != parent.Source.File {
 		return ""
 	}
@@ -95,7 +95,7 @@ func suggestFix(o, onward outcomes) string {
 	return "put a condition on that"
 }
 
-func (c *checker) inAnyOrder(s *core.Site, children []outcomes, onward, last outcomes) (result outcomes) {
+func (c *checker) inAnyOrder(s *mod.Site, children []outcomes, onward, last outcomes) (result outcomes) {
 	weights := tree.List(s.Source.Option("weights"))
 	for k, child := range children {
 		if k < len(weights) && weights[k] == lua.LNumber(0) {
@@ -111,7 +111,7 @@ func (c *checker) inAnyOrder(s *core.Site, children []outcomes, onward, last out
 }
 
 // inParallel follows a parallel, which may be decided before its first update has reached every child.
-func (c *checker) inParallel(s *core.Site, children []outcomes) outcomes {
+func (c *checker) inParallel(s *mod.Site, children []outcomes) outcomes {
 	success, failure := policy(s)
 	master := int(lua.LVAsNumber(s.Source.Option("master")))
 	var all outcomes
@@ -153,7 +153,7 @@ func (c *checker) inParallel(s *core.Site, children []outcomes) outcomes {
 
 // unreachable reports count children of s from index k on. A child that was made somewhere else
 // may stand in other places too, so that is reported on the line of s.
-func (c *checker) unreachable(s *core.Site, k, count int, why, fix string) {
+func (c *checker) unreachable(s *mod.Site, k, count int, why, fix string) {
 	child := s.Children[k]
 	at := positionOf(child)
 	if at.file != s.Source.File || at.line < s.Source.Line {

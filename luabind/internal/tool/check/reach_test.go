@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/btlua/btlua/engine"
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent"
 )
 
 // randomTree writes a tree with one node a line, each named after its line.
@@ -55,20 +55,20 @@ func TestNoChildThatIsReportedAsUnreachableEverStarts(t *testing.T) {
 		for _, p := range checked(t, source, nil).Problems {
 			dead[p.Line] = dead[p.Line] || p.Code == "BT308"
 		}
-		var program *core.Program
-		options := core.Options{Trace: func(e core.Event) {
-			if line := program.Sites()[e.Node].Source.Line; e.Kind == core.Step && e.Type == engine.Started && dead[line] {
+		var program *agent.Program
+		options := agent.Options{Trace: func(e agent.Event) {
+			if line := program.Sites()[e.Node].Source.Line; e.Kind == agent.Step && e.Type == engine.Started && dead[line] {
 				t.Fatalf("line %d started in\n%s", line, source)
 			}
 		}}
 		options.Limits.WallClock, options.Limits.LoadWallClock = -1, -1
-		program, err := core.Load(fstest.MapFS{"main.lua": {Data: []byte(source)}}, "main.lua", options)
+		program, err := agent.Load(fstest.MapFS{"main.lua": {Data: []byte(source)}}, "main.lua", options)
 		if err != nil {
 			continue // a gate or a priority in a place that does not suit it
 		}
 		reported += len(dead)
 		for id := range uint64(5) {
-			if _, err := program.NewAgent(core.AgentOptions{Seed: id}); err != nil {
+			if _, err := program.NewAgent(agent.AgentOptions{Seed: id}); err != nil {
 				t.Fatal(err)
 			}
 		}

@@ -5,11 +5,11 @@ import (
 	"io"
 	"strings"
 
-	"github.com/btlua/btlua/luabind/internal/agent/core"
-	"github.com/btlua/btlua/luabind/internal/mod/outline"
+	"github.com/btlua/btlua/luabind/internal/agent"
+	"github.com/btlua/btlua/luabind/internal/lua/words"
 )
 
-// Contract is core.Contract as the JSON report has it: no list is null.
+// Contract is mod.Contract as the JSON report has it: no list is null.
 type Contract struct {
 	Reads    []string `json:"reads"`
 	Writes   []string `json:"writes"`
@@ -23,7 +23,7 @@ type Contract struct {
 	WritesAny bool `json:"writes_any"`
 }
 
-func contractOf(p *core.Program) *Contract {
+func contractOf(p *agent.Program) *Contract {
 	list := func(names []string) []string { return append([]string{}, names...) }
 	c := p.Contract()
 	contract := &Contract{
@@ -44,7 +44,7 @@ func (r *Report) Write(stdout, stderr io.Writer) {
 	if r.Contract != nil {
 		r.Contract.write(stdout)
 	}
-	switch file := outline.Printable(r.File); len(r.Problems) {
+	switch file := words.Printable(r.File); len(r.Problems) {
 	case 0:
 		fmt.Fprintf(stdout, "%s: no problems\n", file)
 	case 1:
@@ -55,16 +55,16 @@ func (r *Report) Write(stdout, stderr io.Writer) {
 }
 
 func (p Problem) write(w io.Writer) {
-	where, text := outline.Printable(p.File), p.Message+"; "+p.Fix
+	where, text := words.Printable(p.File), p.Message+"; "+p.Fix
 	if p.Line > 0 {
 		where += fmt.Sprintf(":%d", p.Line)
 	}
 	if p.Path != "" {
 		text += " (at " + p.Path + ")"
 	}
-	fmt.Fprintf(w, "%s: %s %s\n", where, p.Code, outline.Printable(text))
+	fmt.Fprintf(w, "%s: %s %s\n", where, p.Code, words.Printable(text))
 	if p.Source != "" {
-		fmt.Fprintf(w, "%6d | %s\n", p.Line, outline.Printable(strings.ReplaceAll(p.Source, "\t", " ")))
+		fmt.Fprintf(w, "%6d | %s\n", p.Line, words.Printable(strings.ReplaceAll(p.Source, "\t", " ")))
 	}
 }
 
@@ -72,9 +72,9 @@ func (c *Contract) write(w io.Writer) {
 	row := func(label string, names []string, andMore bool) {
 		shown := make([]string, len(names))
 		for i, name := range names {
-			shown[i] = outline.Printable(name)
+			shown[i] = words.Printable(name)
 			if strings.ContainsAny(name, ", ()") || name == "" {
-				shown[i] = outline.Quote(name)
+				shown[i] = words.LuaQuote(name)
 			}
 		}
 		if andMore {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/lua/words"
 	"github.com/btlua/btlua/luabind/internal/mod/source"
 )
@@ -25,13 +25,13 @@ var (
 
 // sources holds the text of a mod's files, by their names in problems.
 type sources struct {
-	program *core.Program
+	program *agent.Program
 	folder  *source.Folder
 	files   map[string][]string
 	names   map[string]map[string]int
 }
 
-func newSources(m Mod, program *core.Program) *sources {
+func newSources(m Mod, program *agent.Program) *sources {
 	return &sources{
 		program: program, folder: source.NewFolder(m.FS, ".", m.Options.Prefix, m.Options.Limits),
 		files: map[string][]string{}, names: map[string]map[string]int{},

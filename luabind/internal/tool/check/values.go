@@ -5,9 +5,9 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/btlua/btlua/luabind/internal/agent/core"
 	"github.com/btlua/btlua/luabind/internal/lua/syntax"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/mod"
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
 )
 
@@ -18,7 +18,7 @@ type keyValues struct {
 	initializers map[string]int // how many declarations and writers can give a key its first value
 }
 
-func newKeyValues(l leaves, contract core.Contract) keyValues {
+func newKeyValues(l leaves, contract mod.Contract) keyValues {
 	k := keyValues{l, map[string]lua.LValue{}, map[string]int{}}
 	for _, field := range l.program.Defaults() {
 		k.defaults[field.Name] = field.Value
@@ -43,7 +43,7 @@ func newKeyValues(l leaves, contract core.Contract) keyValues {
 	return k
 }
 
-func (k keyValues) check(s *core.Site) {
+func (k keyValues) check(s *mod.Site) {
 	if s.Kind == "compare" && !k.faulty[s.Source] {
 		k.checkCompare(s)
 	}
@@ -68,7 +68,7 @@ func (k keyValues) check(s *core.Site) {
 
 // checkCompare finds a number against a string. A key may hold both in turn, so a word is
 // suspect only where it is to be above or below a number.
-func (k keyValues) checkCompare(s *core.Site) {
+func (k keyValues) checkCompare(s *mod.Site) {
 	key, operator, against := tree.Text(s.Source.Value(0)), tree.Text(s.Source.Value(1)), s.Source.Value(2)
 	start := k.defaults[key]
 	isNumeral := func(v lua.LValue) bool { _, ok := syntax.ParseNumber(tree.Text(v)); return ok }

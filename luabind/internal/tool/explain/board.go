@@ -3,18 +3,18 @@ package explain
 import (
 	"strconv"
 
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
-	"github.com/btlua/btlua/luabind/internal/mod/outline"
+	"github.com/btlua/btlua/luabind/internal/lua/words"
 )
 
 // entry is a blackboard key as it was last seen. A table is known by its text.
 type entry struct {
-	core.Entry
+	agent.Entry
 	table string
 }
 
-func boardOf(a *core.Agent) []entry {
+func boardOf(a *agent.Agent) []entry {
 	keys := a.Blackboard()
 	board := make([]entry, len(keys))
 	for i, key := range keys {
@@ -34,7 +34,7 @@ func (s *story) noteChanges(event string) {
 	s.board = after
 	note := func(name string, v value.Value) {
 		l := line{Event: event, Name: name}.with(v)
-		l.Text = outline.Printable(name) + " = " + l.Value
+		l.Text = words.Printable(name) + " = " + l.Value
 		s.lines = append(s.lines, l)
 	}
 	for len(before) > 0 || len(after) > 0 {

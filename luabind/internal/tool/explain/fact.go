@@ -7,7 +7,7 @@ import (
 
 	"github.com/btlua/btlua/engine"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
-	"github.com/btlua/btlua/luabind/internal/mod/outline"
+	"github.com/btlua/btlua/luabind/internal/lua/words"
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
 )
 
@@ -45,7 +45,7 @@ func (w *wording) factLabel(n *node) string {
 	switch source := n.Source; {
 	case n.Name != "" || n.end-n.Index > maxSpelled:
 	case isComparison(n):
-		return fmt.Sprintf("%s %s %s", outline.Printable(tree.Text(source.Value(0))), tree.Text(source.Value(1)), value.Describe(source.Value(2)))
+		return fmt.Sprintf("%s %s %s", words.Printable(tree.Text(source.Value(0))), tree.Text(source.Value(1)), value.Describe(source.Value(2)))
 	case n.Kind == "invert":
 		if part := &w.nodes[n.Index+1]; isComparison(part) && part.Name == "" {
 			return "not (" + w.factLabel(part) + ")"

@@ -4,8 +4,9 @@ import (
 	"fmt"
 	"path"
 
-	"github.com/btlua/btlua/luabind/internal/agent/core"
-	"github.com/btlua/btlua/luabind/internal/mod/outline"
+	"github.com/btlua/btlua/luabind/internal/agent"
+	"github.com/btlua/btlua/luabind/internal/lua/words"
+	"github.com/btlua/btlua/luabind/internal/mod"
 )
 
 // line is one event as it is shown. Its exported fields are those of the JSON.
@@ -41,13 +42,13 @@ const (
 
 // node is what the lines need to know of a node. It outlasts a reload.
 type node struct {
-	*core.Site
+	*mod.Site
 	label, path    string
 	end            int
 	fact, observer bool
 }
 
-func nodesOf(p *core.Program) []node {
+func nodesOf(p *agent.Program) []node {
 	nodes := make([]node, len(p.Sites()))
 	for i, site := range p.Sites() {
 		info := p.Node(i)
@@ -56,11 +57,11 @@ func nodesOf(p *core.Program) []node {
 	return nodes
 }
 
-func labelOf(site *core.Site) string {
+func labelOf(site *mod.Site) string {
 	if site.Name != "" {
-		return outline.Printable(site.Name)
+		return words.Printable(site.Name)
 	}
-	return outline.Printable(fmt.Sprintf("%s (%s:%d)", site.Kind, path.Base(site.Source.File), site.Source.Line))
+	return words.Printable(fmt.Sprintf("%s (%s:%d)", site.Kind, path.Base(site.Source.File), site.Source.Line))
 }
 
 func (n *node) fullPath() string {
@@ -78,4 +79,4 @@ func (n *node) line(event, format string, args ...any) line {
 func (n *node) isShown() bool { return n.Name != "" || len(n.Children) == 0 }
 
 // hasFact reports whether the node is a gate whose first child is its fact.
-func hasFact(site *core.Site) bool { return site.Kind == "when" || site.Kind == "conditional" }
+func hasFact(site *mod.Site) bool { return site.Kind == "when" || site.Kind == "conditional" }

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/btlua/btlua/engine"
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/lua/words"
 )
 
@@ -17,7 +17,7 @@ type Style struct{ JSON, Colour bool }
 // Narrator tells the story of one program. Its methods belong to the program's goroutine.
 type Narrator struct {
 	writer
-	program *core.Program
+	program *agent.Program
 	nodes   []node
 	stories []*story // by agent ID, from 1
 	latest  *story   // that of the last event
@@ -26,9 +26,9 @@ type Narrator struct {
 
 // story is what is remembered of one agent.
 type story struct {
-	agent   *core.Agent
-	events  []core.Event // not worded yet
-	lines   []line       // not written yet
+	agent   *agent.Agent
+	events  []agent.Event // not worded yet
+	lines   []line        // not written yet
 	board   []entry
 	told    map[topic]string // what was last said of a fact or a gate
 	streaks []*streak
@@ -39,7 +39,7 @@ type story struct {
 func New(w io.Writer, style Style) *Narrator { return &Narrator{writer: writer{to: w, Style: style}} }
 
 // Begin starts the story, once the agents exist. Their defaults are not news.
-func (n *Narrator) Begin(p *core.Program) {
+func (n *Narrator) Begin(p *agent.Program) {
 	n.program, n.nodes, n.several = p, nodesOf(p), p.Population() > 1
 	for a := range p.EachAgent() {
 		n.stories = append(n.stories, &story{agent: a, board: boardOf(a)})
@@ -47,12 +47,12 @@ func (n *Narrator) Begin(p *core.Program) {
 }
 
 // Observe is the program's Options.Trace.
-func (n *Narrator) Observe(e core.Event) {
+func (n *Narrator) Observe(e agent.Event) {
 	if e.Agent != nil {
 		n.latest = n.stories[e.Agent.ID()-1]
 	}
 	switch {
-	case e.Kind == core.Reloaded:
+	case e.Kind == agent.Reloaded:
 		n.Flush(false)
 		n.nodes = nodesOf(n.program)
 		for _, s := range n.stories {
@@ -88,7 +88,7 @@ func (n *Narrator) Updated() {
 }
 
 // Finish tells what is still being folded for the agents that isOver picks.
-func (n *Narrator) Finish(isOver func(*core.Agent) bool) {
+func (n *Narrator) Finish(isOver func(*agent.Agent) bool) {
 	ended := make([][]line, len(n.stories))
 	for i, s := range n.stories {
 		if isOver(s.agent) {

@@ -8,9 +8,9 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/btlua/btlua/engine"
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
-	"github.com/btlua/btlua/luabind/internal/mod/outline"
+	"github.com/btlua/btlua/luabind/internal/lua/words"
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
 )
 
@@ -35,7 +35,7 @@ func (n *Narrator) word(s *story) {
 	}
 	w := wording{story: s, nodes: n.nodes, started: map[int]int{}, failed: map[int]bool{}}
 	for i, e := range s.events {
-		if e.Kind == core.Step {
+		if e.Kind == agent.Step {
 			w.step(e.Event, s.events[i+1:])
 		} else {
 			w.other(e)
@@ -47,7 +47,7 @@ func (n *Narrator) word(s *story) {
 
 func (w *wording) add(l line) { w.lines = append(w.lines, l) }
 
-func (w *wording) step(e engine.Event, later []core.Event) {
+func (w *wording) step(e engine.Event, later []agent.Event) {
 	n := &w.nodes[e.Node]
 	switch e.Type {
 	case engine.Started:
@@ -103,11 +103,11 @@ func noService(name string) string {
 }
 
 // interrupt adds a line for each leaf that an abort halts, with the named nodes halted above it.
-func (w *wording) interrupt(e engine.Event, later []core.Event) {
+func (w *wording) interrupt(e engine.Event, later []agent.Event) {
 	halted, isAbove := map[int]bool{}, map[int]bool{}
 	var order []*node
 	for _, next := range later {
-		if next.Kind != core.Step {
+		if next.Kind != agent.Step {
 			continue
 		}
 		if next.Type != engine.Halted {
@@ -163,38 +163,38 @@ func (w *wording) because(e engine.Event) string {
 	return owner.label + " stopped at " + cause.label
 }
 
-func (w *wording) other(e core.Event) {
-	name := outline.Printable(e.Text)
+func (w *wording) other(e agent.Event) {
+	name := words.Printable(e.Text)
 	switch e.Kind {
-	case core.Printed:
+	case agent.Printed:
 		l := line{Event: eventPrint}
 		if e.Agent != nil && e.Node >= 0 {
 			l = w.nodes[e.Node].line(eventPrint, "")
 		}
 		l.Text = e.Text
 		w.add(l)
-	case core.Failed:
+	case agent.Failed:
 		w.failed[e.Node] = true
-	case core.Delivered:
+	case agent.Delivered:
 		w.add(line{Event: "event", Name: e.Text, Text: name}.carrying(" = ", e.Value))
-	case core.Requested:
+	case agent.Requested:
 		n := &w.nodes[e.Node]
 		if n.Kind == "request" {
 			w.dropStart(n)
 		}
 		w.add(n.line("request", "%s: %s", n.label, name).named(e.Text).carrying(" ", e.Value))
-	case core.Answered:
+	case agent.Answered:
 		n := &w.nodes[e.Node]
 		l := n.line("answer", "%s: %s gave %s", n.label, name, e.Status)
 		l.Status = e.Status.String()
 		w.add(l.named(e.Text).carrying(", with ", e.Value))
-	case core.Unserved:
+	case agent.Unserved:
 		l := w.nodes[e.Node].line("answer", "%s%s", w.nodes[e.Node].label, noService(e.Text)).named(e.Text)
 		l.Status = engine.Blocked.String()
 		w.add(l)
-	case core.Awaits:
+	case agent.Awaits:
 		w.add(w.nodes[e.Node].line("wait", "%s: for the event %s", w.nodes[e.Node].label, value.Describe(lua.LString(e.Text))).named(e.Text))
-	case core.Cancelled:
+	case agent.Cancelled:
 		l := w.nodes[e.Node].line("cancel", "%s: %s", w.nodes[e.Node].label, name).named(e.Text)
 		l.Reason = e.Reason.String()
 		w.add(l)

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/btlua/btlua/luabind/internal/lua/words"
-	"github.com/btlua/btlua/luabind/internal/mod/outline"
 )
 
 // In text, one update shows so many different stories, and a label so many ranges of agents.
@@ -110,7 +109,7 @@ func (w *writer) write(l line, who string) {
 	if w.several {
 		who = fmt.Sprintf("%-12s ", who)
 	}
-	for _, text := range strings.Split(outline.PrintableLines(l.Text), "\n") {
+	for _, text := range strings.Split(words.PrintableLines(l.Text), "\n") {
 		fmt.Fprintf(w.to, "%4d  %s%s  %s\n", l.Update, who, event, text)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/btlua/btlua/luabind/internal/host"
+	"github.com/btlua/btlua/luabind/internal/lua/words"
 	"github.com/btlua/btlua/luabind/internal/mod/outline"
 )
 
@@ -98,7 +99,7 @@ func (f *definitions) members(class host.ClassDescription, self string) {
 func oneOf(names []string) string {
 	quoted := make([]string, len(names))
 	for i, name := range names {
-		quoted[i] = outline.Quote(name)
+		quoted[i] = words.LuaQuote(name)
 	}
 	return strings.Join(quoted, "|")
 }
@@ -109,10 +110,10 @@ func (d *Description) defineNodes(f *definitions) {
 	}
 	for _, n := range d.Nodes {
 		for _, option := range n.Options {
-			f.field(option.Name, "?", option.Type, " # An option of "+outline.Quote(n.Name)+".")
+			f.field(option.Name, "?", option.Type, " # An option of "+words.LuaQuote(n.Name)+".")
 		}
 		for _, key := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(n.Reads, n.Writes)))) {
-			f.field(key, "?", "string", " # The key that "+outline.Quote(n.Name)+" uses in place of this one.")
+			f.field(key, "?", "string", " # The key that "+words.LuaQuote(n.Name)+" uses in place of this one.")
 		}
 	}
 }

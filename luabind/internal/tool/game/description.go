@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/host"
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
 	"github.com/btlua/btlua/luabind/internal/tool/graph"
@@ -64,7 +64,7 @@ func shapes() map[string]tree.Shape {
 }
 
 // Describe describes the game that loaded p. The mod itself plays no part.
-func Describe(p *core.Program) *Description {
+func Describe(p *agent.Program) *Description {
 	options, exposed := p.Options(), p.Binding().Describe()
 	d := &Description{
 		Version: version, Classes: exposed.Classes, Services: slices.Sorted(maps.Keys(options.Services)),
@@ -85,7 +85,7 @@ func Describe(p *core.Program) *Description {
 	return d
 }
 
-func describeKind(kind core.NodeKind) Node {
+func describeKind(kind agent.NodeKind) Node {
 	n := Node{Name: kind.Name, Reads: kind.Reads, Writes: kind.Writes}
 	for name, shape := range shapes() {
 		if shape == kind.Shape {

@@ -12,7 +12,7 @@ import (
 
 	"github.com/btlua/btlua/engine"
 	"github.com/btlua/btlua/luabind"
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/tool/game"
 )
 
@@ -49,7 +49,7 @@ func described(t *testing.T) *game.Description {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return game.Describe((*core.Program)(program))
+	return game.Describe((*agent.Program)(program))
 }
 
 func TestTheDescriptionAndItsDefinitionsMatchTheirGoldenFiles(t *testing.T) {
@@ -79,10 +79,10 @@ func TestADescriptionReadsBackTheSameAfterAWindowsEditor(t *testing.T) {
 
 func TestAModLoadsWithTheGamesConstantsAndSamplesOfItsResults(t *testing.T) {
 	options, printed := described(t).Options(), ""
-	options.Print = func(_ *core.Agent, line string) { printed = line }
+	options.Print = func(_ *agent.Agent, line string) { printed = line }
 	source := `local game = require "game" local _, list = game.nearest()
 		print(game.REST, game.POSTS[1].y, game.TITLES["east gate"], list[1]) return require("bt").node { "dash", top_speed = 2 }`
-	if _, err := core.Load(fstest.MapFS{"main.lua": {Data: []byte(source)}}, "main.lua", options); err != nil || printed != "1.5\t2\tPorte de l'Est é\t1" {
+	if _, err := agent.Load(fstest.MapFS{"main.lua": {Data: []byte(source)}}, "main.lua", options); err != nil || printed != "1.5\t2\tPorte de l'Est é\t1" {
 		t.Errorf("got %q, %v", printed, err)
 	}
 }

@@ -4,16 +4,17 @@ import (
 	"strings"
 
 	"github.com/btlua/btlua/engine"
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/host"
 	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/mod"
 	"github.com/btlua/btlua/luabind/internal/mod/outline"
 )
 
 // Options returns options under which a mod loads as it would in the game. Its agents cannot run.
-func (d *Description) Options() core.Options {
-	options := core.Options{Modules: map[string]host.Module{}, Inputs: d.Inputs, Isolate: d.Isolate, RefuseTasks: d.RefuseTasks}
+func (d *Description) Options() agent.Options {
+	options := agent.Options{Modules: map[string]host.Module{}, Inputs: d.Inputs, Isolate: d.Isolate, RefuseTasks: d.RefuseTasks}
 	for _, m := range d.Modules {
 		module := host.Module{}
 		for _, c := range m.Constants {
@@ -26,11 +27,11 @@ func (d *Description) Options() core.Options {
 		options.Modules[m.Name] = module
 	}
 	for _, n := range d.Nodes {
-		kind := core.NodeKind{Name: n.Name, Shape: shapes()[n.Children], Reads: n.Reads, Writes: n.Writes}
+		kind := mod.NodeKind{Name: n.Name, Shape: shapes()[n.Children], Reads: n.Reads, Writes: n.Writes}
 		for _, option := range n.Options {
-			kind.Options = append(kind.Options, core.NodeOption{Name: option.Name, Type: option.Type})
+			kind.Options = append(kind.Options, mod.NodeOption{Name: option.Name, Type: option.Type})
 		}
-		options.Nodes = append(options.Nodes, core.StandIn(kind, nil, nil))
+		options.Nodes = append(options.Nodes, agent.StandIn(kind, nil, nil))
 	}
 	return options
 }

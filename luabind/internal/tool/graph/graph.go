@@ -3,19 +3,20 @@ package graph
 import (
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent"
+	"github.com/btlua/btlua/luabind/internal/mod"
 	"github.com/btlua/btlua/luabind/internal/mod/outline"
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
 )
 
-// Outline describes a program's tree. The program may come from core.Examine.
-func Outline(p *core.Program) outline.Tree {
+// Outline describes a program's tree. The program may come from agent.Examine.
+func Outline(p *agent.Program) outline.Tree {
 	s := NewSpeller()
 	blackboard := s.options(p.Defaults())
 	return outline.Tree{Root: s.node(p.Sites()[0]), Blackboard: blackboard, Inputs: p.Contract().Inputs}
 }
 
-func (s *Speller) node(site *core.Site) *outline.Node {
+func (s *Speller) node(site *mod.Site) *outline.Node {
 	source := site.Source
 	n := &outline.Node{Kind: tree.Kind(site.Kind), Name: site.Name, Options: s.options(source.Options), File: source.File, Line: source.Line}
 	values := source.Values

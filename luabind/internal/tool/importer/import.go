@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"unicode/utf8"
 
-	"github.com/btlua/btlua/luabind/internal/mod/outline"
+	"github.com/btlua/btlua/luabind/internal/lua/words"
 	"github.com/btlua/btlua/luabind/internal/tool/importer/behavior3"
 	"github.com/btlua/btlua/luabind/internal/tool/importer/luagen"
 	"github.com/btlua/btlua/luabind/internal/tool/importer/mermaid"
@@ -44,7 +44,7 @@ func Import(name string, data []byte, options Options) (*Mod, error) {
 	if err == nil {
 		return mod, nil
 	}
-	where := outline.Printable(name)
+	where := words.Printable(name)
 	if problem := (*plan.Error)(nil); errors.As(err, &problem) && problem.Line > 0 {
 		where += fmt.Sprintf(":%d", problem.Line)
 	}

@@ -6,7 +6,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/suggest"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
@@ -15,7 +15,7 @@ import (
 
 // Agent is a Host's handle on an agent: a sandbox object with bb, id, now, host and send.
 type Agent struct {
-	Core *core.Agent
+	Core *agent.Agent
 	Host Host
 	// Methods are those that it has besides send. Their own arguments start at 2.
 	Methods map[string]Method
@@ -67,7 +67,7 @@ func (a *Agent) bound(name string, method Method) *lua.LFunction {
 }
 
 // accessible returns the agent, unless another worker may be updating it.
-func (a *Agent) accessible(L *lua.LState) *core.Agent {
+func (a *Agent) accessible(L *lua.LState) *agent.Agent {
 	if a.Core.Program().Concurrent() {
 		sandbox.Raisef(L, "with several workers, a method or a module cannot use an agent; do that in update, or use --workers 1")
 	}

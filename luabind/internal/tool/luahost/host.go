@@ -6,7 +6,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/host"
 	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/suggest"
@@ -25,7 +25,7 @@ type Host interface {
 	Import(v lua.LValue) (value.Value, error)
 	Export(v value.Value) (lua.LValue, error)
 	// Agent returns its handle on an agent.
-	Agent(a *core.Agent) *Agent
+	Agent(a *agent.Agent) *Agent
 }
 
 // Record checks that v is nil or a table whose keys are all among names. Nil gives an empty table.

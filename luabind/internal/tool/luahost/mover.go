@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/btlua/btlua/engine"
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
 )
 
@@ -21,10 +21,10 @@ const (
 
 // Mover stands in for the service "move": it takes bb.position along a straight line.
 // The zero Mover is ready.
-type Mover struct{ trips map[*core.Agent][]*trip }
+type Mover struct{ trips map[*agent.Agent][]*trip }
 
 type trip struct {
-	request       *core.Request
+	request       *agent.Request
 	to            value.Vec
 	speed, within float64
 	isErrand      bool
@@ -32,10 +32,10 @@ type trip struct {
 }
 
 // Service returns the service.
-func (m *Mover) Service() core.Service { return core.Service{Start: m.start, Cancel: m.cancel} }
+func (m *Mover) Service() agent.Service { return agent.Service{Start: m.start, Cancel: m.cancel} }
 
 // Place puts the agents that have no position at the origin, if their tree reads or declares one.
-func (m *Mover) Place(p *core.Program) {
+func (m *Mover) Place(p *agent.Program) {
 	if c := p.Contract(); slices.Contains(c.Reads, positionKey) || slices.Contains(c.Inputs, positionKey) {
 		for _, a := range p.Agents() {
 			if a.GetNamed(positionKey).IsNil() {
@@ -45,7 +45,7 @@ func (m *Mover) Place(p *core.Program) {
 	}
 }
 
-func (m *Mover) start(r *core.Request) {
+func (m *Mover) start(r *agent.Request) {
 	t := &trip{request: r, speed: defaultSpeed}
 	goal, valid := r.Arg(), true
 	if options, ok := goal.Table(); ok {
@@ -66,23 +66,23 @@ func (m *Mover) start(r *core.Request) {
 		return
 	}
 	if m.trips == nil {
-		m.trips = map[*core.Agent][]*trip{}
+		m.trips = map[*agent.Agent][]*trip{}
 	}
 	m.trips[r.Agent()] = append(m.trips[r.Agent()], t)
 }
 
-func (m *Mover) cancel(r *core.Request, _ engine.Reason) {
+func (m *Mover) cancel(r *agent.Request, _ engine.Reason) {
 	m.drop(r.Agent(), func(t *trip) bool { return t.request == r })
 }
 
-func (m *Mover) drop(a *core.Agent, isOver func(*trip) bool) {
+func (m *Mover) drop(a *agent.Agent, isOver func(*trip) bool) {
 	if trips := m.trips[a]; len(trips) > 0 {
 		m.trips[a] = slices.DeleteFunc(trips, isOver)
 	}
 }
 
 // Advance moves an agent by one time step, before its update.
-func (m *Mover) Advance(a *core.Agent, dt time.Duration) {
+func (m *Mover) Advance(a *agent.Agent, dt time.Duration) {
 	m.drop(a, func(t *trip) bool {
 		arrived := t.advance(a, dt)
 		if arrived {
@@ -92,7 +92,7 @@ func (m *Mover) Advance(a *core.Agent, dt time.Duration) {
 	})
 }
 
-func (t *trip) advance(a *core.Agent, dt time.Duration) (arrived bool) {
+func (t *trip) advance(a *agent.Agent, dt time.Duration) (arrived bool) {
 	if t.isErrand {
 		t.taken += min(dt, defaultTripTime)
 		return t.taken >= defaultTripTime

@@ -6,35 +6,35 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/btlua/btlua/engine"
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
 )
 
 // Service reads a table { start = function(req), cancel = function(req, why) }.
-func Service(h Host, given tree.Option) (core.Service, error) {
+func Service(h Host, given tree.Option) (agent.Service, error) {
 	what := "services." + given.Name
 	t, err := Record(given.Value, what, "start", "cancel")
 	if err != nil {
-		return core.Service{}, err
+		return agent.Service{}, err
 	}
-	s := &service{host: h, start: Field(t, "start"), cancel: Field(t, "cancel"), open: map[*core.Request]*lua.LTable{}}
+	s := &service{host: h, start: Field(t, "start"), cancel: Field(t, "cancel"), open: map[*agent.Request]*lua.LTable{}}
 	if s.start.Type() != lua.LTFunction {
-		return core.Service{}, Wrong(s.start, what+".start", "a function")
+		return agent.Service{}, Wrong(s.start, what+".start", "a function")
 	}
-	return core.Service{Start: s.begin, Cancel: s.end}, Function(s.cancel, what+".cancel")
+	return agent.Service{Start: s.begin, Cancel: s.end}, Function(s.cancel, what+".cancel")
 }
 
 // service panics with its Lua's errors, which core turns into errors of the node that asked.
 type service struct {
 	host          Host
 	start, cancel lua.LValue
-	open          map[*core.Request]*lua.LTable
+	open          map[*agent.Request]*lua.LTable
 }
 
 // begin makes req a plain table, so that a service can keep notes in it.
-func (s *service) begin(r *core.Request) {
+func (s *service) begin(r *agent.Request) {
 	arg, err := s.host.Export(r.Arg())
 	if err != nil {
 		panic(err)
@@ -57,7 +57,7 @@ func (s *service) begin(r *core.Request) {
 }
 
 // finish reports whether the result was in time.
-func (s *service) finish(L *lua.LState, r *core.Request) bool {
+func (s *service) finish(L *lua.LState, r *agent.Request) bool {
 	status, ok := value.FromLua(L.Get(2)).Status()
 	if !ok || status == engine.Running {
 		sandbox.Raise(L, Wrong(L.Get(2), "the status of a request", "bt.SUCCESS, bt.FAILURE or bt.BLOCKED"))
@@ -65,10 +65,10 @@ func (s *service) finish(L *lua.LState, r *core.Request) bool {
 	result, err := s.host.Import(L.Get(3))
 	Must(L, err)
 	delete(s.open, r)
-	return !errors.Is(r.Finish(status, result), core.ErrRequestOver)
+	return !errors.Is(r.Finish(status, result), agent.ErrRequestOver)
 }
 
-func (s *service) end(r *core.Request, why engine.Reason) {
+func (s *service) end(r *agent.Request, why engine.Reason) {
 	req, ok := s.open[r]
 	delete(s.open, r)
 	if !ok || s.cancel == lua.LNil {

@@ -7,8 +7,9 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/btlua/btlua/engine"
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/agent/save"
+	"github.com/btlua/btlua/luabind/internal/lua/problem"
 	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
 	"github.com/btlua/btlua/luabind/internal/tool/luahost"
@@ -37,8 +38,8 @@ func methods() map[string]luahost.Method {
 	}
 }
 
-func (s *testAgent) observe(e core.Event) {
-	if e.Kind != core.Step {
+func (s *testAgent) observe(e agent.Event) {
+	if e.Kind != agent.Step {
 		return
 	}
 	s.steps = append(s.steps, e.Event)
@@ -54,7 +55,7 @@ func (s *testAgent) tick(L *lua.LState) int {
 		sandbox.Raise(L, luahost.Wrong(L.Get(2), "the time step", "a number of seconds, 0 or more"))
 	}
 	var status engine.Status
-	faults := s.runLeaves(L, func(a *core.Agent) (err error) {
+	faults := s.runLeaves(L, func(a *agent.Agent) (err error) {
 		s.updates++
 		s.mover.Advance(a, tree.Seconds(seconds))
 		status, err = a.Tick(tree.Seconds(seconds))
@@ -64,10 +65,12 @@ func (s *testAgent) tick(L *lua.LState) int {
 	return 1 + pushFaults(L, faults)
 }
 
-func (s *testAgent) halt(L *lua.LState) int { return pushFaults(L, s.runLeaves(L, (*core.Agent).Halt)) }
+func (s *testAgent) halt(L *lua.LState) int {
+	return pushFaults(L, s.runLeaves(L, (*agent.Agent).Halt))
+}
 
 // runLeaves runs the agent's leaves, and returns their errors. A failed check among them is raised.
-func (s *testAgent) runLeaves(L *lua.LState, run func(*core.Agent) error) (faults core.Errors) {
+func (s *testAgent) runLeaves(L *lua.LState, run func(*agent.Agent) error) (faults problem.List) {
 	var err error
 	s.nested(L, func() {
 		s.steps, s.active = s.steps[:0], append(s.active, s)
@@ -90,7 +93,7 @@ func (s *testAgent) runLeaves(L *lua.LState, run func(*core.Agent) error) (fault
 	return faults
 }
 
-func pushFaults(L *lua.LState, faults core.Errors) int {
+func pushFaults(L *lua.LState, faults problem.List) int {
 	if faults == nil {
 		return 0
 	}

@@ -5,7 +5,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
 	"github.com/btlua/btlua/luabind/internal/tool/luahost"
 )
@@ -47,4 +47,4 @@ func (s *testAgent) Import(v lua.LValue) (value.Value, error) {
 
 func (s *testAgent) Export(v value.Value) (lua.LValue, error) { return v.Lua(), nil }
 
-func (s *testAgent) Agent(*core.Agent) *luahost.Agent { return s.handle }
+func (s *testAgent) Agent(*agent.Agent) *luahost.Agent { return s.handle }

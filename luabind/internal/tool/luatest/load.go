@@ -9,7 +9,8 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent"
+	"github.com/btlua/btlua/luabind/internal/lua/problem"
 	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
@@ -24,7 +25,7 @@ func (s *suite) newAgent(L *lua.LState) int {
 	given, err := luahost.Record(L.Get(2), "the options of t.agent", "seed", "blackboard", "host", "services", "stubs", "modules")
 	luahost.Must(L, err)
 	a := &testAgent{suite: s, stubs: map[*tree.Node]stubCalls{}}
-	var program *core.Program
+	var program *agent.Program
 	s.nested(L, func() { program, err = a.load(L.Get(1), given) })
 	var work, bytes, nodes int
 	if program != nil {
@@ -40,8 +41,8 @@ func (s *suite) newAgent(L *lua.LState) int {
 	return 1
 }
 
-func (s *testAgent) load(what lua.LValue, given *lua.LTable) (program *core.Program, err error) {
-	options := core.Options{Limits: limits(), Trace: s.observe, Print: func(_ *core.Agent, line string) { s.Print(line) }}
+func (s *testAgent) load(what lua.LValue, given *lua.LTable) (program *agent.Program, err error) {
+	options := agent.Options{Limits: limits(), Trace: s.observe, Print: func(_ *agent.Agent, line string) { s.Print(line) }}
 	if options.Services, err = s.services(luahost.Field(given, "services")); err != nil {
 		return nil, err
 	}
@@ -65,20 +66,20 @@ func (s *testAgent) load(what lua.LValue, given *lua.LTable) (program *core.Prog
 	if root, err = stubbed(root, stubs); err != nil {
 		return nil, err
 	}
-	return s.script.Program(root, options)
+	return agent.FromScript(s.script, root, options)
 }
 
-func (s *testAgent) loadFile(file string, options core.Options, stubs []tree.Option) (*core.Program, error) {
+func (s *testAgent) loadFile(file string, options agent.Options, stubs []tree.Option) (*agent.Program, error) {
 	file = path.Clean(file)
 	if !fs.ValidPath(file) {
 		return nil, fmt.Errorf("%s lies outside the test's folder; put the test beside the tree, or above it", file)
 	}
 	if _, failure := s.script.Folder.Chunk(file); failure != nil { // which refuses a link on the way
-		return nil, &core.Error{File: failure.File, Line: failure.Line, Message: failure.Message}
+		return nil, &problem.Error{File: failure.File, Line: failure.Line, Message: failure.Message}
 	}
 	dir, _ := path.Split(file)
 	options.Prefix = s.Prefix + dir
-	program, err := core.Load(s.Folder, file, options)
+	program, err := agent.Load(s.Folder, file, options)
 	if err != nil {
 		return nil, err
 	}
@@ -111,9 +112,9 @@ func stubbed(root *tree.Node, stubs []tree.Option) (_ *tree.Node, err error) {
 	return root, nil
 }
 
-func (s *testAgent) services(v lua.LValue) (map[string]core.Service, error) {
+func (s *testAgent) services(v lua.LValue) (map[string]agent.Service, error) {
 	fields, err := luahost.Named(v, "services")
-	services := map[string]core.Service{}
+	services := map[string]agent.Service{}
 	for _, field := range fields {
 		if field.Value == (moverMark{}) {
 			s.moves, services[field.Name] = true, s.mover.Service()
@@ -124,7 +125,7 @@ func (s *testAgent) services(v lua.LValue) (map[string]core.Service, error) {
 	return services, err
 }
 
-func (s *testAgent) spawn(program *core.Program, given *lua.LTable) error {
+func (s *testAgent) spawn(program *agent.Program, given *lua.LTable) error {
 	seed := lua.LNumber(defaultSeed)
 	if v := luahost.Field(given, "seed"); v != lua.LNil {
 		var ok bool
@@ -137,7 +138,7 @@ func (s *testAgent) spawn(program *core.Program, given *lua.LTable) error {
 		s.hosts[t] = true
 	}
 	s.used.agents++
-	agent, err := program.NewAgentWithID(s.used.agents, core.AgentOptions{Seed: uint64(int64(seed)), Host: value.FromLua(object)})
+	agent, err := program.NewAgentWithID(s.used.agents, agent.AgentOptions{Seed: uint64(int64(seed)), Host: value.FromLua(object)})
 	if err != nil {
 		return err
 	}

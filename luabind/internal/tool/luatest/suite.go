@@ -9,9 +9,10 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/btlua/btlua/luabind/internal/agent/core"
 	"github.com/btlua/btlua/luabind/internal/host"
+	"github.com/btlua/btlua/luabind/internal/lua/problem"
 	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
+	"github.com/btlua/btlua/luabind/internal/mod"
 	"github.com/btlua/btlua/luabind/internal/mod/source"
 )
 
@@ -23,7 +24,7 @@ type Options struct {
 	// Print gets each printed line.
 	Print func(line string)
 	// Result gets each case, with a nil failure if it passed.
-	Result func(name string, failure *core.Error)
+	Result func(name string, failure *problem.Error)
 	// Coverage may be nil.
 	Coverage *Coverage
 }
@@ -37,7 +38,7 @@ func limits() sandbox.Limits {
 type suite struct {
 	Options
 	ctx    context.Context
-	script *core.Script
+	script *mod.Script
 
 	cases   []testCase
 	started bool // the file has run to its end
@@ -45,7 +46,7 @@ type suite struct {
 	hosts   map[*lua.LTable]bool
 	active  []*testAgent // those in an update, outermost first
 
-	leafError      *core.Error // the latest of the running case
+	leafError      *problem.Error // the latest of the running case
 	heapAtStart    uint64
 	uncheckedBytes int // bytes allocated since the heap was looked at
 }
@@ -62,14 +63,14 @@ func Run(ctx context.Context, options Options) error {
 	if err != nil {
 		return err
 	}
-	s.script = core.NewScript(source.NewFolder(s.Folder, ".", s.Prefix, limits()), binding, limits(), s.Print)
+	s.script = mod.NewScript(source.NewFolder(s.Folder, ".", s.Prefix, limits()), binding, limits(), s.Print)
 	s.script.Loader.Provide("bt.test", s.module)
 	if _, failure := s.script.Run(s.File); failure != nil {
 		return failure
 	}
 	s.started = true
 	if s.cases == nil {
-		return &core.Error{File: s.Prefix + s.File, Line: 1, Message: `the file has no test; declare one with require("bt.test").case(name, function)`}
+		return &problem.Error{File: s.Prefix + s.File, Line: 1, Message: `the file has no test; declare one with require("bt.test").case(name, function)`}
 	}
 	for _, c := range s.cases {
 		if ctx.Err() == nil {
@@ -79,7 +80,7 @@ func Run(ctx context.Context, options Options) error {
 	return nil
 }
 
-func (s *suite) runCase(c testCase) *core.Error {
+func (s *suite) runCase(c testCase) *problem.Error {
 	vm := s.script.VM
 	vm.BeginLoad()
 	vm.BeginCall()
@@ -88,7 +89,7 @@ func (s *suite) runCase(c testCase) *core.Error {
 	if raised == nil {
 		return nil
 	}
-	failure := core.Raised(raised)
+	failure := mod.Raised(raised)
 	if e := s.leafError; e != nil && (e.File != failure.File || e.Line != failure.Line) && !strings.Contains(failure.Message, e.Message) {
 		failure.Message += fmt.Sprintf("; before that, a leaf failed at %s:%d: %s", e.File, e.Line, e.Message)
 	}

@@ -4,7 +4,8 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent"
+	"github.com/btlua/btlua/luabind/internal/lua/problem"
 	"github.com/btlua/btlua/luabind/internal/lua/words"
 )
 
@@ -14,7 +15,7 @@ const maxMessages = 3
 // errorCounter counts the scripts' errors over all agents and updates, so that each is shown once.
 type errorCounter struct {
 	total   int
-	unshown []*core.Error
+	unshown []*problem.Error
 	sites   []*errorSite
 	byNode  map[siteKey]*errorSite
 }
@@ -26,13 +27,13 @@ type siteKey struct {
 
 type errorSite struct {
 	siteKey
-	shown  []*core.Error
+	shown  []*problem.Error
 	hidden int
 }
 
 // observe counts an error, and queues it to be shown unless it repeats an earlier one.
-func (c *errorCounter) observe(e core.Event) {
-	if e.Kind != core.Failed {
+func (c *errorCounter) observe(e agent.Event) {
+	if e.Kind != agent.Failed {
 		return
 	}
 	c.total++
@@ -45,7 +46,7 @@ func (c *errorCounter) observe(e core.Event) {
 		}
 		c.byNode[key], c.sites = p, append(c.sites, p)
 	}
-	isSame := func(shown *core.Error) bool { return shown.Message == e.Err.Message }
+	isSame := func(shown *problem.Error) bool { return shown.Message == e.Err.Message }
 	if len(p.shown) == maxMessages || len(p.shown) > 0 && e.Err.Repeats > 0 || slices.ContainsFunc(p.shown, isSame) {
 		p.hidden++
 		return
@@ -55,22 +56,22 @@ func (c *errorCounter) observe(e core.Event) {
 
 // has reports whether an error at the line of err was noted already.
 func (c *errorCounter) has(err error) bool {
-	var e *core.Error
+	var e *problem.Error
 	return errors.As(err, &e) && slices.ContainsFunc(c.sites, func(p *errorSite) bool { return p.file == e.File && p.line == e.Line })
 }
 
 // takeUnshown returns the errors that have not been shown yet.
-func (c *errorCounter) takeUnshown() []*core.Error {
+func (c *errorCounter) takeUnshown() []*problem.Error {
 	unshown := c.unshown
 	c.unshown = nil
 	return unshown
 }
 
 // takeRepeats returns a line for each site with errors that were not shown, and resets the counts.
-func (c *errorCounter) takeRepeats() (counts []*core.Error) {
+func (c *errorCounter) takeRepeats() (counts []*problem.Error) {
 	for _, p := range c.sites {
 		if p.hidden > 0 {
-			counts = append(counts, &core.Error{File: p.file, Line: p.line, Path: p.path, Message: "this failed " + words.Count(p.hidden, "more time")})
+			counts = append(counts, &problem.Error{File: p.file, Line: p.line, Path: p.path, Message: "this failed " + words.Count(p.hidden, "more time")})
 		}
 	}
 	c.sites, c.byNode = nil, nil

@@ -10,9 +10,9 @@ import (
 	"slices"
 
 	"github.com/btlua/btlua/engine"
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/lua/suggest"
-	"github.com/btlua/btlua/luabind/internal/mod/outline"
+	"github.com/btlua/btlua/luabind/internal/lua/words"
 	"github.com/btlua/btlua/luabind/internal/tool/explain"
 	"github.com/btlua/btlua/luabind/internal/tool/session"
 	"github.com/btlua/btlua/luabind/internal/tool/view"
@@ -66,9 +66,9 @@ func (p *runner) fail(err error) {
 	}
 }
 
-func (p *runner) print(_ *core.Agent, line string) {
+func (p *runner) print(_ *agent.Agent, line string) {
 	if !p.RawPrint {
-		line = outline.PrintableLines(line)
+		line = words.PrintableLines(line)
 	}
 	fmt.Fprintln(p.out, line)
 }
@@ -139,7 +139,7 @@ func (r *run) runToEnd(ctx context.Context) {
 		}
 		_ = r.out.Flush() // Run gets the same error at its end
 		if ticks == 0 {
-			r.closeAgents(func(a *core.Agent) bool { return a.Status() != engine.Running && a.Status() != 0 }, false)
+			r.closeAgents(func(a *agent.Agent) bool { return a.Status() != engine.Running && a.Status() != 0 }, false)
 		}
 	}
 	remark := ""
@@ -179,8 +179,8 @@ func (r *run) update() bool {
 
 // closeAgents closes the agents for which isOver is true. Without showHalts, only what their stop hooks print is
 // shown.
-func (r *run) closeAgents(isOver func(*core.Agent) bool, showHalts bool) {
-	var leaving []*core.Agent
+func (r *run) closeAgents(isOver func(*agent.Agent) bool, showHalts bool) {
+	var leaving []*agent.Agent
 	for a := range r.game.Program.EachAgent() {
 		if isOver(a) {
 			r.statuses[a.Status()]++
@@ -214,7 +214,7 @@ func (r *run) showErrors() {
 }
 
 func (r *run) close(remark string, showHalts bool) {
-	r.closeAgents(func(*core.Agent) bool { return true }, showHalts)
+	r.closeAgents(func(*agent.Agent) bool { return true }, showHalts)
 	total := r.errors.total
 	for _, err := range r.errors.takeRepeats() {
 		r.fail(err)

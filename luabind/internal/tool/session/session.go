@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/btlua/btlua/engine"
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
 	"github.com/btlua/btlua/luabind/internal/tool/luahost"
 	"github.com/btlua/btlua/luabind/internal/tool/world"
@@ -22,7 +22,7 @@ type Plan struct {
 	// Tree and World are paths. With no World, the one beside the tree is used if it exists.
 	Tree, World string
 	// Options are the program's, but for its modules and services.
-	Options core.Options
+	Options agent.Options
 	// Ordered uses one worker if leaves can call the world, whose answers may depend on their order.
 	Ordered bool
 
@@ -39,7 +39,7 @@ func (p Plan) WorldPath() string { return cmp.Or(p.World, world.Beside(p.Tree)) 
 
 // Session is a loaded tree with its world and its agents.
 type Session struct {
-	Program *core.Program
+	Program *agent.Program
 	World   *world.World
 	// Step is the time step. Ticks is the number of updates that was asked for, or 0.
 	Step  time.Duration
@@ -47,7 +47,7 @@ type Session struct {
 
 	plan      Plan
 	mover     *luahost.Mover // nil if the world moves the agents
-	preparing *core.Agent
+	preparing *agent.Agent
 }
 
 // Open loads the world and the tree, and spawns the agents.
@@ -65,12 +65,12 @@ func Open(ctx context.Context, plan Plan) (_ *Session, err error) {
 			return nil, cmp.Or(err, ctx.Err())
 		}
 	}
-	if s.Program, err = core.Load(os.DirFS(filepath.Dir(plan.Tree)), filepath.Base(plan.Tree), s.options()); err != nil {
+	if s.Program, err = agent.Load(os.DirFS(filepath.Dir(plan.Tree)), filepath.Base(plan.Tree), s.options()); err != nil {
 		return nil, err
 	}
 	s.World.Program = s.Program
 	for i, object := range hosts {
-		if _, err := s.Program.NewAgent(core.AgentOptions{Seed: plan.Seed + uint64(i), Host: object}); cmp.Or(err, ctx.Err()) != nil {
+		if _, err := s.Program.NewAgent(agent.AgentOptions{Seed: plan.Seed + uint64(i), Host: object}); cmp.Or(err, ctx.Err()) != nil {
 			return nil, cmp.Or(err, ctx.Err())
 		}
 	}
@@ -78,10 +78,10 @@ func Open(ctx context.Context, plan Plan) (_ *Session, err error) {
 	return s, nil
 }
 
-func (s *Session) options() core.Options {
+func (s *Session) options() agent.Options {
 	options := s.plan.Options
 	prefix, _ := filepath.Split(s.plan.Tree)
-	options.Prefix, options.Modules, options.Services = filepath.ToSlash(prefix), s.World.Modules, map[string]core.Service{}
+	options.Prefix, options.Modules, options.Services = filepath.ToSlash(prefix), s.World.Modules, map[string]agent.Service{}
 	if _, ok := s.World.Services["move"]; !ok {
 		s.mover = &luahost.Mover{}
 		options.Services["move"] = s.mover.Service()
@@ -107,7 +107,7 @@ func (s *Session) print(line string) {
 			options.Print(s.preparing, line)
 		}
 		if options.Trace != nil {
-			options.Trace(core.Event{Kind: core.Printed, Event: engine.Event{Node: -1}, Agent: s.preparing, Text: line})
+			options.Trace(agent.Event{Kind: agent.Printed, Event: engine.Event{Node: -1}, Agent: s.preparing, Text: line})
 		}
 	}
 	if s.Program == nil || s.Program.Concurrent() {
@@ -149,7 +149,7 @@ func (s *Session) Prepare(n int) error {
 }
 
 // Reload is the program's Reload.
-func (s *Session) Reload() (core.Migration, error) {
+func (s *Session) Reload() (agent.Migration, error) {
 	migration, err := s.Program.Reload()
 	if err == nil {
 		s.place()

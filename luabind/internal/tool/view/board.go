@@ -1,6 +1,6 @@
 package view
 
-import "github.com/btlua/btlua/luabind/internal/agent/core"
+import "github.com/btlua/btlua/luabind/internal/agent"
 
 // maxBoardBytes bounds the names and values of one frame's blackboard.
 const maxBoardBytes = 64 << 10
@@ -14,7 +14,7 @@ type entry struct {
 }
 
 // appendBoard also returns how many keys did not fit.
-func appendBoard(entries []entry, a *core.Agent) (_ []entry, unshown int) {
+func appendBoard(entries []entry, a *agent.Agent) (_ []entry, unshown int) {
 	const overhead = 24 // of an entry in JSON
 	board, size := a.Blackboard(), 0
 	for i, e := range board {

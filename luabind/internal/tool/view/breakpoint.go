@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/btlua/btlua/engine"
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/mod"
 )
 
 // The moments in a node's run at which a breakpoint can pause.
@@ -81,7 +81,7 @@ func (s *session) listBreakpoints() []breakpoint {
 }
 
 // moveBreakpoints carries them from an old tree to the nodes that have the same paths now.
-func (s *session) moveBreakpoints(old []*core.Site) {
+func (s *session) moveBreakpoints(old []*mod.Site) {
 	byPath := map[string]moments{}
 	for node, on := range s.breakpoints {
 		byPath[old[node].Path()] = on

@@ -2,7 +2,8 @@ package view
 
 import (
 	"github.com/btlua/btlua/engine"
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent"
+	"github.com/btlua/btlua/luabind/internal/mod"
 )
 
 // maxSteps bounds a frame's steps. Interruptions, errors and the like get as many again.
@@ -37,11 +38,11 @@ type step struct {
 }
 
 // record gets the events of the picked agent.
-func (s *session) record(e core.Event) {
+func (s *session) record(e agent.Event) {
 	switch e.Kind {
-	case core.Updated:
+	case agent.Updated:
 		s.finishFrame(false)
-	case core.Step:
+	case agent.Step:
 		s.checkBreakpoint(e.Event)
 		if len(s.draft.Steps) < maxSteps || e.Type == engine.Aborted {
 			s.note(describe(e))
@@ -62,7 +63,7 @@ func (s *session) note(what step) {
 }
 
 // describe gives no Type to an event that the page does not know.
-func describe(e core.Event) step {
+func describe(e agent.Event) step {
 	node, cause := e.Node, e.Cause
 	d := step{Node: &node}
 	if e.Status != 0 {
@@ -72,26 +73,26 @@ func describe(e core.Event) step {
 		d.Reason = e.Reason.String()
 	}
 	switch e.Kind {
-	case core.Step:
+	case agent.Step:
 		if d.Type = e.Type.String(); e.Type == engine.Aborted && cause >= 0 {
 			d.Cause = &cause
 		}
-	case core.Delivered:
+	case agent.Delivered:
 		d = step{Type: "delivered", Name: label(e.Text), Text: show(e.Value).text}
-	case core.Requested:
+	case agent.Requested:
 		d.Type, d.Name, d.Text = "requested", label(e.Text), show(e.Value).text
-	case core.Answered:
+	case agent.Answered:
 		d.Type, d.Name, d.Text = "answered", label(e.Text), show(e.Value).text
-	case core.Cancelled:
+	case agent.Cancelled:
 		d.Type, d.Name = "cancelled", label(e.Text)
-	case core.Printed:
+	case agent.Printed:
 		d.Type, d.Text = "printed", clip(e.Text, maxValueBytes)
-	case core.Failed, core.Ignored:
+	case agent.Failed, agent.Ignored:
 		d.Type, d.Text, d.File, d.Line = "error", clip(e.Err.Message, maxValueBytes), e.Err.File, e.Err.Line
-		if e.Kind == core.Ignored {
+		if e.Kind == agent.Ignored {
 			d.Type = "ignored"
 		}
-	case core.Restored:
+	case agent.Restored:
 		d = step{Type: "restored"}
 	}
 	return d
@@ -119,7 +120,7 @@ func (s *session) finishFrame(between bool) {
 }
 
 // appendRunning appends the running nodes from site down, in pre-order.
-func appendRunning(nodes []int, a *core.Agent, site *core.Site) []int {
+func appendRunning(nodes []int, a *agent.Agent, site *mod.Site) []int {
 	if running, _ := a.Inspect(site.Index); !running {
 		return nodes
 	}

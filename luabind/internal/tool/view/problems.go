@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/btlua/btlua/luabind"
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/lua/problem"
 )
 
 const (
@@ -14,8 +14,8 @@ const (
 	recountEvery = 30
 )
 
-// problem is the latest error at one place. One that the game reported has no Agent.
-type problem struct {
+// shownProblem is the latest error at one place. One that the game reported has no Agent.
+type shownProblem struct {
 	File    string `json:"file"`
 	Line    int    `json:"line"`
 	Message string `json:"message"`
@@ -33,8 +33,8 @@ type place struct {
 // problems lists the errors of all agents, however many repeat them. Past maxProblems places,
 // further ones are left out.
 type problems struct {
-	reported []problem
-	raised   []problem
+	reported []shownProblem
+	raised   []shownProblem
 	index    map[place]int // in raised
 	changed  bool
 	wait     int // calls of due until a change is published
@@ -42,7 +42,7 @@ type problems struct {
 
 func (p *problems) clear() { *p = problems{changed: true} }
 
-func (p *problems) add(e *core.Error, update int64) {
+func (p *problems) add(e *problem.Error, update int64) {
 	at := place{e.File, e.Line, e.Node}
 	i, known := p.index[at]
 	if !known {
@@ -54,7 +54,7 @@ func (p *problems) add(e *core.Error, update int64) {
 		}
 		node := e.Node
 		i, p.wait = len(p.raised), 0
-		p.index[at], p.raised = i, append(p.raised, problem{File: e.File, Line: e.Line, Node: &node})
+		p.index[at], p.raised = i, append(p.raised, shownProblem{File: e.File, Line: e.Line, Node: &node})
 	}
 	latest := &p.raised[i]
 	latest.Message, latest.Agent, latest.Update = clip(e.Message, maxValueBytes), e.Agent.ID(), update
@@ -67,7 +67,7 @@ func (p *problems) report(err error) {
 	p.reported, p.changed, p.wait = appendReported(nil, err), true, 0
 }
 
-func appendReported(list []problem, err error) []problem {
+func appendReported(list []shownProblem, err error) []shownProblem {
 	if err == nil || len(list) == maxProblems {
 		return list
 	}
@@ -77,10 +77,10 @@ func appendReported(list []problem, err error) []problem {
 		}
 		return list
 	}
-	found := problem{Message: err.Error(), Count: 1}
+	found := shownProblem{Message: err.Error(), Count: 1}
 	if e := new(luabind.Error); errors.As(err, &e) {
 		found.File, found.Line, found.Message = e.File, e.Line, e.Message
-	} else if e := new(core.Error); errors.As(err, &e) {
+	} else if e := new(problem.Error); errors.As(err, &e) {
 		found.File, found.Line, found.Message = e.File, e.Line, e.Message
 	}
 	found.Message = clip(found.Message, maxValueBytes)
@@ -88,10 +88,10 @@ func appendReported(list []problem, err error) []problem {
 }
 
 // due returns the list if it is time to publish it.
-func (p *problems) due() ([]problem, bool) {
+func (p *problems) due() ([]shownProblem, bool) {
 	if p.wait = max(p.wait-1, 0); !p.changed || p.wait > 0 {
 		return nil, false
 	}
 	p.changed, p.wait = false, recountEvery
-	return append([]problem{}, slices.Concat(p.reported, p.raised)...), true
+	return append([]shownProblem{}, slices.Concat(p.reported, p.raised)...), true
 }

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/btlua/btlua/luabind"
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent"
 )
 
 // The nodes of sentry, in pre-order.
@@ -42,7 +42,7 @@ type rig struct {
 	// The latest messages of each kind, and all frames since the tree.
 	tree     treeMessage
 	state    state
-	problems []problem
+	problems []shownProblem
 	frames   []frame
 }
 
@@ -58,7 +58,7 @@ func newRig(t testing.TB, tree string, agents int, options Options) *rig {
 			t.Fatal(err)
 		}
 	}
-	r.Viewer = New((*core.Program)(r.program), options)
+	r.Viewer = New((*agent.Program)(r.program), options)
 	r.url = "http://localhost/" + r.Path()
 	t.Cleanup(func() { r.Close() })
 	return r
@@ -98,7 +98,7 @@ func (r *rig) catchUp() {
 			case "event: state":
 				r.state = decode[state](r, data)
 			case "event: problems":
-				r.problems = decode[[]problem](r, data)
+				r.problems = decode[[]shownProblem](r, data)
 			default:
 				r.frames = append(r.frames, decode[frame](r, data))
 			}

@@ -3,24 +3,25 @@ package view
 import (
 	"fmt"
 
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent"
+	"github.com/btlua/btlua/luabind/internal/mod"
 )
 
 // session is the viewer's side on the program's goroutine. It is attached while a browser is connected.
 type session struct {
-	program  *core.Program
+	program  *agent.Program
 	feed     *feed
 	readOnly bool
 	pace     pace
 	stop     func() // ends Program.Listen; nil while detached
 
-	sites     []*core.Site // of the tree that was published
-	tree      int          // its version
-	observers []int        // and the gates that go on reading their facts
+	sites     []*mod.Site // of the tree that was published
+	tree      int         // its version
+	observers []int       // and the gates that go on reading their facts
 
-	agent *core.Agent // the picked one, if it is watched
-	id    int         // its ID, also while it is not
-	draft frame       // what has happened since the last frame
+	agent *agent.Agent // the picked one, if it is watched
+	id    int          // its ID, also while it is not
+	draft frame        // what has happened since the last frame
 
 	breakpoints map[int]moments
 	hit         *hit
@@ -41,7 +42,7 @@ type state struct {
 	Hit         *hit         `json:"hit,omitempty"`
 }
 
-func newSession(program *core.Program, f *feed, readOnly bool) *session {
+func newSession(program *agent.Program, f *feed, readOnly bool) *session {
 	return &session{program: program, feed: f, readOnly: readOnly, pace: pace{speed: 1}, draft: newDraft()}
 }
 
@@ -72,7 +73,7 @@ func (s *session) leaveProgram() {
 }
 
 // switchTo goes on with another program, from its update 0.
-func (s *session) switchTo(program *core.Program) {
+func (s *session) switchTo(program *agent.Program) {
 	if s.stop != nil {
 		s.stop()
 		s.follow(nil)
@@ -83,11 +84,11 @@ func (s *session) switchTo(program *core.Program) {
 }
 
 // hear gets what the program says about all its agents.
-func (s *session) hear(e core.Event) {
+func (s *session) hear(e agent.Event) {
 	switch e.Kind {
-	case core.Failed:
+	case agent.Failed:
 		s.problems.add(e.Err, s.pace.update)
-	case core.Reloaded:
+	case agent.Reloaded:
 		s.syncTree()
 	}
 }
@@ -109,7 +110,7 @@ func (s *session) publish() {
 	}
 }
 
-func (s *session) find(id int) (*core.Agent, error) {
+func (s *session) find(id int) (*agent.Agent, error) {
 	for a := range s.program.EachAgent() {
 		if a.ID() == id {
 			return a, nil
@@ -128,7 +129,7 @@ func (s *session) pick(id int) error {
 
 // followNearest picks the agent that was picked before, else the one after it, else the last.
 func (s *session) followNearest() {
-	var nearest *core.Agent
+	var nearest *agent.Agent
 	for nearest = range s.program.EachAgent() {
 		if nearest.ID() >= s.id {
 			break
@@ -138,7 +139,7 @@ func (s *session) followNearest() {
 }
 
 // follow moves the watch to a, which may be nil.
-func (s *session) follow(a *core.Agent) {
+func (s *session) follow(a *agent.Agent) {
 	if old := s.agent; old != nil {
 		if old.Watch(nil); old.Closed() {
 			s.note(step{Type: "closed"})

@@ -8,6 +8,7 @@ import (
 
 	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/words"
 	"github.com/btlua/btlua/luabind/internal/mod/outline"
 )
 
@@ -26,7 +27,7 @@ func clip(text string, size int) string {
 }
 
 // label makes a name fit for one line. One with invisible characters is quoted.
-func label(name string) string { return outline.Printable(clip(name, maxLabelBytes)) }
+func label(name string) string { return words.Printable(clip(name, maxLabelBytes)) }
 
 // shown is a value as Lua source. Unless it is inexact, parseValue reads it back.
 type shown struct {

@@ -5,8 +5,9 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/mod"
 )
 
 // treeMessage describes the tree. Everything else names a node by its place in Nodes, which is pre-order.
@@ -67,7 +68,7 @@ func plainNames(names []string) []string {
 	return slices.DeleteFunc(append([]string{}, names...), func(name string) bool { return label(name) != name })
 }
 
-func describeNode(p *core.Program, site *core.Site) node {
+func describeNode(p *agent.Program, site *mod.Site) node {
 	info, source := p.Node(site.Index), site.Source
 	n := node{
 		Parent: info.Parent, Kind: site.Kind, Name: label(site.Name), File: source.File, Line: source.Line,

@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent"
 )
 
 // Options configure a Viewer. The zero value is safe.
@@ -33,7 +33,7 @@ type Viewer struct {
 }
 
 // New makes a viewer of program. It does nothing until a browser connects.
-func New(program *core.Program, options Options) *Viewer {
+func New(program *agent.Program, options Options) *Viewer {
 	f := newFeed()
 	return &Viewer{
 		door:    door{token: cmp.Or(options.Token, randomToken()), hosts: slices.Clone(options.Hosts), readOnly: options.ReadOnly},
@@ -76,7 +76,7 @@ func (v *Viewer) Paused() bool { return v.session.pace.isPaused() }
 
 // Switch shows another program in place of the present one, and ends a hold. The browsers stay
 // connected, and keep their pause, speed, agent ID and the breakpoints whose paths it has.
-func (v *Viewer) Switch(program *core.Program) { v.session.switchTo(program) }
+func (v *Viewer) Switch(program *agent.Program) { v.session.switchTo(program) }
 
 // Report shows an error that did not come from an update, such as that of a failed Program.Reload.
 // It stays until the next Report, which may be of nil, or the next reload that works.

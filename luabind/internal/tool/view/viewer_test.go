@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/btlua/btlua/luabind"
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent"
 )
 
 func TestAnEditLeadsToAnInterruptionWithItsCause(t *testing.T) {
@@ -157,7 +157,7 @@ func TestASwitchKeepsTheBrowsersControls(t *testing.T) {
 	r.Hold("it broke")
 	r.Report(errors.New("why it broke"))
 	r.program = newRig(t, strings.NewReplacer("    patrol,", "bt.fail {}, patrol,", "amount = 1", "amount = {}").Replace(sentry), 2, Options{}).program
-	r.Switch((*core.Program)(r.program))
+	r.Switch((*agent.Program)(r.program))
 	r.frame()
 	if s := r.state; !s.Paused || s.Hold != "" || s.Speed != 2 || s.Breakpoints[0].Node != patrol+1 || len(r.problems) != 0 {
 		t.Errorf("the state is %+v, with %+v", s, r.problems)

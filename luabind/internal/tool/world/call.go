@@ -7,9 +7,11 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent"
+	"github.com/btlua/btlua/luabind/internal/lua/problem"
 	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/mod"
 	"github.com/btlua/btlua/luabind/internal/tool/luahost"
 )
 
@@ -53,7 +55,7 @@ func (w *World) call(fn lua.LValue, args ...lua.LValue) ([]lua.LValue, error) {
 		return slices.Clone(results), nil
 	}
 	if failure.Limit != "" {
-		w.broken = core.Raised(failure)
+		w.broken = mod.Raised(failure)
 	}
 	return nil, failure
 }
@@ -91,11 +93,11 @@ func (w *World) checkMemory() {
 }
 
 // withPosition converts err. If it has no position, it gets that of the world's last statement.
-func (w *World) withPosition(err error) *core.Error {
+func (w *World) withPosition(err error) *problem.Error {
 	if raised := (*sandbox.Error)(nil); errors.As(err, &raised) && raised.File != "" {
-		return core.Raised(raised)
+		return mod.Raised(raised)
 	}
-	return &core.Error{File: w.returnsAt.File, Line: w.returnsAt.Line, Message: err.Error()}
+	return &problem.Error{File: w.returnsAt.File, Line: w.returnsAt.Line, Message: err.Error()}
 }
 
 // Call, Hook, Agent, Import and Export make a World a luahost.Host.
@@ -127,7 +129,7 @@ func (w *World) Hook(fn lua.LValue, args ...lua.LValue) error {
 	return err
 }
 
-func (w *World) Agent(a *core.Agent) *luahost.Agent {
+func (w *World) Agent(a *agent.Agent) *luahost.Agent {
 	if w.agents[a] == nil {
 		w.agents[a] = &luahost.Agent{Core: a, Host: w, Methods: w.methods}
 	}

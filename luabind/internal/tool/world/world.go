@@ -11,10 +11,12 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/btlua/btlua/luabind/internal/agent/core"
+	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/host"
+	"github.com/btlua/btlua/luabind/internal/lua/problem"
 	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/mod"
 	"github.com/btlua/btlua/luabind/internal/mod/source"
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
 	"github.com/btlua/btlua/luabind/internal/tool/luahost"
@@ -27,26 +29,26 @@ type World struct {
 	Ticks int
 
 	Modules  map[string]host.Module
-	Services map[string]core.Service
+	Services map[string]agent.Service
 
 	// Program is the program that calls the world. It is nil while that loads.
-	Program *core.Program
+	Program *agent.Program
 	// Stopwatch, if set, measures the calls into the world.
 	Stopwatch *Stopwatch
 
-	script       *core.Script
+	script       *mod.Script
 	root         *lua.LTable
 	host, update lua.LValue
 	returnsAt    sandbox.Frame // where the file returns
 	objects      map[*lua.LTable]*object
-	agents       map[*core.Agent]*luahost.Agent
+	agents       map[*agent.Agent]*luahost.Agent
 	methods      map[string]luahost.Method
 	callable     bool
 
 	mu        sync.Mutex
 	depth     int // of calls into the world
 	allocated int // bytes since the last checkMemory
-	broken    *core.Error
+	broken    *problem.Error
 }
 
 // Beside returns the path of the world that belongs to a tree's file, or "" if there is none.
@@ -66,8 +68,8 @@ func Load(path, treePath string, print func(line string)) (*World, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &World{objects: map[*lua.LTable]*object{}, agents: map[*core.Agent]*luahost.Agent{}, methods: map[string]luahost.Method{"halt": halt}}
-	w.script = core.NewScript(folderOf(treePath, limits), binding, limits, print)
+	w := &World{objects: map[*lua.LTable]*object{}, agents: map[*agent.Agent]*luahost.Agent{}, methods: map[string]luahost.Method{"halt": halt}}
+	w.script = mod.NewScript(folderOf(treePath, limits), binding, limits, print)
 	if info, err := os.Lstat(path); err == nil && info.Mode()&os.ModeSymlink != 0 {
 		if target, err := filepath.EvalSymlinks(path); err == nil {
 			path = target
@@ -75,7 +77,7 @@ func Load(path, treePath string, print func(line string)) (*World, error) {
 	}
 	chunk, failure := folderOf(path, limits).Chunk(filepath.Base(path))
 	if failure != nil {
-		return nil, core.Raised(failure)
+		return nil, mod.Raised(failure)
 	}
 	w.returnsAt = sandbox.Frame{File: chunk.Name, Line: 1}
 	if len(chunk.Body) > 0 {
@@ -86,7 +88,7 @@ func Load(path, treePath string, print func(line string)) (*World, error) {
 	vm.BeginLoad()
 	results, failure := vm.Call(w.script.Env.Function(chunk))
 	if failure != nil {
-		return nil, core.Raised(failure)
+		return nil, mod.Raised(failure)
 	}
 	if err := w.read(append(results, lua.LNil)[0]); err != nil {
 		return nil, w.withPosition(err)
@@ -123,7 +125,7 @@ func (w *World) read(result lua.LValue) (err error) {
 		return err
 	}
 	services, err := luahost.Named(luahost.Field(w.root, "services"), "services")
-	w.Services = map[string]core.Service{}
+	w.Services = map[string]agent.Service{}
 	for _, service := range services {
 		if w.Services[service.Name], err = luahost.Service(w, service); err != nil {
 			break
@@ -175,7 +177,7 @@ func (w *World) HostOf(id int) (object value.Value, err error) {
 func (w *World) HasUpdate() bool { return w.root != nil && w.update != lua.LNil }
 
 // Update runs the world's part of an agent's update n.
-func (w *World) Update(a *core.Agent, n int) error {
+func (w *World) Update(a *agent.Agent, n int) error {
 	if err := w.Hook(w.update, w.Agent(a), lua.LNumber(n)); err != nil {
 		return w.withPosition(err)
 	}

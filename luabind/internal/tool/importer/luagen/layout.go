@@ -3,7 +3,7 @@ package luagen
 import (
 	"strings"
 
-	"github.com/btlua/btlua/luabind/internal/mod/outline"
+	"github.com/btlua/btlua/luabind/internal/lua/words"
 )
 
 const (
@@ -110,9 +110,9 @@ func (p *printer) split(e *expr) string {
 func writeComments(b *strings.Builder, indent string, comments []string) {
 	for _, comment := range comments {
 		for _, line := range strings.Split(comment, "\n") {
-			line = outline.Printable(strings.TrimSpace(line))
+			line = words.Printable(strings.TrimSpace(line))
 			if strings.HasPrefix(line, "luacheck") {
-				line = outline.Quote(line)
+				line = words.LuaQuote(line)
 			}
 			if line != "" {
 				b.WriteString(indent + "-- " + line + "\n")

@@ -6,7 +6,6 @@ import (
 	"unicode"
 
 	"github.com/btlua/btlua/luabind/internal/lua/words"
-	"github.com/btlua/btlua/luabind/internal/mod/outline"
 )
 
 // namer hands out distinct names. It maps each taken name to the last suffix tried for it.
@@ -55,5 +54,5 @@ func field(table, key string) string {
 	if words.IsName(key) {
 		return table + "." + key
 	}
-	return table + "[" + outline.Quote(key) + "]"
+	return table + "[" + words.LuaQuote(key) + "]"
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/btlua/btlua/luabind/internal/lua/words"
-	"github.com/btlua/btlua/luabind/internal/mod/outline"
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
 	"github.com/btlua/btlua/luabind/internal/tool/importer/plan"
 )
@@ -115,7 +114,7 @@ func (p *placeholder) write(b *strings.Builder) {
 func (ps *placeholders) note(project *plan.Project) {
 	var names []string
 	for _, p := range ps.all {
-		names = append(names, outline.Printable(p.name))
+		names = append(names, words.Printable(p.name))
 		if p.role.isConstructor() {
 			project.Note(plan.Place{}, "the custom node %s acts as a %s until you fill it in", plan.Short(p.name), p.role)
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/btlua/btlua/luabind/internal/lua/words"
 	"github.com/btlua/btlua/luabind/internal/mod/outline"
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
 	"github.com/btlua/btlua/luabind/internal/tool/importer/plan"
@@ -83,7 +84,7 @@ func (w *treeWriter) node(n *plan.Node) *expr {
 	}
 	var e *expr
 	if n.Uses != nil {
-		e = atom("require " + outline.Quote(w.modules[n.Uses]))
+		e = atom("require " + words.LuaQuote(w.modules[n.Uses]))
 	} else {
 		e = w.call(n)
 	}
@@ -97,7 +98,7 @@ func (w *treeWriter) call(n *plan.Node) *expr {
 	var settings []item
 	var comments []string
 	if n.Name != "" {
-		settings = append(settings, item{"name = ", atom(outline.Quote(n.Name))})
+		settings = append(settings, item{"name = ", atom(words.LuaQuote(n.Name))})
 	}
 	owner := cmp.Or(n.Custom, functionWish(n.Name))
 	if n.NeedsFunction() {
@@ -156,7 +157,7 @@ func (w *treeWriter) value(l outline.Literal, n *plan.Node, wish string) *expr {
 		return atom(w.leaf(helper, wish, n))
 	case outline.TypeOpaque:
 		w.project.Note(n.Place, "a value that the source could not spell is now a string that describes it; replace it")
-		return atom(outline.Quote(l.Text))
+		return atom(words.LuaQuote(l.Text))
 	case outline.TypeStatus, outline.TypeVec:
 		w.usesBT = true
 	case outline.TypeTable:

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/btlua/btlua/luabind/internal/lua/words"
 	"github.com/btlua/btlua/luabind/internal/mod/outline"
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
 )
@@ -85,9 +86,9 @@ func Errorf(line int, format string, args ...any) error {
 func Short(s string) string {
 	const most = 60
 	if start := fmt.Sprintf("%.*s", most, s); start != s {
-		return outline.Quote(start) + "..."
+		return words.LuaQuote(start) + "..."
 	}
-	return outline.Quote(s)
+	return words.LuaQuote(s)
 }
 
 // StandIn returns the kind that a custom node acts as until it is filled in, going by its name.

@@ -1,0 +1,142 @@
+package agent
+
+import (
+	"cmp"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/btlua/btlua/engine"
+	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/mod"
+)
+
+func (w *Worker) tickAction(s *mod.Site, c context) engine.Status {
+	if s.Start.Lua != nil && c.Entering() && !w.beginLeaf(s) {
+		return engine.Failure
+	}
+	result, ok := w.call(s, &s.Tick, value.Value{}, false)
+	if ok && isRunning(result) {
+		return engine.Running
+	}
+	return w.conclude(s, result, ok)
+}
+
+// actionTicker is tickAction, with a short way for a compiled leaf that has had no error.
+// If it were inlined, the calls in its closure would not be.
+//
+//go:noinline
+func actionTicker(s *mod.Site) func(context, *Worker) engine.Status {
+	compiled := s.Tick.Compiled
+	if compiled == nil || s.Start.Lua != nil {
+		return func(c context, w *Worker) engine.Status { return w.tickAction(s, c) }
+	}
+	return func(c context, w *Worker) engine.Status {
+		if w.agent.hasFaults() {
+			return w.tickAction(s, c)
+		}
+		w.site = s
+		w.vm.BeginCall()
+		result, err := compiled.Run(&w.frame, value.Value{})
+		ok := err == nil && w.vm.Allocated() == w.charged || w.account(s, err, false)
+		if ok && isRunning(result) {
+			return engine.Running
+		}
+		return w.conclude(s, result, ok)
+	}
+}
+
+func isRunning(v value.Value) bool {
+	status, ok := v.Status()
+	return ok && status == engine.Running
+}
+
+// beginLeaf runs the start hook. If that fails, the run is over.
+func (w *Worker) beginLeaf(s *mod.Site) bool {
+	_, ok := w.call(s, &s.Start, value.Value{}, false)
+	if !ok {
+		w.endLeaf(s, "error")
+	}
+	return ok
+}
+
+// conclude ends a run with what its function returned, or with its error if it was not ok.
+func (w *Worker) conclude(s *mod.Site, result value.Value, ok bool) engine.Status {
+	status, isStatus := result.Status()
+	truth, isBool := result.Bool()
+	switch {
+	case !ok:
+	case isStatus && status != engine.Running:
+	case truth || result.IsNone():
+		status = engine.Success
+	case isBool:
+		status = engine.Failure
+	default:
+		ok = false
+		w.fail(s, resultError(s, result), false)
+	}
+	if !ok {
+		w.endLeaf(s, "error")
+		return engine.Failure
+	}
+	w.endLeaf(s, status.String())
+	return status
+}
+
+// endLeaf runs the stop hook and forgets c.mem.
+func (w *Worker) endLeaf(s *mod.Site, why string) {
+	if s.Stop.Lua != nil {
+		w.vm.Reserve()
+		w.call(s, &s.Stop, stopReasons[why], false)
+	}
+	cells := w.agent.self.Slots.Cells
+	for i := s.MemFrom; i < s.MemTo; i++ {
+		cells[i] = value.Cell{}
+	}
+}
+
+// stopReasons holds each why as a value, made once. It is never written.
+var stopReasons = func() map[string]value.Value {
+	reasons := map[string]value.Value{"error": value.String("error")}
+	for _, status := range []engine.Status{engine.Success, engine.Failure, engine.Blocked} {
+		reasons[status.String()] = value.String(status.String())
+	}
+	for why := engine.HaltLowerPriority; why <= engine.HaltReload; why++ {
+		reasons[why.String()] = value.String(why.String())
+	}
+	return reasons
+}()
+
+// setter is bt.set. A table is copied each time, so that agents share none.
+func setter(s *mod.Site) func(context, *Worker) engine.Status {
+	constant := value.FromLua(s.Source.Value(1))
+	return func(_ context, w *Worker) engine.Status {
+		v, ok := constant, true
+		if constant.Kind() >= value.KindTable {
+			v, ok = w.literal(s, w.agent.nodeOf(s).Value(1))
+		}
+		if !ok {
+			return engine.Failure
+		}
+		w.storeInto(s, v)
+		return engine.Success
+	}
+}
+
+// literal copies a value that is written in the tree, and charges the agent for it.
+func (w *Worker) literal(s *mod.Site, written lua.LValue) (value.Value, bool) {
+	w.vm.BeginCall()
+	v, err := w.meteredCopy(value.FromLua(written))
+	return v, w.account(s, err, false)
+}
+
+// meteredCopy charges for the work of a copy even if its memory is refused, and makes none once
+// the update's instructions are spent.
+func (w *Worker) meteredCopy(v value.Value) (value.Value, *sandbox.Error) {
+	const bytesPerInstruction = 64
+	if err := w.vm.Spend(1); err != nil {
+		return value.Value{}, err
+	}
+	copied, bytes := value.Copy(v)
+	return copied, cmp.Or(w.vm.Allocate(bytes), w.vm.Spend(bytes/bytesPerInstruction))
+}

@@ -1,0 +1,118 @@
+package agent
+
+import (
+	"cmp"
+	"errors"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/btlua/btlua/engine"
+	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/mod"
+	"github.com/btlua/btlua/luabind/internal/mod/tree"
+)
+
+// readCondition is Stable if the function read nothing but watched scalars and frozen constants.
+func (w *Worker) readCondition(s *mod.Site, c context) engine.Reading {
+	caller := w.frame.Caller
+	w.frame.Volatile, caller.Touched, caller.ReadOnly = !w.program.mod.Frozen, false, true
+	result, ok := w.call(s, &s.Tick, value.Value{}, c.Speculative())
+	caller.ReadOnly = false
+	if w.scratch != nil {
+		w.scratch = nil
+	}
+	if !ok {
+		return engine.Broken
+	}
+	holds := result.Truthy() && !result.IsNone()
+	if status, isStatus := result.Status(); isStatus {
+		if holds = status == engine.Success; !holds && status != engine.Failure {
+			w.fail(s, resultError(s, result), c.Speculative())
+			return engine.Broken
+		}
+	}
+	if w.frame.Volatile || caller.Touched {
+		return readingOf(holds)
+	}
+	return readingOf(holds) | engine.Stable
+}
+
+func readingOf(holds bool) engine.Reading {
+	if holds {
+		return engine.True
+	}
+	return engine.False
+}
+
+// comparer is bt.compare.
+func comparer(s *mod.Site) func(context, *Worker) engine.Reading {
+	holds, index := comparison(s), s.Into.Index
+	return func(_ context, w *Worker) engine.Reading {
+		return readingOf(holds(w.agent.self.Slots.Get(index))) | engine.Stable
+	}
+}
+
+// memberReader is bt.member.
+func memberReader(s *mod.Site) func(context, *Worker) engine.Reading {
+	holds, name := comparison(s), s.Subject()
+	return func(c context, w *Worker) engine.Reading {
+		w.site = s
+		v, err := w.member(name)
+		if err != nil {
+			w.fail(s, &sandbox.Error{Message: err.Error(), Cause: err}, c.Speculative())
+			return engine.Broken
+		}
+		w.clearFault(s)
+		return readingOf(holds(v))
+	}
+}
+
+func (w *Worker) member(name string) (value.Value, error) {
+	object := w.agent.Host()
+	if object.IsNil() {
+		return object, errors.New("bt.member needs the game's object for this agent, and there is none; with btlua run, give one in the world file")
+	}
+	table, isTable := object.Table()
+	if !isTable {
+		return w.frame.Caller.Member(object, name)
+	}
+	w.vm.BeginCall()
+	results, err := w.vm.Call(memberOfTable, table, lua.LString(name))
+	if err != nil {
+		return value.Value{}, errors.New(err.Message)
+	}
+	return value.FromLua(results[0]), nil
+}
+
+// memberOfTable reads a field or getter of the table that a test gives as its host.
+var memberOfTable = tree.GoFunction(func(L *lua.LState) int {
+	member := L.GetTable(L.Get(1), L.Get(2))
+	if L.Push(member); member.Type() == lua.LTFunction {
+		L.Push(L.Get(1))
+		L.Call(1, 1)
+	}
+	return 1
+})
+
+// comparison returns the test of a compare or a member. Only two numbers or two strings are ordered.
+func comparison(s *mod.Site) func(value.Value) bool {
+	operator, against := tree.Text(s.Source.Value(1)), value.FromLua(s.Source.Value(2))
+	if operator == "==" || operator == "~=" {
+		want := operator == "=="
+		return func(v value.Value) bool { return v.RawEqual(against) == want }
+	}
+	if limit, ok := against.Number(); ok {
+		return ordering(operator, limit, value.Value.Number)
+	}
+	limit, _ := against.Text()
+	return ordering(operator, limit, value.Value.Text)
+}
+
+func ordering[T cmp.Ordered](operator string, limit T, get func(value.Value) (T, bool)) func(value.Value) bool {
+	below, equal := operator == "<" || operator == "<=", operator == "<=" || operator == ">="
+	return func(v value.Value) bool {
+		x, ok := get(v)
+		return ok && (below && x < limit || !below && x > limit || equal && x == limit)
+	}
+}

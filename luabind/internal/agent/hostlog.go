@@ -1,0 +1,121 @@
+package agent
+
+import (
+	"github.com/btlua/btlua/engine"
+	"github.com/btlua/btlua/luabind/internal/host"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
+)
+
+// LogKind tells which fields of a LogEntry are set. The values are stored: add to the end only.
+type LogKind uint8
+
+// The kinds of log entry.
+const (
+	LogAccess    LogKind = iota + 1 // the script did Op on the member Name, which gave Values, IsMethod and Err
+	LogInput                        // the host set the key Name to Values[0]
+	LogReturn                       // a host node returned the status Number or failed with Err
+	LogDraw                         // a host node drew a random number
+	LogTickChild                    // it ticked child Number
+	LogHaltChild                    // it halted child Number for Reason
+	LogService                      // a request was started or cancelled
+)
+
+// LogEntry is one thing that the host did in the middle of a Record.
+type LogEntry struct {
+	Kind     LogKind
+	Op       host.Op
+	Name     string
+	Values   []value.Value
+	IsMethod bool
+	Err      string
+	Limit    string // that Err is for
+	Charged  Charge // for converting what crossed
+	Number   int
+	Reason   engine.Reason
+}
+
+// Charge is an amount of a script's budgets.
+type Charge struct{ Instructions, Bytes int }
+
+// EffectKind tells which fields of a Effect are set. Digests of the values are stored: add to the end only.
+type EffectKind uint8
+
+// The kinds of effect.
+const (
+	EffectPrint   EffectKind = iota + 1 // the line Values[0]
+	EffectError                         // at the place Name
+	EffectRequest                       // of the service Name, for Values[0]
+	EffectCall                          // of the method Name of Object, or the module function Name, with Values
+	EffectAssign                        // of Values[0] to the field Name of Object
+	EffectWrite                         // of Values[0] to the key Name; a journal works these out from Record.Board
+)
+
+// Effect is one thing that a script did which shows outside it.
+type Effect struct {
+	Kind   EffectKind
+	Name   string
+	Object value.Value
+	Values []value.Value
+}
+
+// hostLog collects the entries and effects of one Record. A nil log ignores them.
+type hostLog struct {
+	entries []LogEntry
+	effects []Effect
+	caller  *host.Caller
+	before  Charge // what was used when the crossing in progress began
+}
+
+func (p *Program) newHostLog(caller *host.Caller) *hostLog {
+	if p.options.Journal == nil {
+		return nil
+	}
+	t := &hostLog{caller: caller}
+	caller.Tap = t
+	return t
+}
+
+func (t *hostLog) add(e LogEntry) {
+	if t != nil {
+		t.entries = append(t.entries, e)
+	}
+}
+
+// addEffect copies the values, which the script may go on to change.
+func (t *hostLog) addEffect(kind EffectKind, name string, object value.Value, values ...value.Value) {
+	if t != nil {
+		t.effects = append(t.effects, Effect{kind, name, object, clones(values)})
+	}
+}
+
+func (t *hostLog) Asked(op host.Op, object value.Value, name string, args []value.Value) {
+	switch t.before = t.used(); op {
+	case host.OpSet:
+		t.addEffect(EffectAssign, name, object, args...)
+	case host.OpCall:
+		t.addEffect(EffectCall, name, object, args...)
+	}
+}
+
+func (t *hostLog) Crossed(op host.Op, _ value.Value, name string, results []value.Value, isMethod bool, err error) {
+	e, after := LogEntry{Kind: LogAccess, Op: op, Name: name, Values: clones(results), IsMethod: isMethod}, t.used()
+	e.Charged = Charge{max(0, after.Instructions-t.before.Instructions), max(0, after.Bytes-t.before.Bytes)}
+	if err != nil {
+		e.Err, e.Limit = err.Error(), asSandboxError(err).Limit
+	}
+	t.add(e)
+}
+
+func (t *hostLog) used() Charge {
+	if vm := t.caller.VM; vm != nil {
+		return Charge{vm.Spent(), vm.Allocated()}
+	}
+	return Charge{}
+}
+
+func clones(values []value.Value) (copies []value.Value) {
+	for _, v := range values {
+		copies = append(copies, v.Clone())
+	}
+	return copies
+}

@@ -1,0 +1,50 @@
+package agent
+
+import (
+	"github.com/btlua/btlua/engine"
+	"github.com/btlua/btlua/luabind/internal/mod"
+	"github.com/btlua/btlua/luabind/internal/mod/tree"
+)
+
+// Mod returns the mod that the program runs. A reload makes another.
+func (p *Program) Mod() *mod.Mod { return &p.mod.Mod }
+
+// Contract infers the tree's contract.
+func (p *Program) Contract() mod.Contract { return p.mod.Contract() }
+
+// Source returns the text of a file as errors and sites name it, or "".
+func (p *Program) Source(file string) string { return p.mod.Source(file) }
+
+// Fingerprint identifies the tree and its source.
+func (p *Program) Fingerprint() uint64 { return p.mod.Fingerprint }
+
+// Sites returns the tree's nodes by layout index. A reload makes new ones.
+func (p *Program) Sites() []*mod.Site { return p.mod.Sites }
+
+// Node says what the engine knows of node i.
+func (p *Program) Node(i int) engine.NodeInfo { return p.mod.layout.Node(i) }
+
+// Root returns what the file returned.
+func (p *Program) Root() *tree.Node { return p.mod.Root }
+
+// Defaults returns the blackboard's defaults as written.
+func (p *Program) Defaults() []tree.Option { return p.mod.Defaults }
+
+// Files returns the mod's source as it was loaded, by its path below the mod's folder.
+func (p *Program) Files() map[string][]byte { return p.mod.Folder.Files() }
+
+// LoadCost returns what running the mod's files has spent and allocated. It is 0 for a program
+// that a Script made of a tree.
+func (p *Program) LoadCost() (instructions, bytes int) {
+	return p.mod.LoadInstructions, p.mod.LoadBytes
+}
+
+// LastCost returns what the latest Tick or Halt that was not nested has spent and allocated.
+func (p *Program) LastCost() (instructions, bytes int) {
+	return p.workers[0].vm.Spent(), p.workers[0].vm.Allocated()
+}
+
+// Inspect reports whether node i is Running, and an observer's last reading.
+func (a *Agent) Inspect(i int) (running, reading bool) {
+	return a.program.mod.layout.Inspect(a.tree, i)
+}

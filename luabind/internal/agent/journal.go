@@ -1,0 +1,154 @@
+package agent
+
+import (
+	"time"
+
+	"github.com/btlua/btlua/engine"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
+)
+
+// Journal is told, in order and on the program's goroutine, all that reaches the agents from the
+// host. It must be done with a Record's values when Write returns.
+type Journal interface{ Write(p *Program, r *Record) }
+
+// RecordKind tells which fields of a Record are set. The values are stored: add to the end only.
+type RecordKind uint8
+
+// The kinds of record. Each has a Log, and all but RecordLoad an Agent.
+const (
+	RecordLoad    RecordKind = iota + 1 // Files were loaded, or reloaded
+	RecordSpawn                         // with Seed, and Value as its host object
+	RecordInput                         // the key Name was set to Value
+	RecordUpdate                        // with Dt, Events and Answers; it gave Status, Effects and Board
+	RecordHalt                          // for Reason; it gave Effects and Board
+	RecordClose                         // after its halt
+	RecordRestore                       // to Image, with KeepRequests, and Value as its host object
+)
+
+// Record is one thing that the host did.
+type Record struct {
+	Kind  RecordKind
+	Agent int
+	Log   []LogEntry
+
+	Files        map[string][]byte
+	Seed         uint64
+	Name         string
+	Value        value.Value
+	Reason       engine.Reason
+	Image        *Image
+	KeepRequests bool
+
+	Dt      time.Duration
+	Events  []Entry
+	Answers []SavedRequest
+	Tripped int // the instruction at which the wall clock stopped a leaf, or 0
+	Status  engine.Status
+	Effects []Effect
+	Board   []Entry // the blackboard after it
+}
+
+func (p *Program) write(r *Record, t *hostLog) {
+	if p.options.Journal != nil {
+		if t != nil {
+			r.Log = t.entries
+		}
+		p.options.Journal.Write(p, r)
+	}
+}
+
+// writeSpawn puts the record off if the agent was made on one of TickAll's workers.
+func (a *Agent) writeSpawn(r *Record, t *hostLog) {
+	if t != nil {
+		r.Log = t.entries
+	}
+	a.writeFor(r)
+}
+
+// writeFor writes a record of an agent that is not being updated. During TickAll it takes its
+// place among the updates, or with several workers, which have no order, follows them.
+func (a *Agent) writeFor(r *Record) {
+	p := a.program
+	if !p.batch {
+		p.write(r, nil)
+		return
+	}
+	if r.Value = r.Value.Clone(); !p.Concurrent() {
+		p.workers[0].records = append(p.workers[0].records, r)
+		return
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.spawns = append(p.spawns, r)
+}
+
+// writeInput notes a key that the host set: on the log if the agent is being updated.
+func (a *Agent) writeInput(name string, v value.Value) {
+	if a.extra != nil && a.extra.log != nil {
+		a.extra.log.add(LogEntry{Kind: LogInput, Name: name, Values: []value.Value{v.Clone()}})
+	} else {
+		a.writeFor(&Record{Kind: RecordInput, Agent: a.ID(), Name: name, Value: v})
+	}
+}
+
+func (a *Agent) writeRestore(keepRequests bool) {
+	if a.program.options.Journal != nil {
+		a.program.write(&Record{Kind: RecordRestore, Agent: a.ID(), Value: a.Host(), Image: a.image(), KeepRequests: keepRequests}, nil)
+	}
+}
+
+// beginUpdate traces what the update brings, and returns its Record, or nil if nobody looks on.
+func (w *Worker) beginUpdate(a *Agent, dt time.Duration) *Record {
+	if !w.traced && w.log == nil {
+		return nil
+	}
+	r := &Record{Kind: RecordUpdate, Agent: a.ID(), Dt: dt}
+	w.trace(Event{Kind: Began, Now: w.frame.Now})
+	for _, e := range a.extras().events {
+		e.Value = e.Value.Clone()
+		r.Events = append(r.Events, e)
+		w.trace(Event{Kind: Delivered, Text: e.Name, Value: e.Value})
+	}
+	for _, request := range a.Requests() {
+		if request.delivered {
+			r.Answers = append(r.Answers, SavedRequest{Node: request.Node(), Status: request.status, Result: request.result.Clone()})
+		}
+	}
+	return r
+}
+
+// endRecord completes the record of an update or a halt, and ends the log.
+func (w *Worker) endRecord(r *Record) {
+	t, a := w.log, w.agent
+	if t == nil {
+		return
+	}
+	w.log, a.extra.log = nil, nil
+	r.Status, r.Effects, r.Board = a.Status(), t.effects, a.Blackboard()
+	if spent, ok := w.vm.Tripped(); ok {
+		r.Tripped = spent
+	}
+	if w.program.batch {
+		w.records = append(w.records, r)
+		r.Log = t.entries
+	} else {
+		w.program.write(r, t)
+	}
+}
+
+// Replay makes the agent's next update or halt ignore the wall clock, and trip its backstop where
+// a Record's Tripped says.
+func (a *Agent) Replay(tripped int) { a.extras().replaying, a.extras().trip = true, tripped }
+
+// Recharge charges the update that is being replayed what a crossing cost. The recording knows
+// whether that hit a limit.
+func (a *Agent) Recharge(c Charge) {
+	vm := a.program.workers[0].vm
+	_, _ = vm.Allocate(c.Bytes), vm.Spend(c.Instructions)
+}
+
+// Rehost gives the agent the host object of a RecordRestore.
+func (a *Agent) Rehost(object value.Value) error { return a.setHost(object) }
+
+// HaltFor halts the agent as a RecordHalt says. problem.List go to the trace only.
+func (a *Agent) HaltFor(why engine.Reason) { _ = a.halt(why) }

@@ -1,0 +1,94 @@
+package agent
+
+import (
+	"time"
+
+	"github.com/btlua/btlua/engine"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/mod"
+	"github.com/btlua/btlua/luabind/internal/mod/tree"
+)
+
+// The engine's types for our blackboard.
+type (
+	node    = engine.Node[*Worker]
+	context = engine.Context[*Worker]
+)
+
+// loadedMod is a mod with its layouts. It holds nothing of a program, and never changes.
+type loadedMod struct {
+	mod.Mod
+	layout, traced *engine.Layout[*Worker] // nil if the mod is good for checking only
+}
+
+func newLoadedMod(m *mod.Mod, layout *engine.Layout[*Worker]) *loadedMod {
+	loaded := &loadedMod{Mod: *m, layout: layout}
+	if layout != nil {
+		loaded.traced = layout.Traced((*Worker).traceStep)
+	}
+	return loaded
+}
+
+// nodeMaker is the mod.Runtime of workers. The closures that it makes hold only their site, and
+// find the agent and the program through the worker.
+type nodeMaker struct {
+	kinds    map[string]*NodeKind
+	profiled bool
+}
+
+func (m nodeMaker) HostNode(kind string, options map[string]value.Value, children []node) (node, error) {
+	return m.kinds[kind].make(options, children)
+}
+
+func (m nodeMaker) Node(s *mod.Site, children []node) (node, bool) {
+	haltTask := func(_ context, w *Worker, why engine.Reason) { w.haltTask(s, why) }
+	switch s.Kind {
+	case "action":
+		return m.action(s, actionTicker(s), func(_ context, w *Worker, why engine.Reason) { w.endLeaf(s, why.String()) }), true
+	case "task":
+		return m.action(s, func(c context, w *Worker) engine.Status { return w.tickTask(s, c) }, haltTask), true
+	case "request":
+		return m.action(s, func(c context, w *Worker) engine.Status { return w.tickRequest(s, c) }, haltTask), true
+	case "wait_for":
+		return m.action(s, func(c context, w *Worker) engine.Status { return w.tickWaitFor(s, c) }, nil), true
+	case "set":
+		return m.action(s, setter(s), nil), true
+	case "condition":
+		read := m.sensor(s, func(c context, w *Worker) engine.Reading { return w.readCondition(s, c) })
+		return engine.Every(tree.Seconds(s.Source.Option("every")), read), true
+	case "compare":
+		return m.sensor(s, comparer(s)), true
+	case "member", tree.Broken: // a broken child is a fact, so that it fits anywhere
+		return m.sensor(s, memberReader(s)), true
+	case "on":
+		if len(children) > 0 {
+			read := func(_ context, w *Worker) engine.Reading { return w.readEvent(s) }
+			return engine.On("on", read, func(_ context, w *Worker) { w.acceptEvent(s) }, children[0]), true
+		}
+	}
+	return node{}, false
+}
+
+func (m nodeMaker) action(s *mod.Site, tick func(context, *Worker) engine.Status, halt func(context, *Worker, engine.Reason)) node {
+	if m.profiled {
+		tick = timed(s, tick)
+	}
+	return engine.Action(s.Kind, tick, halt)
+}
+
+func (m nodeMaker) sensor(s *mod.Site, read func(context, *Worker) engine.Reading) node {
+	if m.profiled {
+		read = timed(s, read)
+	}
+	return engine.Sensor(s.Kind, read)
+}
+
+// timed tells Options.Profile how long each call of run takes.
+func timed[R any](s *mod.Site, run func(context, *Worker) R) func(context, *Worker) R {
+	return func(c context, w *Worker) R {
+		began := time.Now()
+		result := run(c, w)
+		w.program.options.Profile(s.Index, time.Since(began))
+		return result
+	}
+}

@@ -1,0 +1,160 @@
+package agent
+
+import (
+	"fmt"
+
+	"github.com/btlua/btlua/engine"
+	"github.com/btlua/btlua/luabind/internal/lua/problem"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/mod/leaf"
+)
+
+// NewAgent starts an agent. One that is made during TickAll has its first update in the next.
+func (p *Program) NewAgent(options AgentOptions) (*Agent, error) { return p.NewAgentWithID(0, options) }
+
+// NewAgentWithID is NewAgent for an agent that had an ID before, or 0. Later IDs follow the highest.
+func (p *Program) NewAgentWithID(id int, options AgentOptions) (*Agent, error) {
+	if p.closed {
+		return nil, ErrClosed
+	}
+	a := &Agent{program: p, index: -1}
+	if err := a.setHost(options.Host); err != nil {
+		return nil, err
+	}
+	log, err := a.isolate(p.mod)
+	if err != nil {
+		return nil, err
+	}
+	p.mu.Lock()
+	if id == 0 {
+		id = p.lastID + 1
+	}
+	a.self.ID, p.lastID = id, max(id, p.lastID)
+	a.tree, a.self.Slots = p.takeStorage(options.Seed)
+	if p.batch {
+		p.joining = append(p.joining, a)
+	} else {
+		p.join(a)
+	}
+	p.mu.Unlock()
+	a.applyDefaults(&a.self.Slots)
+	if p.options.Journal != nil {
+		a.writeSpawn(&Record{Kind: RecordSpawn, Agent: id, Seed: options.Seed, Value: a.self.Host.Value()}, log)
+	}
+	return a, nil
+}
+
+func (a *Agent) setHost(object any) error {
+	v, err := a.program.binding.Import(object)
+	if _, isVec := v.Vec(); isVec {
+		return fmt.Errorf("the host object cannot be a vector; pass a pointer")
+	}
+	if err != nil {
+		return fmt.Errorf("the host object: %w", err)
+	}
+	a.self.Host.Put(v)
+	return nil
+}
+
+func (p *Program) join(a *Agent) {
+	a.index = int32(len(p.agents))
+	p.agents, p.sleeps = append(p.agents, a), append(p.sleeps, sleep{})
+}
+
+// applyDefaults copies the tree's defaults into slots.
+func (a *Agent) applyDefaults(slots *value.Slots) {
+	m, copier := a.program.mod, value.LiteralCopier()
+	for _, field := range a.flattened().Defaults {
+		if s, ok := m.Slots[field.Name]; ok {
+			v, _ := copier.Copy(value.FromLua(field.Value))
+			slots.Set(s.Index, v)
+		}
+	}
+	copier.Finish()
+}
+
+// admitJoining lets in the agents that were made during TickAll.
+func (p *Program) admitJoining() {
+	for _, a := range p.joining {
+		p.join(a)
+	}
+	for _, r := range p.spawns {
+		p.write(r, nil)
+	}
+	p.joining, p.spawns = nil, nil
+}
+
+// Halt stops the running leaves with the reason "host". During an update it waits for its end.
+func (a *Agent) Halt() error {
+	if a.Closed() {
+		return ErrClosed
+	}
+	return a.request(halting)
+}
+
+// Close halts the agent and frees its memory. During an update it waits for its end.
+func (a *Agent) Close() error { return a.request(closing) }
+
+func (a *Agent) request(flag uint32) error {
+	before, p := a.flags.Or(flag), a.program
+	switch {
+	case before&closed != 0:
+		return nil
+	case p.batch:
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.leaving = append(p.leaving, a)
+		return nil
+	case a.busy():
+		return nil
+	}
+	return a.settle().OrNil()
+}
+
+// settle carries out a Halt or Close that was asked for.
+func (a *Agent) settle() problem.List {
+	if flags := a.flags.Load(); flags&(halting|closing) == 0 || flags&closed != 0 {
+		return nil
+	}
+	errs := a.halt(engine.HaltHost)
+	if a.flags.And(^halting)&closing != 0 {
+		a.release()
+	}
+	return errs
+}
+
+func (a *Agent) halt(why engine.Reason) problem.List {
+	p := a.program
+	w := p.idleWorker()
+	if w == nil {
+		w = newWorker(p)
+		p.workers = append(p.workers, w)
+	}
+	a.wake()
+	w.halt(a, why)
+	return w.takeErrors()
+}
+
+func (a *Agent) release() {
+	p := a.program
+	p.mail.close(a)
+	p.write(&Record{Kind: RecordClose, Agent: a.ID()}, nil)
+	p.storage.put(a.tree, a.self.Slots)
+	a.state = state{self: leaf.Self{ID: a.ID()}}
+	p.agents[a.index], p.sleeps[a.index], a.index = nil, sleep{due: engine.Never}, -1
+	if p.gaps++; p.gaps > len(p.agents)/2 {
+		p.closeGaps()
+	}
+}
+
+func (p *Program) closeGaps() {
+	kept := 0
+	for i, a := range p.agents {
+		if a != nil {
+			p.agents[kept], p.sleeps[kept], a.index = a, p.sleeps[i], int32(kept)
+			kept++
+		}
+	}
+	clear(p.agents[kept:])
+	p.agents, p.sleeps, p.gaps = p.agents[:kept], p.sleeps[:kept], 0
+}

@@ -1,0 +1,56 @@
+package agent
+
+import (
+	"time"
+
+	"github.com/btlua/btlua/engine"
+	"github.com/btlua/btlua/luabind/internal/host"
+	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
+)
+
+// Options configure a Program. luabind.Options documents those that a host can set.
+type Options struct {
+	Classes  []host.Class
+	Modules  map[string]host.Module
+	Services map[string]Service
+	Nodes    []NodeKind
+	Inputs   []string
+	Limits   sandbox.Limits
+	Workers  int
+
+	Isolate, Interpret, RefuseTasks bool
+
+	// Print gets each printed line; the agent is nil during loading.
+	Print func(a *Agent, line string)
+	// Trace gets the events of every agent.
+	Trace func(Event)
+	// Codec stores host objects in saves.
+	Codec Codec
+	// Journal is told all that a replay needs.
+	Journal Journal
+	// Prefix stands before each file's name in errors, in place of the mod's folder in its FS.
+	Prefix string
+	// Profile, if set, is told how long each call of a leaf took. It needs a single worker.
+	Profile func(node int, took time.Duration)
+	// Detour, if set, is told where a compiled leaf enters the interpreter. It needs a single worker.
+	Detour func(node int, file string, line int)
+}
+
+// Codec turns the host's objects into bytes and back.
+type Codec interface {
+	Encode(object any) ([]byte, error)
+	Decode(data []byte) (any, error)
+}
+
+// Service is work that the game does for a tree over several updates.
+type Service struct {
+	Start  func(*Request)
+	Cancel func(*Request, engine.Reason)
+}
+
+// AgentOptions configure an Agent.
+type AgentOptions struct {
+	Seed uint64
+	// Host is c.agent: anything that host.Binding.Import takes.
+	Host any
+}

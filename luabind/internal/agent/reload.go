@@ -1,0 +1,127 @@
+package agent
+
+import (
+	"errors"
+	"io/fs"
+	"maps"
+	"slices"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/btlua/btlua/engine"
+	"github.com/btlua/btlua/luabind/internal/lua/problem"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
+)
+
+// Migration reports on a reload that happened.
+type Migration struct {
+	Dropped []string     // what some agent lost, sorted
+	Errors  problem.List // of the old code's stop hooks
+}
+
+// Reload loads the files again and moves every agent to the new tree. On an error nothing changes.
+func (p *Program) Reload() (Migration, error) { return p.ReloadFrom(p.fsys) }
+
+// ReloadFrom is Reload from another file system.
+func (p *Program) ReloadFrom(fsys fs.FS) (Migration, error) {
+	switch {
+	case p.closed:
+		return Migration{}, ErrClosed
+	case p.busy():
+		return Migration{}, ErrBusy
+	case fsys == nil:
+		return Migration{}, errors.New("this program was not loaded from files")
+	}
+	next, log, problems := p.loadMod(fsys, p.file)
+	if problems != nil {
+		return Migration{}, problems
+	}
+	states, err := p.isolateAll(next, log)
+	if err != nil {
+		return Migration{}, err
+	}
+	var report Migration
+	p.runaways.begin()
+	defer p.runaways.end()
+	p.flushing = true // so that no stop hook starts another reload or a TickAll
+	for _, a := range p.Agents() {
+		if !a.Closed() {
+			report.Errors = append(append(report.Errors, a.halt(engine.HaltReload)...), a.settle()...)
+		}
+	}
+	p.flushing = false
+	report.Errors = report.Errors[:min(len(report.Errors), problem.MaxReported)]
+	p.write(&Record{Kind: RecordLoad, Files: next.Folder.Files()}, log)
+	report.Dropped = p.migrateAll(next, states)
+	p.announce(Event{Kind: Reloaded})
+	return report, nil
+}
+
+// isolateAll loads each isolated agent's next isolated state, and adds their logs to the load's.
+func (p *Program) isolateAll(next *loadedMod, log *hostLog) (map[*Agent]*isolatedState, error) {
+	states := map[*Agent]*isolatedState{}
+	if p.options.Isolate {
+		for _, a := range p.Agents() {
+			fresh, more, err := p.newIsolatedState(next)
+			if err != nil {
+				return nil, err
+			}
+			if states[a] = fresh; log != nil {
+				log.entries = append(log.entries, more.entries...)
+			}
+		}
+	}
+	return states, nil
+}
+
+func (p *Program) migrateAll(next *loadedMod, states map[*Agent]*isolatedState) []string {
+	old, agents := p.mod, p.Agents()
+	images := make([]*Image, len(agents))
+	for i, a := range agents {
+		a.wake()
+		images[i] = a.image()
+	}
+	p.adopt(next)
+	dropped := map[string]bool{}
+	for i, a := range agents {
+		a.tree, a.self.Slots = p.takeStorage(0)
+		if a.extra != nil {
+			a.extra.runs = nil
+			if a.extra.isolated = states[a]; a.extra.isolated == nil {
+				_, _ = a.isolate(next) // a stop hook has spawned it
+			}
+		}
+		for _, lost := range a.migrate(images[i], old) {
+			dropped[lost] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(dropped))
+}
+
+// migrate fills an agent's new storage. Its mailbox stays as it is, as others may be writing to it.
+func (a *Agent) migrate(image *Image, old *loadedMod) (dropped []string) {
+	m := a.program.mod
+	dropped, _ = m.layout.MigrateState(a.tree, image.Engine) // the engine has just written it
+	if a.extra != nil {
+		clear(a.extra.keys)
+		clear(a.extra.faults)
+	}
+	a.applyDefaults(&a.self.Slots)
+	c := value.StateCopier(func(t *lua.LTable) *lua.LTable {
+		id, label, frozen := old.FrozenName(t)
+		if !frozen {
+			return nil
+		}
+		return m.FrozenTable(old.Fingerprint, id, label)
+	})
+	for _, e := range image.Board {
+		if v, refused := c.Copy(e.Value); refused != nil {
+			dropped = append(dropped, "bb."+e.Name+", which holds "+value.Describe(refused))
+		} else {
+			s := m.Resolve(e.Name)
+			a.store(&s, v)
+		}
+	}
+	c.Finish()
+	return dropped
+}

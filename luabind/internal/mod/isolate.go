@@ -1,0 +1,59 @@
+package mod
+
+import (
+	"slices"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/btlua/btlua/luabind/internal/host"
+	"github.com/btlua/btlua/luabind/internal/lua/problem"
+	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
+	"github.com/btlua/btlua/luabind/internal/mod/tree"
+)
+
+// Instance is another run of a mod's files, for one isolated agent. Nothing in it is frozen or shared.
+type Instance struct {
+	Flat
+	Env     *sandbox.Env
+	modules []sandbox.Root
+}
+
+// NewInstance runs the files again, and drops what they print. begin is as in LoadHooks.
+func (m *Mod) NewInstance(begin func(*host.Caller)) (*Instance, *problem.Error) {
+	script := NewScript(m.Folder, m.config.Binding, m.config.Limits, nil)
+	defer script.VM.Retire()
+	begin(script.caller)
+	root, failure := runTree(script, m.main)
+	if failure != nil {
+		return nil, failure
+	}
+	i := &Instance{Flat: flatten(root), Env: script.Env, modules: script.Loader.Seal()}
+	if !slices.EqualFunc(i.Nodes, m.Nodes, sameShape) {
+		return nil, &problem.Error{Code: codeRaised, File: root.File, Line: root.Line,
+			Message: "the file gave another tree than when it was loaded; do not let the tree's shape depend on the game"}
+	}
+	return i, nil
+}
+
+func sameShape(a, b *tree.Node) bool {
+	for _, option := range []string{"", "start", "stop"} {
+		if (functionOf(a, option) == nil) != (functionOf(b, option) == nil) {
+			return false
+		}
+	}
+	return a.Kind == b.Kind && len(a.Children) == len(b.Children)
+}
+
+// Function returns the instance's own version of a site's function.
+func (i *Instance) Function(s *Site, f *Function) *lua.LFunction {
+	return functionOf(i.Nodes[s.Index], f.option)
+}
+
+// AddTo counts all the memory that the instance keeps.
+func (i *Instance) AddTo(sizer *sandbox.Sizer) {
+	sizer.Add(i.Env.Globals())
+	sizer.Add(i.Root)
+	for _, module := range i.modules {
+		sizer.Add(module.Value)
+	}
+}

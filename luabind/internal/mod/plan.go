@@ -1,0 +1,245 @@
+package mod
+
+import (
+	"fmt"
+	"slices"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/btlua/btlua/luabind/internal/lua/problem"
+	"github.com/btlua/btlua/luabind/internal/lua/suggest"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/mod/survey"
+	"github.com/btlua/btlua/luabind/internal/mod/tree"
+)
+
+// planner gives each node its Site, finds out what it uses, and lays out an agent's slots.
+type planner struct {
+	mod      *Mod
+	surveyor *survey.Surveyor
+	reports  map[surveyed]survey.Report
+	names    functionNames
+	members  []string
+	problems problem.List
+	weight   int // of the sites so far
+}
+
+type surveyed struct {
+	fn   *lua.LFunction
+	args lua.LValue
+}
+
+func newPlanner(m *Mod) *planner {
+	return &planner{
+		mod: m, surveyor: survey.New(m.Env, tree.Sample), reports: map[surveyed]survey.Report{},
+		names: functionNames{folder: m.Folder}, members: m.config.Binding.MemberNames(),
+	}
+}
+
+func (p *planner) plan() problem.List {
+	m := p.mod
+	for _, field := range m.Defaults {
+		m.slotFor(field.Name)
+	}
+	for _, name := range slices.Concat(m.inputs, p.mod.config.Inputs) {
+		m.slotFor(name).Input = true
+	}
+	root := p.addSites(m.Root, nil, 0, false)
+	m.SlotCount, m.RunCount = p.overlay(root, len(m.Board), 0)
+	return p.problems
+}
+
+func (m *Mod) slotFor(name string) *Slot {
+	s, ok := m.Slots[name]
+	if !ok {
+		s = &Slot{Name: name, Index: len(m.Board)}
+		m.Slots[name], m.Board = s, append(m.Board, s)
+	}
+	return s
+}
+
+// addSites makes the sites of a subtree, in the order of mod.Nodes.
+func (p *planner) addSites(n *tree.Node, parent *Site, ordinal int, inFact bool) *Site {
+	if n.Kind == "tree" {
+		s := p.addSites(n.Children[0], parent, ordinal, inFact)
+		if s.Name == "" {
+			s.Name = n.Name
+		}
+		return s
+	}
+	s := &Site{Index: len(p.mod.Sites), Source: n, Kind: n.Kind, Name: n.Name, Parent: parent, ordinal: ordinal}
+	p.mod.Sites = append(p.mod.Sites, s)
+	if n.Kind == tree.Bare {
+		if s.Kind = "action"; inFact {
+			s.Kind = "condition"
+		}
+	}
+	s.IsCondition = s.Kind == "condition" || s.Kind == "compare" || s.Kind == "member"
+	if p.weight <= maxWeight {
+		p.findUses(s)
+		p.declare(s)
+		p.weight += s.weight()
+	}
+	for k, child := range n.Children {
+		site := p.addSites(child, s, k+1, inFact || k == 0 && (n.Kind == "when" || n.Kind == "conditional"))
+		s.Children = append(s.Children, site)
+	}
+	return s
+}
+
+func (p *planner) findUses(s *Site) {
+	n, uses := s.Source, &s.Uses
+	switch s.Kind {
+	case "compare":
+		uses.Reads = s.use(n.Value(0))
+	case "set":
+		uses.Writes = s.use(n.Value(0))
+	case "member":
+		uses.Members = s.use(n.Value(0))
+		if name := tree.Text(n.Value(0)); len(p.members) > 0 && name != "" && !slices.Contains(p.members, name) {
+			p.refuse(s, codeUnknownMember, "bt.member: the game shows no member %q%s", name, suggest.Hint(name, p.members))
+		}
+	case "on", "wait_for":
+		uses.Events, uses.Writes = s.use(n.Value(0)), s.use(n.Option("into"))
+	case "request":
+		uses.Services, uses.Writes = s.use(n.Value(0)), s.use(n.Option("into"))
+		p.surveyFunctions(s)
+	case "node":
+		p.connectPorts(s)
+	case "task":
+		if p.mod.config.RefuseTasks {
+			p.refuse(s, codeTaskRefused, "this game refuses bt.task, because a waiting task cannot be saved exactly; use a bt.sequence of actions, waits and requests")
+		}
+		fallthrough
+	case "action", "condition":
+		p.surveyFunctions(s)
+		if s.Name == "" && s.Tick.Lua != nil {
+			s.Name = p.names.of(p.mod.Env, s.Tick.Lua)
+		}
+	}
+}
+
+func (p *planner) surveyFunctions(s *Site) {
+	s.Tick = Function{Lua: functionOf(s.Source, "")}
+	s.Start = Function{Lua: functionOf(s.Source, "start"), option: "start"}
+	s.Stop = Function{Lua: functionOf(s.Source, "stop"), option: "stop"}
+	all := &s.Uses
+	for _, f := range s.functions() {
+		key := surveyed{f.Lua, s.Source.Option("args")}
+		r, ok := p.reports[key]
+		if !ok {
+			r = p.surveyor.Leaf(key.fn, key.args)
+			p.reports[key] = r
+		}
+		f.lints = r.Lints
+		*all = survey.Report{
+			Reads: joined(all.Reads, r.Reads), Writes: joined(all.Writes, r.Writes),
+			ReadsAny: all.ReadsAny || r.ReadsAny, WritesAny: all.WritesAny || r.WritesAny,
+			Mem: joined(all.Mem, r.Mem), MemEscapes: all.MemEscapes || r.MemEscapes,
+			Events: joined(all.Events, r.Events), Services: joined(all.Services, r.Services), Members: joined(all.Members, r.Members),
+			Randoms: joined(all.Randoms, r.Randoms), FrozenWrites: joined(all.FrozenWrites, r.FrozenWrites),
+			UndefinedGlobals: joined(all.UndefinedGlobals, r.UndefinedGlobals),
+			MemberWrites:     joined(all.MemberWrites, r.MemberWrites), Context: joined(all.Context, r.Context), Missing: joined(all.Missing, r.Missing),
+			LooksLikeTest: all.LooksLikeTest || f == &s.Tick && r.LooksLikeTest,
+		}
+	}
+}
+
+// joined is slices.Concat, but shares b where it can: most sites have one function.
+func joined[T any](a, b []T) []T {
+	if len(a) == 0 {
+		return b
+	}
+	return slices.Concat(a, b)
+}
+
+// declare gives a slot to each key that the site uses, and refuses a write to an input.
+func (p *planner) declare(s *Site) {
+	for _, read := range s.Uses.Reads {
+		slot := p.mod.slotFor(read.Name)
+		slot.Watched = slot.Watched || s.IsCondition
+	}
+	for _, write := range s.Uses.Writes {
+		if p.mod.slotFor(write.Name).Input && len(p.problems) < problem.MaxReported {
+			e := s.Problem(codeInputWrite, "%v", InputWriteError(write.Name))
+			e.File, e.Line = write.File, write.Line
+			p.problems = append(p.problems, e)
+		}
+	}
+	if key := s.Source.Option("into"); s.Kind == "compare" || s.Kind == "set" {
+		s.Into = p.mod.slotFor(tree.Text(s.Source.Value(0)))
+	} else if key != lua.LNil && s.Kind != "node" {
+		s.Into = p.mod.slotFor(tree.Text(key))
+	}
+}
+
+func (p *planner) refuse(s *Site, code, format string, args ...any) {
+	if len(p.problems) < problem.MaxReported {
+		p.problems = append(p.problems, s.Problem(code, format, args...))
+	}
+}
+
+// overlay places the c.mem and runs of a subtree from the given indices on, and returns where they
+// end. Children that never run at the same time share their places, so an agent's size follows the
+// tree's widest moment, not its node count.
+func (p *planner) overlay(s *Site, slots, runs int) (slotsEnd, runsEnd int) {
+	s.MemFrom, s.MemTo, s.Run = slots, slots, runs
+	switch {
+	case s.IsCondition || !s.RunsLua():
+	case s.Uses.MemEscapes || !p.mod.Frozen:
+		s.MemTo++
+	default:
+		s.Mem = map[string]int{}
+		for _, field := range slices.Compact(slices.Sorted(slices.Values(s.Uses.Mem))) {
+			s.Mem[field] = s.MemTo
+			s.MemTo++
+		}
+	}
+	if slotsEnd, runsEnd = s.MemTo, runs; s.Kind == "task" || s.Kind == "request" {
+		runsEnd++
+	}
+	together := s.Kind == "parallel" || s.Kind == "node" || s.Source.Option("reactive") == lua.LTrue
+	for _, child := range s.Children {
+		if together {
+			slots, runs = slotsEnd, runsEnd
+		}
+		childSlots, childRuns := p.overlay(child, slots, runs)
+		slotsEnd, runsEnd = max(slotsEnd, childSlots), max(runsEnd, childRuns)
+	}
+	return slotsEnd, runsEnd
+}
+
+// A node is cheap to put in many places, but each place is planned and built by itself. So the
+// weight of all sites is bounded, as docs/sandbox.md states.
+const maxWeight, useWeight = 16_000_000, 8
+
+// cellBytes is what an agent pays for a slot.
+const cellBytes = 16
+
+// RetainedLimit names the limit on what an agent keeps.
+const RetainedLimit = "RetainedBytes"
+
+func (s *Site) weight() int {
+	uses := len(s.Uses.Reads) + len(s.Uses.Writes) + len(s.Uses.Mem)
+	return len(s.Name) + len(tree.Text(s.Source.Option("key"))) + useWeight*uses
+}
+
+// excess refuses a planned tree that would be too costly to build, or to give to each agent.
+func (p *planner) excess() *problem.Error {
+	m, limit := p.mod, p.mod.config.Limits.RetainedBytes
+	e := &problem.Error{Code: codeLimit, File: m.Root.File, Line: m.Root.Line}
+	if p.weight > maxWeight {
+		e.Message = fmt.Sprintf("the tree's names and keys weigh more than %d, counting a node once for each place it stands in; use shorter names, or fewer places", maxWeight)
+		return e
+	}
+	defaults := value.LiteralCopier()
+	for _, field := range m.Defaults {
+		defaults.Copy(value.FromLua(field.Value))
+	}
+	if defaults.Finish()+cellBytes*m.SlotCount <= limit {
+		return nil
+	}
+	e.Limit, e.Message = RetainedLimit, fmt.Sprintf(
+		"each agent would start with more memory than the limit %s (%d); keep large constant tables in a local, not in the blackboard", RetainedLimit, limit)
+	return e
+}

@@ -1,0 +1,145 @@
+package mod
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/btlua/btlua/luabind/internal/lua/problem"
+	"github.com/btlua/btlua/luabind/internal/mod/leaf"
+	"github.com/btlua/btlua/luabind/internal/mod/survey"
+	"github.com/btlua/btlua/luabind/internal/mod/tree"
+	"github.com/btlua/btlua/stdlib"
+)
+
+// Site is one use of a node in the tree. A node that the tree uses twice has two sites.
+type Site struct {
+	Index  int // in the layout
+	Source *tree.Node
+	// Kind is the constructor's name; a bare function has become "action" or "condition".
+	Kind string
+	// Name is the name option, else the name of the leaf's function, else "".
+	Name     string
+	Parent   *Site
+	Children []*Site
+	// Uses is what the node itself reads, writes and waits for.
+	Uses survey.Report
+
+	// Tick is the leaf's main function, and Start and Stop are its hooks.
+	Tick, Start, Stop Function
+	// IsCondition is true for a leaf that only reads: a condition, a compare or a member.
+	IsCondition bool
+
+	// The slots from MemFrom up to MemTo hold c.mem. Mem gives the slot of each field. If Mem is
+	// nil, c.mem is a table in the first slot.
+	Mem            map[string]int
+	MemFrom, MemTo int
+	// Run is the index of a task or request among those that can be running at once.
+	Run int
+	// Into is the key of the into option, or the key of a compare or a set.
+	Into *Slot
+	// Ports are the keys of a bt.node.
+	Ports []Port
+
+	ordinal int // among its siblings, from 1
+}
+
+// Function is one of a leaf's functions. Lua is nil if the leaf has no such function, and Compiled
+// is nil if it is interpreted.
+type Function struct {
+	Lua      *lua.LFunction
+	Compiled *leaf.Func
+
+	refusal *leaf.Refusal
+	lints   *survey.Lints
+	option  string // "start", "stop", or "" for the positional one
+}
+
+// functionOf finds a leaf's function in its node.
+func functionOf(n *tree.Node, option string) *lua.LFunction {
+	v := n.Option(option)
+	if option == "" && len(n.Values) > 0 {
+		v = n.Values[len(n.Values)-1]
+	}
+	fn, _ := v.(*lua.LFunction)
+	return fn
+}
+
+func (s *Site) functions() []*Function {
+	return slices.DeleteFunc([]*Function{&s.Start, &s.Tick, &s.Stop}, func(f *Function) bool { return f.Lua == nil })
+}
+
+// Lints returns the findings of the node's main function, which may be nil, and those of its hooks.
+func (s *Site) Lints() (main *survey.Lints, hooks []*survey.Lints) {
+	for _, hook := range []*survey.Lints{s.Start.lints, s.Stop.lints} {
+		if hook != nil && hook != s.Tick.lints {
+			hooks = append(hooks, hook)
+		}
+	}
+	return s.Tick.lints, hooks
+}
+
+// RunsLua reports whether the node has a Lua function.
+func (s *Site) RunsLua() bool { return len(s.functions()) > 0 }
+
+// Interpreted says why each of the node's functions that is not compiled stays so.
+func (s *Site) Interpreted() []leaf.Refusal {
+	var refusals []leaf.Refusal
+	for _, f := range s.functions() {
+		if f.refusal != nil {
+			refusals = append(refusals, *f.refusal)
+		}
+	}
+	return refusals
+}
+
+// Path names the node from the root down: each by its name, or else by its kind and its ordinal.
+func (s *Site) Path() string {
+	var steps []string
+	for ; s != nil; s = s.Parent {
+		switch {
+		case s.Name != "":
+			steps = append(steps, s.Name)
+		case s.Parent != nil && len(s.Parent.Source.Children) > 1:
+			steps = append(steps, fmt.Sprintf("%s[%d]", s.Kind, s.ordinal))
+		default:
+			steps = append(steps, s.Kind)
+		}
+	}
+	slices.Reverse(steps)
+	return strings.Join(steps, "/")
+}
+
+// Problem makes an error at the node's line.
+func (s *Site) Problem(code, format string, args ...any) *problem.Error {
+	return &problem.Error{Code: code, File: s.Source.File, Line: s.Source.Line, Path: s.Path(), Node: s.Index, Message: fmt.Sprintf(format, args...)}
+}
+
+// use names something that the node's own line mentions.
+func (s *Site) use(name lua.LValue) []survey.Use {
+	if tree.Text(name) == "" {
+		return nil
+	}
+	return []survey.Use{{Name: tree.Text(name), File: s.Source.File, Line: s.Source.Line}}
+}
+
+// Subject returns the name that the node starts with: an event, a service, a member or a kind.
+func (s *Site) Subject() string { return tree.Text(s.Source.Value(0)) }
+
+// Position returns where the leaf's main function is defined, or else the node.
+func (s *Site) Position() (file string, line int) {
+	if fn := s.Tick.Lua; fn != nil && !fn.IsG {
+		return fn.Proto.SourceName, fn.Proto.LineDefined
+	}
+	return s.Source.File, s.Source.Line
+}
+
+// BlameUser moves the error of a standard library's leaf to the line that made the node, as that is
+// the one which a modder can mend.
+func (s *Site) BlameUser(e *problem.Error) {
+	if file, _ := s.Position(); strings.HasPrefix(file, stdlib.Prefix) && strings.HasPrefix(e.File, stdlib.Prefix) {
+		e.File, e.Line, e.Traceback = s.Source.File, s.Source.Line, nil
+	}
+}

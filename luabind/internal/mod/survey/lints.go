@@ -1,0 +1,107 @@
+package survey
+
+import (
+	"slices"
+
+	lua "github.com/yuin/gopher-lua"
+	"github.com/yuin/gopher-lua/ast"
+)
+
+// Lints are what may be a mistake, depending on where the function stands and on the rest of the tree.
+type Lints struct {
+	// Nodes are the lines that call a constructor.
+	Nodes []Use
+	// Methods are the methods of c that it calls, and Dots those that it calls without passing c.
+	Methods, Dots []Use
+	// Changes are the keys inside whose value it writes, and Components those whose x, y or z it assigns.
+	Changes, Components []Use
+	// Updates are the keys that it writes only by computing with their old value.
+	Updates []Use
+	// Returns are its own return statements that give one of a few constants.
+	Returns []Return
+}
+
+// Return is a return statement, and all that its first result may be.
+type Return struct {
+	Use
+	Values []lua.LValue
+}
+
+// noteReturn passes over a local, which a test that the walk cannot follow may have narrowed, and
+// over a nil that is not written out, which may stand for no result.
+func (w *walk) noteReturn(s *ast.ReturnStmt, results values) {
+	if !w.frozen || w.active.caller != nil || w.active.outer != nil || len(s.Exprs) == 0 {
+		return
+	}
+	if name, ok := s.Exprs[0].(*ast.IdentExpr); ok && w.active.names.Uses[name] != nil {
+		return
+	}
+	_, isNil := s.Exprs[0].(*ast.NilExpr)
+	found := Return{Use: Use{File: w.active.file(), Line: s.Line()}}
+	for _, t := range results.at(0) {
+		if t.kind != known || t.value == lua.LNil && !isNil {
+			return
+		}
+		found.Values = append(found.Values, t.value)
+	}
+	if found.Values != nil && w.copies == 1 && w.left > 0 {
+		w.report.Lints.Returns = append(w.report.Lints.Returns, found)
+	}
+}
+
+// noteDot surveys a call of field for c.wait(1) and its kin.
+func (w *walk) noteDot(field *ast.AttrGetExpr, args values) {
+	object, isName := field.Object.(*ast.IdentExpr)
+	method, isNamed := field.Key.(*ast.StringExpr)
+	if isName && isNamed && slices.Equal(w.variable(object), only(context)) && !slices.Contains(args.at(0), thing{kind: context}) {
+		w.finding(&w.report.Lints.Dots, method.Value, field.Line())
+	}
+}
+
+// noteChange surveys a write to a field of object. A nil field stands for any.
+func (w *walk) noteChange(object, field set, line int) {
+	if len(object) != 1 || object[0].key == "" {
+		return
+	}
+	w.finding(&w.report.Lints.Changes, object[0].key, line)
+	if name, _ := field.constant().(lua.LString); object[0].kind == reading && (name == "x" || name == "y" || name == "z") {
+		w.finding(&w.report.Lints.Components, object[0].key, line)
+	}
+}
+
+// noteWrite surveys a write to the blackboard.
+func (w *walk) noteWrite(key set, line int, isUpdate bool) {
+	if isUpdate {
+		w.strings(&w.report.Lints.Updates, key, line)
+		return
+	}
+	for _, t := range key {
+		if name, ok := t.value.(lua.LString); ok {
+			w.seeded[string(name)] = true
+		}
+	}
+}
+
+// updates reports whether evaluating e always computes with target, a field such as bb.count.
+func updates(target, e ast.Expr, isOperand bool) bool {
+	switch e := e.(type) {
+	case *ast.ArithmeticOpExpr:
+		return updates(target, e.Lhs, true) || updates(target, e.Rhs, true)
+	case *ast.StringConcatOpExpr:
+		return updates(target, e.Lhs, true) || updates(target, e.Rhs, true)
+	case *ast.FuncCallExpr:
+		return slices.ContainsFunc(e.Args, func(arg ast.Expr) bool { return updates(target, arg, false) })
+	}
+	return isOperand && spelled(e) == spelled(target) && spelled(e) != [2]string{}
+}
+
+// spelled returns the two names of a field such as bb.count, or none.
+func spelled(e ast.Expr) (names [2]string) {
+	if field, ok := e.(*ast.AttrGetExpr); ok {
+		object, isName := field.Object.(*ast.IdentExpr)
+		if key, isNamed := field.Key.(*ast.StringExpr); isName && isNamed {
+			return [2]string{object.Value, key.Value}
+		}
+	}
+	return names
+}
