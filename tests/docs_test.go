@@ -128,7 +128,7 @@ func unindented(code string) string {
 // eachGoFile visits the Go files of the root module, tests included.
 func eachGoFile(t *testing.T, visit func(path string, text []byte)) {
 	err := fs.WalkDir(os.DirFS(".."), ".", func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || path == "tests/bench" || path == "tests/browser" || path == ".git" {
+		if err != nil || path == "tests/bench" || path == "tests/browser" || path == ".git" && entry.IsDir() {
 			return fs.SkipDir
 		}
 		if strings.HasSuffix(path, ".go") {
