@@ -23,19 +23,19 @@ func (w *Worker) readCondition(s *mod.Site, c context) engine.Reading {
 		w.scratch = nil
 	}
 	if !ok {
-		return engine.Broken
+		return w.sensed(s, engine.Broken)
 	}
 	holds := result.Truthy() && !result.IsNone()
 	if status, isStatus := result.Status(); isStatus {
 		if holds = status == engine.Success; !holds && status != engine.Failure {
 			w.fail(s, resultError(s, result), c.Speculative())
-			return engine.Broken
+			return w.sensed(s, engine.Broken)
 		}
 	}
 	if w.frame.Volatile || caller.Touched {
-		return readingOf(holds)
+		return w.sensed(s, readingOf(holds))
 	}
-	return readingOf(holds) | engine.Stable
+	return w.sensed(s, readingOf(holds)) | engine.Stable
 }
 
 func readingOf(holds bool) engine.Reading {
@@ -45,11 +45,25 @@ func readingOf(holds bool) engine.Reading {
 	return engine.False
 }
 
+// sensed traces a test's reading, and returns it. The engine traces only those of the cursor, and a
+// tool needs the abort scan's too, to say which part of a compound fact is false.
+func (w *Worker) sensed(s *mod.Site, reading engine.Reading) engine.Reading {
+	if w.traced {
+		w.traceReading(s, reading)
+	}
+	return reading
+}
+
+func (w *Worker) traceReading(s *mod.Site, reading engine.Reading) {
+	status := [...]engine.Status{engine.False: engine.Failure, engine.True: engine.Success, engine.Broken: engine.Blocked}[reading]
+	w.emit(Event{Kind: Sensed, Event: engine.Event{Node: s.Index, Status: status}})
+}
+
 // comparer is bt.compare.
 func comparer(s *mod.Site) func(context, *Worker) engine.Reading {
 	holds, index := comparison(s), s.Into.Index
 	return func(_ context, w *Worker) engine.Reading {
-		return readingOf(holds(w.agent.self.Slots.Get(index))) | engine.Stable
+		return w.sensed(s, readingOf(holds(w.agent.self.Slots.Get(index)))) | engine.Stable
 	}
 }
 
@@ -61,10 +75,10 @@ func memberReader(s *mod.Site) func(context, *Worker) engine.Reading {
 		v, err := w.member(name)
 		if err != nil {
 			w.fail(s, &sandbox.Error{Message: err.Error(), Cause: err}, c.Speculative())
-			return engine.Broken
+			return w.sensed(s, engine.Broken)
 		}
 		w.clearFault(s)
-		return readingOf(holds(v))
+		return w.sensed(s, readingOf(holds(v)))
 	}
 }
 

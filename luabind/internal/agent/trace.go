@@ -26,6 +26,7 @@ const (
 	Printed                    // Node prints Text; Agent is nil during loading
 	Failed                     // Node has the error Err
 	Ignored                    // an observer that was read early has Err, which is nobody's error
+	Sensed                     // the test Node gives Status: Success, Failure, or Blocked after an error
 	Restored                   // the agent was restored
 	Reloaded                   // the program has a new tree; Agent is nil
 )
@@ -47,6 +48,7 @@ type Event struct {
 func (a *Agent) Watch(receive func(Event)) {
 	if !a.Closed() {
 		a.wake()
+		a.tree.Wake() // so that the next update reads the watched facts, and traces them
 		a.extras().watch = receive
 	}
 }

@@ -18,7 +18,8 @@ func boardOf(a *agent.Agent) []entry {
 	keys := a.Blackboard()
 	board := make([]entry, len(keys))
 	for i, key := range keys {
-		if board[i].Entry = key; key.Value.Kind() == value.KindTable {
+		board[i].Entry = key
+		if key.Value.Kind() == value.KindTable {
 			board[i].table = value.Describe(key.Value.Lua())
 		}
 	}
@@ -33,7 +34,7 @@ func (s *story) noteChanges(event string) {
 	before, after := s.board, boardOf(s.agent)
 	s.board = after
 	note := func(name string, v value.Value) {
-		l := line{Event: event, Name: name}.with(v)
+		l := Line{Event: event, Name: name}.with(v)
 		l.Text = words.Printable(name) + " = " + l.Value
 		s.lines = append(s.lines, l)
 	}
@@ -54,7 +55,7 @@ func (s *story) noteChanges(event string) {
 	}
 }
 
-func (l line) with(v value.Value) line {
+func (l Line) with(v value.Value) Line {
 	kind := v.Kind()
 	l.Value, l.counts = value.Describe(v.Lua()), kind == value.KindNumber || kind == value.KindVec || kind == value.KindTable
 	if vec, ok := v.Vec(); ok {

@@ -13,7 +13,7 @@ const (
 	maxGap = 2
 	// So many lines of a streak are shown: of a number that changes in each update, and otherwise.
 	// A line that is the same in the very next update is not shown again at all.
-	countingPatience, patience = 2, 4
+	maxShownCounting, maxShown = 2, 4
 	// maxQuoted is how many repeated lines one line quotes.
 	maxQuoted = 4
 )
@@ -26,42 +26,44 @@ type subject struct {
 
 // streak is a line that came in recent updates.
 type streak struct {
-	last          line
+	last          Line
 	update, gap   int
 	shown, hidden int
 }
 
-func (l line) subject() subject { return subject{l.Event, l.Name, l.Reason + l.Status, l.index} }
+func (l Line) subject() subject { return subject{l.Event, l.Name, l.Reason + l.Status, l.index} }
 
 // fold takes out the lines that go on with a streak. What the script prints always stays, and so
 // does what starts after an interruption that is shown.
 func (s *story) fold(update int) {
 	interrupted := false
-	s.lines = slices.DeleteFunc(s.lines, func(l line) bool {
-		folded := l.Event != eventPrint && s.folds(l, update, interrupted && l.Event == "start")
-		interrupted = interrupted || !folded && l.Event == "interrupt"
+	s.lines = slices.DeleteFunc(s.lines, func(l Line) bool {
+		folded := l.Event != eventPrint && s.folds(l, update, interrupted && l.Event == eventStart)
+		interrupted = interrupted || !folded && l.Event == eventInterrupt
 		return folded
 	})
 }
 
-func (s *story) folds(l line, update int, needed bool) bool {
-	run := s.bySaid[l.subject()]
+func (s *story) folds(l Line, update int, needed bool) bool {
+	run := s.bySubject[l.subject()]
 	switch {
 	case run == nil:
-		if run = (&streak{last: l, update: update, gap: maxGap, shown: 1}); s.bySaid == nil {
-			s.bySaid = map[subject]*streak{}
+		run = &streak{last: l, update: update, gap: maxGap, shown: 1}
+		if s.bySubject == nil {
+			s.bySubject = map[subject]*streak{}
 		}
-		s.bySaid[l.subject()], s.streaks = run, append(s.streaks, run)
+		s.bySubject[l.subject()], s.streaks = run, append(s.streaks, run)
 	case needed:
 		run.last, run.update = l, update
 	default:
-		return run.swallows(l, update)
+		return run.hides(l, update)
 	}
 	return false
 }
 
-func (run *streak) swallows(l line, update int) bool {
-	allowed := patience
+// hides counts a line into its streak, and reports whether it is left out.
+func (run *streak) hides(l Line, update int) bool {
+	allowed := maxShown
 	if update > run.update {
 		run.gap = update - run.update
 	} else if run.hidden == 0 {
@@ -70,9 +72,10 @@ func (run *streak) swallows(l line, update int) bool {
 	if run.gap == 1 && l.Text == run.last.Text {
 		allowed = 1
 	} else if run.gap == 1 && l.counts {
-		allowed = countingPatience
+		allowed = maxShownCounting
 	}
-	if run.last, run.update = l, update; run.hidden == 0 && run.shown < allowed {
+	run.last, run.update = l, update
+	if run.hidden == 0 && run.shown < allowed {
 		run.shown++
 		return false
 	}
@@ -82,7 +85,7 @@ func (run *streak) swallows(l line, update int) bool {
 
 // endStreaks returns what was left out of the streaks that are overdue, or of all: a key's last
 // value, and one line for the others that repeated equally often.
-func (s *story) endStreaks(update int, all bool) (lines []line) {
+func (s *story) endStreaks(update int, all bool) (lines []Line) {
 	var counts []int
 	repeated := map[int][]string{}
 	s.streaks = slices.DeleteFunc(s.streaks, func(run *streak) bool {
@@ -90,10 +93,12 @@ func (s *story) endStreaks(update int, all bool) (lines []line) {
 			return false
 		}
 		l := run.last
-		switch delete(s.bySaid, l.subject()); {
+		delete(s.bySubject, l.subject())
+		switch {
 		case run.hidden == 0:
 		case l.Event == eventSet || l.Event == eventInput:
-			if l.Count = run.hidden; run.hidden > 1 {
+			l.Count = run.hidden
+			if run.hidden > 1 {
 				l.Text += fmt.Sprintf(", after %d more changes", run.hidden)
 			}
 			lines = append(lines, l)
@@ -110,7 +115,7 @@ func (s *story) endStreaks(update int, all bool) (lines []line) {
 		if more := len(texts) - maxQuoted; more > 0 {
 			texts = append(texts[:maxQuoted], "and "+words.Count(more, "other line"))
 		}
-		lines = append(lines, line{Event: "repeat", Count: count, Text: words.Count(count, "more time") + ": " + strings.Join(texts, "; ")})
+		lines = append(lines, Line{Event: "repeat", Count: count, Text: words.Count(count, "more time") + ": " + strings.Join(texts, "; ")})
 	}
 	return lines
 }

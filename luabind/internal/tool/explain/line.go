@@ -1,16 +1,9 @@
 package explain
 
-import (
-	"fmt"
-	"path"
+import "fmt"
 
-	"github.com/btlua/btlua/luabind/internal/agent"
-	"github.com/btlua/btlua/luabind/internal/lua/words"
-	"github.com/btlua/btlua/luabind/internal/mod"
-)
-
-// line is one event as it is shown. Its exported fields are those of the JSON.
-type line struct {
+// Line is one event as it is shown. Its exported fields are those of the JSON.
+type Line struct {
 	Update int    `json:"update"`
 	Agent  int    `json:"agent,omitempty"`
 	Event  string `json:"event"`
@@ -35,48 +28,17 @@ type line struct {
 
 // The events that are treated apart from the others.
 const (
-	eventPrint = "print"
-	eventSet   = "set"
-	eventInput = "input"
+	eventPrint     = "print"
+	eventSet       = "set"
+	eventInput     = "input"
+	eventStart     = "start"
+	eventInterrupt = "interrupt"
+	eventAnswer    = "answer"
 )
 
-// node is what the lines need to know of a node. It outlasts a reload.
-type node struct {
-	*mod.Site
-	label, path    string
-	end            int
-	fact, observer bool
-}
-
-func nodesOf(p *agent.Program) []node {
-	nodes := make([]node, len(p.Sites()))
-	for i, site := range p.Sites() {
-		info := p.Node(i)
-		nodes[i] = node{Site: site, label: labelOf(site), end: info.End, fact: info.Fact, observer: info.Observer}
-	}
-	return nodes
-}
-
-func labelOf(site *mod.Site) string {
-	if site.Name != "" {
-		return words.Printable(site.Name)
-	}
-	return words.Printable(fmt.Sprintf("%s (%s:%d)", site.Kind, path.Base(site.Source.File), site.Source.Line))
-}
-
-func (n *node) fullPath() string {
-	if n.path == "" {
-		n.path = n.Path()
-	}
-	return n.path
-}
-
-func (n *node) line(event, format string, args ...any) line {
-	return line{Event: event, Text: fmt.Sprintf(format, args...), Node: n.fullPath(), File: n.Source.File, Line: n.Source.Line, index: n.Index + 1}
+func (n *node) line(event, format string, args ...any) Line {
+	return Line{Event: event, Text: fmt.Sprintf(format, args...), Node: n.fullPath(), File: n.Source.File, Line: n.Source.Line, index: n.Index + 1}
 }
 
 // isShown reports whether the node's start and end are worth a line.
-func (n *node) isShown() bool { return n.Name != "" || len(n.Children) == 0 }
-
-// hasFact reports whether the node is a gate whose first child is its fact.
-func hasFact(site *mod.Site) bool { return site.Kind == "when" || site.Kind == "conditional" }
+func (n *node) isShown() bool { return n.Name != "" || len(n.children) == 0 }

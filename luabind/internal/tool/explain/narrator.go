@@ -18,21 +18,10 @@ type Style struct{ JSON, Colour bool }
 type Narrator struct {
 	writer
 	program *agent.Program
-	nodes   []node
+	tree    *Tree
 	stories []*story // by agent ID, from 1
 	latest  *story   // that of the last event
 	update  int
-}
-
-// story is what is remembered of one agent.
-type story struct {
-	agent   *agent.Agent
-	events  []agent.Event // not worded yet
-	lines   []line        // not written yet
-	board   []entry
-	told    map[topic]string // what was last said of a fact or a gate
-	streaks []*streak
-	bySaid  map[subject]*streak
 }
 
 // New returns a Narrator that writes to w.
@@ -40,7 +29,7 @@ func New(w io.Writer, style Style) *Narrator { return &Narrator{writer: writer{t
 
 // Begin starts the story, once the agents exist. Their defaults are not news.
 func (n *Narrator) Begin(p *agent.Program) {
-	n.program, n.nodes, n.several = p, nodesOf(p), p.Population() > 1
+	n.program, n.tree, n.several = p, NewTree(p), p.Population() > 1
 	for a := range p.EachAgent() {
 		n.stories = append(n.stories, &story{agent: a, board: boardOf(a)})
 	}
@@ -54,9 +43,9 @@ func (n *Narrator) Observe(e agent.Event) {
 	switch {
 	case e.Kind == agent.Reloaded:
 		n.Flush(false)
-		n.nodes = nodesOf(n.program)
+		n.tree = NewTree(n.program)
 		for _, s := range n.stories {
-			s.told = nil
+			s.forget()
 		}
 	case n.latest == nil:
 		n.Say(eventPrint, e.Text)
@@ -69,16 +58,16 @@ func (n *Narrator) Observe(e agent.Event) {
 func (n *Narrator) Prepared(update int) {
 	n.update = update
 	for _, s := range n.stories {
-		n.word(s)
+		s.word(n.tree, n.update)
 		s.noteChanges(eventInput)
 	}
 }
 
 // Updated tells the update that has just run.
 func (n *Narrator) Updated() {
-	ended := make([][]line, len(n.stories))
+	ended := make([][]Line, len(n.stories))
 	for i, s := range n.stories {
-		n.word(s)
+		s.word(n.tree, n.update)
 		s.noteChanges(eventSet)
 		s.fold(n.update)
 		ended[i] = s.endStreaks(n.update, false)
@@ -89,7 +78,7 @@ func (n *Narrator) Updated() {
 
 // Finish tells what is still being folded for the agents that isOver picks.
 func (n *Narrator) Finish(isOver func(*agent.Agent) bool) {
-	ended := make([][]line, len(n.stories))
+	ended := make([][]Line, len(n.stories))
 	for i, s := range n.stories {
 		if isOver(s.agent) {
 			ended[i] = s.endStreaks(n.update, true)
@@ -100,10 +89,11 @@ func (n *Narrator) Finish(isOver func(*agent.Agent) bool) {
 
 // Flush tells what has happened since the last update, or only what was printed.
 func (n *Narrator) Flush(printsOnly bool) {
-	all := make([][]line, len(n.stories))
+	all := make([][]Line, len(n.stories))
 	for i, s := range n.stories {
-		if n.word(s); printsOnly {
-			s.lines = slices.DeleteFunc(s.lines, func(l line) bool { return l.Event != eventPrint })
+		s.word(n.tree, n.update)
+		if printsOnly {
+			s.lines = slices.DeleteFunc(s.lines, func(l Line) bool { return l.Event != eventPrint })
 		}
 		all[i], s.lines = s.lines, s.lines[:0]
 	}
@@ -113,7 +103,7 @@ func (n *Narrator) Flush(printsOnly bool) {
 
 // Say tells something that is about no one agent.
 func (n *Narrator) Say(event, text string) {
-	n.write(line{Update: n.update, Event: event, Text: text}, "")
+	n.write(Line{Update: n.update, Event: event, Text: text}, "")
 }
 
 // Ending is how a run ended.
@@ -125,9 +115,9 @@ type Ending struct {
 	Remark string
 }
 
-// End writes the last line.
+// End writes the last Line.
 func (n *Narrator) End(e Ending) {
-	l := line{Update: e.Updates, Event: "end", Errors: e.Errors, Statuses: map[string]int{}}
+	l := Line{Update: e.Updates, Event: "end", Errors: e.Errors, Statuses: map[string]int{}}
 	var parts []string
 	for _, status := range []engine.Status{engine.Success, engine.Failure, engine.Blocked, engine.Running, 0} {
 		if count := e.Statuses[status]; count > 0 {
@@ -135,13 +125,15 @@ func (n *Narrator) End(e Ending) {
 			parts = append(parts, fmt.Sprint(count, " ", status))
 		}
 	}
-	if l.Text = l.Status; n.several {
+	l.Text = l.Status
+	if n.several {
 		l.Text = strings.Join(parts, ", ")
 	}
 	if len(parts) > 1 {
 		l.Status = "mixed"
 	}
-	if l.Text += " after " + words.Count(e.Updates, "update"); e.Errors > 0 {
+	l.Text += " after " + words.Count(e.Updates, "update")
+	if e.Errors > 0 {
 		l.Text += ", with " + words.Count(e.Errors, "error")
 	}
 	if e.Remark != "" {

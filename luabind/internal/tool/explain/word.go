@@ -1,11 +1,8 @@
 package explain
 
 import (
-	"fmt"
 	"slices"
-	"strings"
-
-	lua "github.com/yuin/gopher-lua"
+	"strconv"
 
 	"github.com/btlua/btlua/engine"
 	"github.com/btlua/btlua/luabind/internal/agent"
@@ -14,59 +11,68 @@ import (
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
 )
 
-// wording turns one agent's events into lines.
+// wording turns one agent's events of one update into lines.
 type wording struct {
 	*story
-	nodes    []node
+	*Tree
+	update   int
 	started  map[int]int // the place among the lines of each node's start
 	failed   map[int]bool
-	happened map[mark]bool // filled when first needed
+	happened map[nodeStep]bool // filled when first needed
 }
 
-// mark is a step of a node, anywhere among the events.
-type mark struct {
+type nodeStep struct {
 	step engine.EventType
 	node int
 }
 
-func (n *Narrator) word(s *story) {
+// word turns the events that have come in into lines.
+func (s *story) word(t *Tree, update int) {
 	if len(s.events) == 0 {
 		return
 	}
-	w := wording{story: s, nodes: n.nodes, started: map[int]int{}, failed: map[int]bool{}}
+	w := wording{story: s, Tree: t, update: update, started: map[int]int{}, failed: map[int]bool{}}
 	for i, e := range s.events {
 		if e.Kind == agent.Step {
-			w.step(e.Event, s.events[i+1:])
+			w.step(e, s.events[i+1:])
 		} else {
 			w.other(e)
 		}
 	}
-	s.lines = slices.DeleteFunc(s.lines, func(l line) bool { return l.Event == "" })
+	s.lines = slices.DeleteFunc(s.lines, func(l Line) bool { return l.Event == "" })
 	s.events = s.events[:0]
 }
 
-func (w *wording) add(l line) { w.lines = append(w.lines, l) }
+func (w *wording) add(l Line) { w.lines = append(w.lines, l) }
 
-func (w *wording) step(e engine.Event, later []agent.Event) {
+func (w *wording) step(e agent.Event, later []agent.Event) {
 	n := &w.nodes[e.Node]
+	w.memory.touch()
 	switch e.Type {
 	case engine.Started:
-		if delete(w.told, topic{e.Node, refusal}); n.isShown() {
-			w.started[e.Node] = len(w.lines)
-			w.add(n.line("start", "%s", n.label))
-		}
+		w.start(n)
 	case engine.Finished:
 		w.finish(n, e.Status)
 	case engine.Aborted:
-		w.interrupt(e, later)
+		w.interrupt(e.Event, later)
 	case engine.Refused:
 		w.refuse(n)
 	case engine.Read:
+		w.noteReading(e)
 		w.read(n, e.Status == engine.Success)
 	case engine.Observed:
-		w.observe(e)
+		w.observe(n, e.Status == engine.Success)
 	case engine.Spent:
-		w.spend(e)
+		w.spend(n, e.Owner)
+	}
+}
+
+func (w *wording) start(n *node) {
+	w.memory.started(n)
+	delete(w.told, topic{n.Index, itsRefusal})
+	if n.isShown() {
+		w.started[n.Index] = len(w.lines)
+		w.add(n.line(eventStart, "%s", n.label))
 	}
 }
 
@@ -79,19 +85,21 @@ func (w *wording) dropStart(n *node) {
 }
 
 func (w *wording) finish(n *node, status engine.Status) {
+	w.memory.finished(n, status)
 	w.dropStart(n)
 	l := n.line(status.String(), "%s", n.label)
 	switch last := len(w.lines) - 1; {
 	case w.failed[n.Index]:
 		l.Text += byAnError
-	case n.Kind == "request" && last >= 0 && w.lines[last].Event == "answer":
+	case n.kind == tree.KindRequest && last >= 0 && w.lines[last].Event == eventAnswer:
 		answer := &w.lines[last]
-		if answer.Event, l.Name, l.Value = "", answer.Name, answer.Value; l.Value != "" {
+		answer.Event, l.Name, l.Value = "", answer.Name, answer.Value
+		if l.Value != "" {
 			l.Text += ", with " + l.Value
 		}
-	case n.Kind == "request" && status == engine.Blocked:
+	case n.kind == tree.KindRequest && status == engine.Blocked:
 		l.Text += noService(tree.Text(n.Source.Value(0)))
-	case !n.isShown() && n.Parent != nil:
+	case !n.isShown() && n.parent != nil:
 		return
 	}
 	l.Status = status.String()
@@ -99,13 +107,13 @@ func (w *wording) finish(n *node, status engine.Status) {
 }
 
 func noService(name string) string {
-	return ": there is no service " + value.Describe(lua.LString(name)) + "; a world can offer it"
+	return ": there is no service " + words.Quote(name) + "; a world can offer it"
 }
 
 // interrupt adds a line for each leaf that an abort halts, with the named nodes halted above it.
 func (w *wording) interrupt(e engine.Event, later []agent.Event) {
-	halted, isAbove := map[int]bool{}, map[int]bool{}
-	var order []*node
+	var halted []*node // children first
+	isHalted, isAbove := map[*node]bool{}, map[*node]bool{}
 	for _, next := range later {
 		if next.Kind != agent.Step {
 			continue
@@ -114,100 +122,183 @@ func (w *wording) interrupt(e engine.Event, later []agent.Event) {
 			break
 		}
 		n := &w.nodes[next.Node]
-		if halted[n.Index], order = true, append(order, n); n.Parent != nil {
-			isAbove[n.Parent.Index] = true
-		}
+		halted, isHalted[n], isAbove[n.parent] = append(halted, n), true, true
 	}
-	for _, leaf := range order {
-		if isAbove[leaf.Index] {
+	why := w.facts.interruption(w.Tree, e)
+	w.memory.interrupted(halted, e, why)
+	for _, leaf := range halted {
+		if isAbove[leaf] {
 			continue
 		}
-		labels := []string{leaf.label}
-		for up := leaf.Parent; up != nil && halted[up.Index]; up = up.Parent {
+		labels := []Phrase{leaf.label}
+		for up := leaf.parent; isHalted[up]; up = up.parent {
 			if up.Name != "" {
-				labels = slices.Insert(labels, 0, w.nodes[up.Index].label)
+				labels = slices.Insert(labels, 0, up.label)
 			}
 		}
-		l := leaf.line("interrupt", "%s (%s): %s", strings.Join(labels, " > "), e.Reason, w.because(e))
-		if l.Reason = e.Reason.String(); e.Cause >= 0 {
+		l := leaf.line(eventInterrupt, "%s (%s): %s", join(labels, " > "), e.Reason, why.now())
+		l.Reason = e.Reason.String()
+		if e.Cause >= 0 {
 			l.Cause = w.nodes[e.Cause].fullPath()
 		}
 		w.add(l)
 	}
 }
 
-func (w *wording) because(e engine.Event) string {
-	owner := &w.nodes[e.Owner]
-	switch {
-	case e.Reason == engine.HaltHost:
-		return "the game halted the agent"
-	case e.Reason == engine.HaltReload:
-		return "the tree was replaced"
-	case e.Reason == engine.HaltTimeLimit:
-		return owner.label + " ran out"
-	case e.Reason == engine.HaltRestart:
-		return w.holds(owner) + " again"
-	case e.Reason == engine.HaltParallel || e.Cause < 0:
-		return owner.label + " ended"
-	}
-	cause := &w.nodes[e.Cause]
-	switch {
-	case e.Reason == engine.HaltLowerPriority && (cause.fact || owner.Source.Option("reactive") != lua.LTrue):
-		return w.holds(cause)
-	case e.Reason == engine.HaltSelf && cause.fact:
-		if grace := tree.Seconds(owner.Source.Option("grace")); grace > 0 {
-			return fmt.Sprintf("%s has been false for %s%s", w.factLabel(cause), grace, w.byError(cause))
+func (w *wording) refuse(gate *node) {
+	why, fact := w.facts.refusal(gate)
+	w.memory.refused(gate, why)
+	if text := why.now().String(); w.isNews(topic{gate.Index, itsRefusal}, text) {
+		l := gate.line("refuse", "%s: %s", gate.label, text)
+		if fact != nil {
+			l.Cause = fact.fullPath()
 		}
-		return w.factLabel(cause) + " is false" + w.byError(cause)
+		w.add(l)
 	}
-	return owner.label + " stopped at " + cause.label
+}
+
+func (w *wording) noteReading(e agent.Event) {
+	if !w.nodes[e.Node].kind.Is(tree.Test) {
+		return
+	}
+	if w.facts == nil {
+		w.facts = readings{}
+	}
+	if w.facts.note(e, w.update) {
+		w.memory.touch()
+	}
+}
+
+// read tells a whole fact that has changed. A gate's refusal tells its own.
+func (w *wording) read(n *node, holds bool) {
+	state := strconv.FormatBool(holds)
+	if !holds {
+		delete(w.told, topic{n.Index, itsSpending})
+	}
+	if n.isPart() {
+		return
+	}
+	w.memory.read(n, holds, w.facts)
+	if !w.isNews(topic{n.Index, itsReading}, state) || !holds && n.reader() != n {
+		return
+	}
+	l := n.line("fact", "%s is %s", n.label, state)
+	l.Value = state
+	if !holds {
+		if part := w.facts.blame(n); part != n {
+			l.Text += ", as " + part.label.String() + " is"
+		}
+		l.Text += w.facts.falsehood(n).errorSuffix()
+	}
+	w.add(l)
+}
+
+func (w *wording) observe(n *node, fires bool) {
+	fact := n.test()
+	delete(w.told, topic{fact.Index, itsSpending})
+	if fires {
+		w.isNews(topic{fact.Index, itsReading}, "true")
+		w.add(fact.line("fire", "%s", firing(n).now()))
+	}
+}
+
+// spend points out an observer that was true when its branch failed. That is no news if one that
+// depends on it can still fire, or if the priority goes on to fail altogether.
+func (w *wording) spend(n *node, priority int) {
+	if w.happened == nil {
+		w.happened = map[nodeStep]bool{}
+		for _, other := range w.events {
+			w.happened[nodeStep{other.Type, other.Node}] = true
+		}
+	}
+	if w.happened[nodeStep{engine.Finished, priority}] {
+		return
+	}
+	for i := n.Index + 1; i < n.guardEnd(); i++ {
+		if w.nodes[i].observer && !w.happened[nodeStep{engine.Spent, i}] {
+			return
+		}
+	}
+	branch := n
+	for branch.parent.Index != priority {
+		branch = branch.parent
+	}
+	if fact := n.test(); w.isNews(topic{fact.Index, itsSpending}, "spent") {
+		w.add(fact.line("spent", "%s cannot fire: %s", branch.label, spent(n)))
+	}
+}
+
+// guardEnd returns the index up to which the abort scan skips the nodes after a false observer.
+func (n *node) guardEnd() int {
+	if n.fact && n.parent.isSequence() {
+		return n.parent.end
+	}
+	return n.end
 }
 
 func (w *wording) other(e agent.Event) {
 	name := words.Printable(e.Text)
 	switch e.Kind {
 	case agent.Printed:
-		l := line{Event: eventPrint}
+		l := Line{Event: eventPrint}
 		if e.Agent != nil && e.Node >= 0 {
 			l = w.nodes[e.Node].line(eventPrint, "")
 		}
 		l.Text = e.Text
 		w.add(l)
+	case agent.Sensed, agent.Ignored:
+		w.noteReading(e)
 	case agent.Failed:
-		w.failed[e.Node] = true
+		w.fail(e)
+	case agent.Restored:
+		w.forget()
 	case agent.Delivered:
-		w.add(line{Event: "event", Name: e.Text, Text: name}.carrying(" = ", e.Value))
+		w.add(Line{Event: "event", Name: e.Text, Text: name}.carrying(" = ", e.Value))
 	case agent.Requested:
 		n := &w.nodes[e.Node]
-		if n.Kind == "request" {
+		if n.kind == tree.KindRequest {
 			w.dropStart(n)
 		}
 		w.add(n.line("request", "%s: %s", n.label, name).named(e.Text).carrying(" ", e.Value))
 	case agent.Answered:
 		n := &w.nodes[e.Node]
-		l := n.line("answer", "%s: %s gave %s", n.label, name, e.Status)
+		l := n.line(eventAnswer, "%s: %s gave %s", n.label, name, e.Status)
 		l.Status = e.Status.String()
 		w.add(l.named(e.Text).carrying(", with ", e.Value))
 	case agent.Unserved:
-		l := w.nodes[e.Node].line("answer", "%s%s", w.nodes[e.Node].label, noService(e.Text)).named(e.Text)
+		n := &w.nodes[e.Node]
+		l := n.line(eventAnswer, "%s%s", n.label, noService(e.Text)).named(e.Text)
 		l.Status = engine.Blocked.String()
 		w.add(l)
 	case agent.Awaits:
-		w.add(w.nodes[e.Node].line("wait", "%s: for the event %s", w.nodes[e.Node].label, value.Describe(lua.LString(e.Text))).named(e.Text))
+		n := &w.nodes[e.Node]
+		w.add(n.line("wait", "%s: for the event %s", n.label, words.Quote(e.Text)).named(e.Text))
 	case agent.Cancelled:
-		l := w.nodes[e.Node].line("cancel", "%s: %s", w.nodes[e.Node].label, name).named(e.Text)
+		n := &w.nodes[e.Node]
+		l := n.line("cancel", "%s: %s", n.label, name).named(e.Text)
 		l.Reason = e.Reason.String()
 		w.add(l)
 	}
 }
 
-func (l line) named(name string) line {
+// fail notes an error. Only a Witness gets a line for it, as a run reports errors by itself.
+func (w *wording) fail(e agent.Event) {
+	n := &w.nodes[e.Node]
+	w.failed[e.Node] = true
+	w.noteReading(e)
+	if w.memory != nil {
+		w.memory.raised(n, e.Err)
+		w.add(n.line(statusError, "%s:%d: %s", words.Printable(e.Err.File), e.Err.Line, e.Err.Message))
+	}
+}
+
+func (l Line) named(name string) Line {
 	l.Name = name
 	return l
 }
 
 // carrying adds a value that is not nil to the line and to its text.
-func (l line) carrying(separator string, v value.Value) line {
+func (l Line) carrying(separator string, v value.Value) Line {
 	if !v.IsNil() {
 		l = l.with(v)
 		l.Text += separator + l.Value

@@ -21,7 +21,7 @@ type writer struct {
 }
 
 // writeAll writes each agent's lines of one update. In text, agents with the same lines share them.
-func (w *writer) writeAll(update int, byAgent [][]line) {
+func (w *writer) writeAll(update int, byAgent [][]Line) {
 	if !w.JSON && w.several {
 		w.writeGroups(update, byAgent)
 		return
@@ -36,11 +36,11 @@ func (w *writer) writeAll(update int, byAgent [][]line) {
 
 // group is the agents that have the same lines.
 type group struct {
-	lines []line
+	lines []Line
 	ids   []int
 }
 
-func groupsOf(byAgent [][]line) (groups []*group) {
+func groupsOf(byAgent [][]Line) (groups []*group) {
 	byText := map[string]*group{}
 	var text []byte
 	for i, lines := range byAgent {
@@ -58,21 +58,22 @@ func groupsOf(byAgent [][]line) (groups []*group) {
 	return groups
 }
 
-func (w *writer) writeGroups(update int, byAgent [][]line) {
+func (w *writer) writeGroups(update int, byAgent [][]Line) {
 	untold := 0
 	for i, g := range groupsOf(byAgent) {
-		isLeftOut := func(l line) bool { return i >= maxStories && l.Event != eventPrint }
+		isLeftOut := func(l Line) bool { return i >= maxStories && l.Event != eventPrint }
 		if slices.ContainsFunc(g.lines, isLeftOut) {
 			untold += len(g.ids)
 		}
 		for _, l := range g.lines {
-			if l.Update = update; !isLeftOut(l) {
+			l.Update = update
+			if !isLeftOut(l) {
 				w.write(l, agentsLabel(g.ids))
 			}
 		}
 	}
 	if untold > 0 {
-		w.write(line{Update: update, Event: "note", Text: "something else happened to " + words.Count(untold, "more agent") + "; --json shows all"}, "")
+		w.write(Line{Update: update, Event: "note", Text: "something else happened to " + words.Count(untold, "more agent") + "; --json shows all"}, "")
 	}
 }
 
@@ -90,14 +91,15 @@ func agentsLabel(ids []int) string {
 		if i > first {
 			text += "-" + strconv.Itoa(ids[i])
 		}
-		if ranges, first = append(ranges, text), i+1; len(ranges) > maxRanges {
+		ranges, first = append(ranges, text), i+1
+		if len(ranges) > maxRanges {
 			return words.Count(len(ids), "agent")
 		}
 	}
 	return "agents " + strings.Join(ranges, ",")
 }
 
-func (w *writer) write(l line, who string) {
+func (w *writer) write(l Line, who string) {
 	if w.JSON {
 		_ = words.WriteJSON(w.to, l)
 		return
