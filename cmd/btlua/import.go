@@ -11,7 +11,7 @@ import (
 func importCommand() command {
 	return command{
 		name: "import", operands: "FILE",
-		summary:  "Turn a Mermaid flowchart or a behavior3 editor file into a mod.",
+		summary:  "Turn a Mermaid flowchart, or a behavior3 or behavior3lua file, into a mod.",
 		examples: []string{"btlua import sketch.mmd --out mymod", "btlua import project.b3 --out mymod --tree Boss --force"},
 		define: func(flags *pflag.FlagSet) action {
 			var options kit.ImportOptions

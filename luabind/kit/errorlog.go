@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/btlua/btlua/luabind/internal/agent"
+	"github.com/btlua/btlua/luabind/internal/lua/problem"
 )
 
 // maxErrorLines is how many lines of a mod an errorLog reports.
@@ -12,17 +13,12 @@ const maxErrorLines = 100
 // errorLog reports the first script error on each line, and counts them all.
 type errorLog struct {
 	report func(error)
-	seen   map[errorLine]bool
+	seen   map[problem.Position]bool
 	count  int
 }
 
-type errorLine struct {
-	file string
-	line int
-}
-
 func newErrorLog(report func(error)) *errorLog {
-	return &errorLog{report: report, seen: map[errorLine]bool{}}
+	return &errorLog{report: report, seen: map[problem.Position]bool{}}
 }
 
 // observe is given to Program.Listen.
@@ -31,7 +27,8 @@ func (l *errorLog) observe(e agent.Event) {
 		return
 	}
 	l.count++
-	if at := (errorLine{e.Err.File, e.Err.Line}); !l.seen[at] && len(l.seen) < maxErrorLines {
+	at := problem.Position{File: e.Err.File, Line: e.Err.Line}
+	if !l.seen[at] && len(l.seen) < maxErrorLines {
 		l.seen[at] = true
 		l.report(e.Err)
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/btlua/btlua/luabind/internal/lua/problem"
 	"github.com/btlua/btlua/luabind/internal/mod"
 )
 
@@ -15,12 +16,7 @@ const profileRounds = 5
 // leafCost is what one node took in a profiled round, for each agent and update.
 type leafCost struct {
 	calls, nanos float64
-	detours      map[sourceLine]float64
-}
-
-type sourceLine struct {
-	file string
-	line int
+	detours      map[problem.Position]float64
 }
 
 // profile gives the cost of each leaf in the measured round.
@@ -56,7 +52,7 @@ func (b bench) profile(ctx context.Context, measured *round) ([]Leaf, error) {
 func (b bench) timeLeaves(ctx context.Context, measured *round) ([]leafCost, error) {
 	costs := make([]leafCost, len(measured.program.Sites()))
 	for i := range costs {
-		costs[i].detours = map[sourceLine]float64{}
+		costs[i].detours = map[problem.Position]float64{}
 	}
 	r := b.round("timing the leaves")
 	r.plan.Ticks, r.plan.Options.Workers = measured.ticks, 1
@@ -68,7 +64,7 @@ func (b bench) timeLeaves(ctx context.Context, measured *round) ([]leafCost, err
 	}
 	r.plan.Options.Detour = func(node int, file string, line int) {
 		if node < len(costs) {
-			costs[node].detours[sourceLine{file, line}]++
+			costs[node].detours[problem.Position{File: file, Line: line}]++
 		}
 	}
 	if err := r.play(ctx); err != nil || ctx.Err() != nil {
@@ -92,7 +88,7 @@ func leafOf(s *mod.Site, t leafCost) Leaf {
 		leaf.Interpreted = append(leaf.Interpreted, Reason{refusal.File, refusal.Line, refusal.Reason})
 	}
 	for at, calls := range t.detours {
-		leaf.Detours = append(leaf.Detours, Detour{at.file, at.line, rounded(calls, 9)})
+		leaf.Detours = append(leaf.Detours, Detour{at.File, at.Line, rounded(calls, 9)})
 	}
 	slices.SortFunc(leaf.Detours, func(a, b Detour) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
 	return leaf

@@ -133,13 +133,8 @@ type checker struct {
 // problemKey identifies a problem, so that one in a node or function that is used in several places is reported
 // once.
 type problemKey struct {
-	position
+	problem.Position
 	code, subject string
-}
-
-type position struct {
-	file string
-	line int
 }
 
 func newChecker(m Mod, program *agent.Program) *checker {
@@ -151,23 +146,23 @@ func newChecker(m Mod, program *agent.Program) *checker {
 
 // addLoadError adds a problem that loading found.
 func (c *checker) addLoadError(e *problem.Error) {
-	at := position{e.File, e.Line}
+	at := problem.Position{File: e.File, Line: e.Line}
 	if e.Path != "" && c.program != nil {
 		site := c.program.Sites()[e.Node]
 		c.faulty[site.Source], at = true, outsideLibrary(site, at)
 	}
 	for _, frame := range e.Traceback {
-		if inLibrary(at.file) {
-			at = position{frame.File, frame.Line}
+		if inLibrary(at.File) {
+			at = problem.Position{File: frame.File, Line: frame.Line}
 		}
 	}
 	message, fix := c.splitFix(e)
-	c.problems = append(c.problems, Problem{at.file, at.line, e.Code, "error", message, fix, e.Path, c.sources.line(at)})
+	c.problems = append(c.problems, Problem{at.File, at.Line, e.Code, "error", message, fix, e.Path, c.sources.line(at)})
 }
 
 // report adds a problem, unless it is known or the source says to ignore it. s is nil if it concerns no node.
 // explain returns the message and the fix.
-func (c *checker) report(s *mod.Site, at position, code, subject string, explain func() (message, fix string)) {
+func (c *checker) report(s *mod.Site, at problem.Position, code, subject string, explain func() (message, fix string)) {
 	at = outsideLibrary(s, at)
 	id := problemKey{at, code, subject}
 	if c.seen[id] {
@@ -184,20 +179,22 @@ func (c *checker) report(s *mod.Site, at position, code, subject string, explain
 		severity = "warning"
 	}
 	message, fix := explain()
-	problem := Problem{File: at.file, Line: at.line, Code: code, Severity: severity, Message: message, Fix: fix, Source: c.sources.line(at)}
+	found := Problem{File: at.File, Line: at.Line, Code: code, Severity: severity, Message: message, Fix: fix, Source: c.sources.line(at)}
 	if s != nil {
-		problem.Path = s.Path()
+		found.Path = s.Path()
 	}
-	c.problems = append(c.problems, problem)
+	c.problems = append(c.problems, found)
 }
 
-func positionOf(s *mod.Site) position { return position{s.Source.File, s.Source.Line} }
+func positionOf(s *mod.Site) problem.Position {
+	return problem.Position{File: s.Source.File, Line: s.Source.Line}
+}
 
 func inLibrary(file string) bool { return strings.HasPrefix(file, stdlib.Prefix) }
 
 // outsideLibrary moves a place out of the standard library, to the nearest line that the modder wrote.
-func outsideLibrary(s *mod.Site, at position) position {
-	for ; s != nil && inLibrary(at.file); s = s.Parent {
+func outsideLibrary(s *mod.Site, at problem.Position) problem.Position {
+	for ; s != nil && inLibrary(at.File); s = s.Parent {
 		at = positionOf(s)
 	}
 	return at

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/btlua/btlua/luabind/internal/lua/problem"
 	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/mod"
 	"github.com/btlua/btlua/luabind/internal/mod/survey"
@@ -64,7 +65,7 @@ func fieldNames(fields []tree.Option) (names []string) {
 
 // reportUse reports a problem with a name.
 func (l leaves) reportUse(s *mod.Site, use survey.Use, code string, explain func() (message, fix string)) {
-	l.report(s, position{use.File, use.Line}, code, use.Name, explain)
+	l.report(s, problem.Position{File: use.File, Line: use.Line}, code, use.Name, explain)
 }
 
 func (l leaves) isKey(name string) bool {

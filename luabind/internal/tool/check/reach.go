@@ -156,7 +156,7 @@ func (c *checker) inParallel(s *mod.Site, children []outcomes) outcomes {
 func (c *checker) unreachable(s *mod.Site, k, count int, why, fix string) {
 	child := s.Children[k]
 	at := positionOf(child)
-	if at.file != s.Source.File || at.line < s.Source.Line {
+	if at.File != s.Source.File || at.Line < s.Source.Line {
 		at = positionOf(s)
 	}
 	what := fmt.Sprintf("child %d of the %s", k+1, s.Kind)

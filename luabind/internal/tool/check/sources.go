@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/btlua/btlua/luabind/internal/agent"
+	"github.com/btlua/btlua/luabind/internal/lua/problem"
 	"github.com/btlua/btlua/luabind/internal/lua/words"
 	"github.com/btlua/btlua/luabind/internal/mod/source"
 )
@@ -54,20 +55,20 @@ func (s *sources) text(file string) string {
 	return string(s.folder.Files()[name])
 }
 
-func (s *sources) rawLine(at position) string {
-	if at.line < 1 || at.line > len(s.lines(at.file)) {
+func (s *sources) rawLine(at problem.Position) string {
+	if at.Line < 1 || at.Line > len(s.lines(at.File)) {
 		return ""
 	}
-	return s.lines(at.file)[at.line-1]
+	return s.lines(at.File)[at.Line-1]
 }
 
 // line returns a line without its indentation, and cut short if it is long.
-func (s *sources) line(at position) string {
+func (s *sources) line(at problem.Position) string {
 	return words.Cut(strings.TrimSpace(s.rawLine(at)), longestQuote)
 }
 
 // ignores reports whether a comment at the end of the line, or alone on the line above, lists code.
-func (s *sources) ignores(at position, code string) bool {
+func (s *sources) ignores(at problem.Position, code string) bool {
 	lists := func(text string) bool {
 		if !strings.Contains(text, "btlua:") {
 			return false
@@ -75,7 +76,7 @@ func (s *sources) ignores(at position, code string) bool {
 		match := ignoreComment.FindStringSubmatch(text)
 		return match != nil && slices.Contains(word.FindAllString(match[1], -1), code)
 	}
-	above := strings.TrimSpace(s.rawLine(position{at.file, at.line - 1}))
+	above := strings.TrimSpace(s.rawLine(problem.Position{File: at.File, Line: at.Line - 1}))
 	return lists(s.rawLine(at)) || strings.HasPrefix(above, "--") && lists(above)
 }
 

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"unicode/utf8"
 
-	"github.com/btlua/btlua/luabind/internal/lua/words"
+	"github.com/btlua/btlua/luabind/internal/lua/problem"
 	"github.com/btlua/btlua/luabind/internal/tool/importer/behavior3"
 	"github.com/btlua/btlua/luabind/internal/tool/importer/luagen"
 	"github.com/btlua/btlua/luabind/internal/tool/importer/mermaid"
@@ -44,16 +44,19 @@ func Import(name string, data []byte, options Options) (*Mod, error) {
 	if err == nil {
 		return mod, nil
 	}
-	where := words.Printable(name)
-	if problem := (*plan.Error)(nil); errors.As(err, &problem) && problem.Line > 0 {
-		where += fmt.Sprintf(":%d", problem.Line)
-	}
-	return nil, fmt.Errorf("%s: %w", where, err)
+	refusal := &problem.Error{Message: err.Error()}
+	errors.As(err, &refusal)
+	refusal.File = name
+	return nil, refusal
 }
 
 func convert(source string, data []byte, options Options) (*Mod, error) {
 	project, err := read(data, options)
 	if err != nil {
+		text := bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\uFEFF")))
+		if format := foreignFormat(text); format != "" && !mermaid.HasFence(string(text)) {
+			return nil, plan.Errorf(1, "unknown format: this is %s; %s", format, plan.Formats)
+		}
 		return nil, err
 	}
 	if err := project.Check(); err != nil {
@@ -94,7 +97,8 @@ func read(data []byte, options Options) (*plan.Project, error) {
 func checkUTF8(data []byte) error {
 	for line := 1; len(data) > 0; line++ {
 		var text []byte
-		if text, data, _ = bytes.Cut(data, []byte("\n")); !utf8.Valid(text) {
+		text, data, _ = bytes.Cut(data, []byte("\n"))
+		if !utf8.Valid(text) {
 			return plan.Errorf(line, "this line is not UTF-8; save the file as UTF-8, not as GBK or another code page")
 		}
 	}

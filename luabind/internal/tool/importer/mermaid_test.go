@@ -32,6 +32,17 @@ func handWrittenCharts() []conversion {
 			"click a \"x;y\"\naccTitle: T; U\naccDescr {\nz --> a\n}", pair, ""},
 		{"front matter, a BOM and CRLF", "\uFEFF---\r\ntitle: x\r\n---\r\n%%{init: {\r\n}}%%\r\ngraph TD\r\na:::sequence --> b & c\r\n", pair, ""},
 		{"Markdown", "[Home](x)\n```mermaid\npie\n```\n```mermaid\ngraph TD\na:::sequence --> b & c\n```\n```mermaid\ngraph TD\nz\n```", pair, "but the first"},
+		{"the first chart that is a tree", "```mermaid\ngraph LR\nedit --> run --> edit\n```\n```mermaid\ngraph LR\nx --> y\n```\n" +
+			"```mermaid\ngraph TD\na:::sequence --> b & c\n```", pair, "no behavior tree: there is a cycle"},
+		{"a kind on the first line", "graph TD\n  a[Selector] --> b[Sequence:<br/>Run away]\n  b --> c[Action: flee]",
+			"selector:Selector[sequence:Sequence: Run away[action:Action: flee]]", ""},
+		{"a kind on a leaf", "graph TD\n  a[Sequence] --> b[Condition: awake]\n  a --> c[Action: walk]",
+			"sequence:Sequence[condition:Condition: awake action:Action: walk]", ""},
+		{"other ways to write a kind", td + `a["**Selector**<br>Repeat it"] --> b[Sequence：打] --> c[Condition<br>near] & d[Wait: 2s] & e[Wait: for me] & f[Condition]`,
+			"selector:**Selector** Repeat it[sequence:Sequence：打[condition:Condition near wait:Wait: 2s(2) action:Wait: for me action:Condition]]", ""},
+		{"punctuation in ids", td + "a/b:::sequence-->a? & x.y! & c+1 & ns:go\na/b-.->50%%% why\nclass c+1 idle",
+			"sequence:a/b[condition:a? action:x.y! idle:c+1 action:ns:go action:50]", ""},
+		{"the usual custom names", td + "a:::AlwaysSucceed --> b:::AlwaysFail", "force_success:a[fail:b]", ""},
 		{"other spellings", td + "a:::Fallback --> b:::randomSequence --> c:::force-success --> 巡逻",
 			"selector:a[random_sequence:b[force_success:c[action:巡逻]]]", ""},
 		{"kinds in labels", td + "s((Start)) --> a[?] --> b[Sequence: fight] --> c[Near?]",
@@ -114,7 +125,7 @@ func TestTheTreeOptionPicksAChartsRoot(t *testing.T) {
 }
 
 func FuzzImport(f *testing.F) {
-	for _, c := range slices.Concat(handWrittenCharts(), behavior3Trees()) {
+	for _, c := range slices.Concat(handWrittenCharts(), behavior3Trees(), nestedTrees()) {
 		f.Add(c.source)
 	}
 	f.Add(td + "%% btlua blackboard = { a = { 1, [2.5] = bt.vec(1, 2), b = opaque('x') } }\n" +

@@ -145,7 +145,8 @@ func TestDeepAndWideTreesStayWithinLuasLimits(t *testing.T) {
 				n.Children = append(n.Children, &outline.Node{Kind: "action", Name: fmt.Sprint("step ", (level*width+i)%300)})
 			}
 			n.Children = append(n.Children, root)
-			if root = n; level < 30 {
+			root = n
+			if level < 30 {
 				list = outline.Table(append(slices.Repeat(values(outline.Number(1)), width), list), nil)
 			}
 		}

@@ -3,6 +3,7 @@ package behavior3
 import (
 	"errors"
 
+	"github.com/btlua/btlua/luabind/internal/lua/problem"
 	"github.com/btlua/btlua/luabind/internal/tool/importer/plan"
 )
 
@@ -17,13 +18,13 @@ func withoutBroken(trees []*value, read func([]*value) (*plan.Project, error)) (
 		return nil, err
 	}
 	var checker plan.Checker
-	var sound, broken []*value
-	var faults []*plan.Error
+	var valid, broken []*value
+	var faults []*problem.Error
 	for i, tree := range project.Trees {
-		var fault *plan.Error
+		var fault *problem.Error
 		switch err := checker.Check(tree); {
 		case err == nil:
-			sound = append(sound, trees[i])
+			valid = append(valid, trees[i])
 		case i == 0 || len(broken) == maxBroken || !errors.As(err, &fault):
 			return nil, err
 		default:
@@ -33,10 +34,10 @@ func withoutBroken(trees []*value, read func([]*value) (*plan.Project, error)) (
 	if broken == nil {
 		return project, nil
 	}
-	project, err = read(sound) // again, so that no other note is about a tree that is left out
+	project, err = read(valid) // again, so that no other note is about a tree that is left out
 	for i, fault := range faults {
 		project.Note(plan.Place{}, "left out the tree %s, which is broken and which the main tree does not use: line %d: %v",
-			title(broken[i]), fault.Line, fault)
+			title(broken[i]), fault.Line, fault.Message)
 	}
 	return project, err
 }

@@ -100,10 +100,30 @@ func parseJSON(data []byte) (*value, error) {
 	}
 	d := decoder{Decoder: json.NewDecoder(bytes.NewReader(data)), data: data, line: 1}
 	d.UseNumber()
-	return d.value(0)
+	return d.value(0, wholeFile)
 }
 
-func (d *decoder) value(depth int) (*value, error) {
+// role says where a value stands. behavior3lua nests its nodes, so those have a depth limit of their own.
+type role uint8
+
+const (
+	otherValue role = iota
+	wholeFile
+	nestedNode
+	childList
+)
+
+func (r role) ofMember(key string) role {
+	switch {
+	case r == wholeFile && key == "root", r == childList:
+		return nestedNode
+	case r == nestedNode && key == "children":
+		return childList
+	}
+	return otherValue
+}
+
+func (d *decoder) value(depth int, as role) (*value, error) {
 	token, err := d.Token()
 	if err != nil {
 		return nil, err
@@ -118,11 +138,14 @@ func (d *decoder) value(depth int) (*value, error) {
 	if depth == maxNesting {
 		return nil, plan.Errorf(v.line, "values nest more than %d deep; flatten this property", maxNesting)
 	}
+	if as == nestedNode {
+		depth = 0
+	}
 	seen := map[string]bool{}
 	for d.More() {
 		var key *value
 		if v.isObject() {
-			if key, err = d.value(depth + 1); err != nil {
+			if key, err = d.value(depth+1, otherValue); err != nil {
 				return nil, err
 			}
 			if seen[key.text()] {
@@ -130,7 +153,7 @@ func (d *decoder) value(depth int) (*value, error) {
 			}
 			seen[key.text()] = true
 		}
-		item, err := d.value(depth + 1)
+		item, err := d.value(depth+1, as.ofMember(key.text()))
 		if err != nil {
 			return nil, err
 		}

@@ -22,8 +22,11 @@ func (r *reader) describe(source *value, n *plan.Node) error {
 	}
 	declaration := r.customs[name]
 	category := strings.ToLower(cmp.Or(source.get("category").text(), declaration.get("category").text()))
-	properties := r.properties(source, n.Place)
+	properties := r.options(propertiesOf(source), n.Place)
 	rule, isStandard := standardNode(name)
+	if rule.children == 0 && len(n.Children) == 1 && plan.KindNamed(name).Constructor().Shape == tree.OneChild {
+		isStandard = false // a Succeeder or Failer with a child is a custom decorator
+	}
 	if given := source.get("title").text(); given != "" && given != name && given != rule.title {
 		n.Name = r.displayName(source)
 	}
@@ -52,9 +55,14 @@ func (r *reader) describe(source *value, n *plan.Node) error {
 			n.Comments = comments(description, unused)
 			return err
 		}
+	case category != "condition":
+		if unused, ok := r.applyUsual(name, n, properties); ok {
+			n.Comments = comments(description, unused)
+			return nil
+		}
 	}
 	n.Comments = comments(description, nil)
-	n.Custom, n.Kind = name, plan.StandIn(name, len(n.Children))
+	n.Custom, n.Kind = name, plan.PlaceholderKind(name, len(n.Children))
 	switch {
 	case len(n.Children) > 0:
 	case category == "condition":
@@ -83,9 +91,9 @@ func propertiesOf(source *value) []*value {
 	return all
 }
 
-func (r *reader) properties(source *value, place plan.Place) []outline.Option {
+func (r *reader) options(properties []*value, place plan.Place) []outline.Option {
 	var options []outline.Option
-	for _, property := range propertiesOf(source) {
+	for _, property := range properties {
 		options = append(options, outline.Option{Name: property.key, Value: property.literal(func() {
 			r.Note(place, "a number that Lua cannot hold exactly is kept as a string")
 		})})

@@ -16,6 +16,9 @@ type reader struct {
 	isProject bool
 	byID      map[string]*plan.Tree
 	customs   map[string]*value // the declarations of custom nodes, by name
+	loops     []loop
+	// timesInSeconds is set if a time without a unit is in seconds, and not in milliseconds.
+	timesInSeconds bool
 }
 
 // Read converts a file. main is the title or id of the main tree, or "" for the selected one.
@@ -27,6 +30,9 @@ func Read(data []byte, main string) (*plan.Project, error) {
 	}
 	if inner := file.get("data"); inner.isObject() && file.get("trees") == nil && file.get("nodes") == nil {
 		file = inner
+	}
+	if file.get("root").isObject() && file.get("nodes") == nil {
+		return readNested(file, main)
 	}
 	trees, err := treesOf(file)
 	if err != nil {
@@ -46,7 +52,7 @@ func Read(data []byte, main string) (*plan.Project, error) {
 		}
 	}
 	read := func(trees []*value) (*plan.Project, error) {
-		r := reader{&plan.Project{}, file.get("trees") != nil, map[string]*plan.Tree{}, customs}
+		r := reader{Project: &plan.Project{}, isProject: file.get("trees") != nil, byID: map[string]*plan.Tree{}, customs: customs}
 		if len(trees) > 1 && main == "" {
 			r.Note(plan.Place{}, "main.lua is the tree %s, and the other trees are beside it; --tree picks another", title(trees[0]))
 		}
@@ -72,6 +78,9 @@ func (r *reader) readTrees(trees []*value) error {
 	for i, source := range trees {
 		r.Trees[i].Fault = r.readTree(source, r.Trees[i])
 	}
+	if r.Check() == nil {
+		r.preventStarvation()
+	}
 	return nil
 }
 
@@ -83,9 +92,8 @@ func treesOf(file *value) ([]*value, error) {
 		list = file
 	case file.get("nodes").isObject() || file.get("nodes").isArray() && file.get("root") != nil:
 		return []*value{file}, nil
-	case file.get("root").isObject():
-		return nil, errors.New(`unknown format: "root" holds nested nodes, as behavior3lua's editor writes them; ` +
-			`btlua reads the original behavior3 editor's files, which list "nodes" by id`)
+	case file.isArray() && len(file.items) > 0 && file.items[0].get("name") != nil && file.items[0].get("type") != nil:
+		return nil, errors.New("unknown format: this lists the kinds of node for behavior3lua's editor; import one of its trees")
 	default:
 		return nil, errors.New(`unknown format: this JSON has neither a behavior3 tree's "root" and "nodes" nor a ` +
 			`project's "trees"; export the tree or the project from the behavior3 editor`)
@@ -102,25 +110,26 @@ func treesOf(file *value) ([]*value, error) {
 }
 
 // choose returns the index of the main tree.
-func choose(trees []*value, wish, selected string) (int, error) {
+func choose(trees []*value, wanted, selected string) (int, error) {
 	var titles, shown, matchingIDs []string
 	match := 0
 	for i, tree := range trees {
 		id, name := tree.get("id").text(), tree.get("title").text()
-		if id != "" && id == cmp.Or(wish, selected) {
+		if id != "" && id == cmp.Or(wanted, selected) {
 			return i, nil
 		}
-		if titles, shown = append(titles, name), append(shown, title(tree)); name == wish {
+		titles, shown = append(titles, name), append(shown, title(tree))
+		if name == wanted {
 			match, matchingIDs = i, append(matchingIDs, plan.Short(id))
 		}
 	}
 	switch {
-	case wish == "":
+	case wanted == "":
 		return 0, nil
 	case len(matchingIDs) == 0:
-		return 0, fmt.Errorf("no tree is called %s; the file has %s%s", plan.Short(wish), plan.List(shown), suggest.Hint(wish, titles))
+		return 0, fmt.Errorf("no tree is called %s; the file has %s%s", plan.Short(wanted), plan.List(shown), suggest.Hint(wanted, titles))
 	case len(matchingIDs) > 1:
-		return 0, fmt.Errorf("several trees are called %s; give --tree one of their ids: %s", plan.Short(wish), plan.List(matchingIDs))
+		return 0, fmt.Errorf("several trees are called %s; give --tree one of their ids: %s", plan.Short(wanted), plan.List(matchingIDs))
 	}
 	return match, nil
 }

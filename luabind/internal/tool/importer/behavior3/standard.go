@@ -14,8 +14,9 @@ import (
 const (
 	many = -1
 	// maxMilliseconds is about 30 years, well inside what the engine's clock counts.
-	maxMilliseconds = 1e12
-	loopCaveat      = "behavior3 repeats a child within one tick and btlua once an update, so a reactive parent " +
+	maxMilliseconds  = 1e12
+	unusedProperties = "properties that btlua's node does not take are kept only as a comment"
+	loopCaveat       = "behavior3 repeats a child within one tick and btlua once an update, so a reactive parent " +
 		"sees the loop as Running in between"
 )
 
@@ -87,10 +88,12 @@ func (r *reader) applyStandard(name string, rule rule, n *plan.Node, properties 
 		r.Note(n.Place, "a %s with no child became bt.%s", name, n.Kind)
 		return properties, true, nil
 	}
-	if unused = properties; rule.property != "" {
+	unused = properties
+	if rule.property != "" {
 		amount := rule.fallback
 		i := slices.IndexFunc(properties, func(p outline.Option) bool { return p.Name == rule.property })
-		if ok = len(properties) == 0; i >= 0 {
+		ok = len(properties) == 0
+		if i >= 0 {
 			amount, ok = number(properties[i].Value)
 			unused = slices.Delete(slices.Clone(properties), i, i+1)
 		}
@@ -100,14 +103,13 @@ func (r *reader) applyStandard(name string, rule rule, n *plan.Node, properties 
 		}
 	}
 	n.Kind, n.Options = rule.kind, append(n.Options, rule.options...)
-	if name == "Sequence" {
-		r.resumeAfterLoops(n)
-	}
-	if rule.caveat != "" {
+	if n.Kind == tree.KindLoop || n.Kind == tree.KindRetry {
+		r.loops = append(r.loops, loop{n, rule.caveat})
+	} else if rule.caveat != "" {
 		r.Note(n.Place, "%s", rule.caveat)
 	}
 	if len(unused) > 0 {
-		r.Note(n.Place, "properties that a standard node does not take are kept only as a comment")
+		r.Note(n.Place, unusedProperties)
 	}
 	return unused, true, nil
 }
@@ -118,7 +120,7 @@ func (r rule) setAmount(n *plan.Node, amount float64) bool {
 	switch {
 	case isCount && amount <= 0 && r.kind != tree.KindLimit: // behavior3js reads 0 as "no end" too.
 	case isCount && amount <= math.MaxInt32:
-		n.Options = []outline.Option{{Name: "times", Value: outline.Number(max(math.Ceil(amount), 0))}}
+		n.Options = timesOption(amount)
 	case isCount || amount > maxMilliseconds:
 		return false
 	case r.kind == tree.KindWait:

@@ -25,7 +25,7 @@ func (r *reader) readTree(source *value, made *plan.Tree) error {
 		}
 		t.sources[idOf(node)] = node
 	}
-	made.Comments = comments(source.get("description").text(), r.properties(source, place))
+	made.Comments = comments(source.get("description").text(), r.options(propertiesOf(source), place))
 
 	var err error
 	switch root := source.get("root"); {

@@ -39,7 +39,7 @@ func Write(project *plan.Project, source string) ([]File, error) {
 	}
 	names := namer{}
 	for _, tree := range project.Trees[1:] {
-		m.modules[tree] = names.fresh(moduleWish(tree.Title))
+		m.modules[tree] = names.fresh(moduleName(tree.Title))
 	}
 	var files []File
 	for _, tree := range project.Trees {

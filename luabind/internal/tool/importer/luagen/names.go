@@ -11,11 +11,11 @@ import (
 // namer hands out distinct names. It maps each taken name to the last suffix tried for it.
 type namer map[string]int
 
-func (taken namer) fresh(wish string) string {
-	name := wish
+func (taken namer) fresh(preferred string) string {
+	name := preferred
 	for taken[name] > 0 {
-		taken[wish]++
-		name = fmt.Sprintf("%s_%d", wish, taken[wish])
+		taken[preferred]++
+		name = fmt.Sprintf("%s_%d", preferred, taken[preferred])
 	}
 	taken[name] = 1
 	return name
@@ -29,8 +29,8 @@ func slug(title string) string {
 	})
 }
 
-// functionWish is slug for a placeholder, whose name may have the letters of any script.
-func functionWish(title string) string {
+// functionName is slug for a placeholder, whose name may have the letters of any script.
+func functionName(title string) string {
 	return joinWords(title, func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Mark, unicode.Digit) })
 }
 
@@ -39,9 +39,9 @@ func joinWords(title string, isGap func(rune) bool) string {
 	return strings.TrimSuffix(fmt.Sprintf("%.40s", strings.Join(words, "_")), "_")
 }
 
-// moduleWish names a further tree's module. The prefix keeps it apart from main, leaves, the
+// moduleName names a further tree's module. The prefix keeps it apart from main, leaves, the
 // standard library and Windows' device names, and `btlua test` must not take it for a test.
-func moduleWish(title string) string {
+func moduleName(title string) string {
 	name := strings.TrimSuffix("tree_"+slug(title), "_")
 	if strings.HasSuffix(name, "_test") {
 		name += "_tree"

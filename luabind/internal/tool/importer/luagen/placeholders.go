@@ -34,8 +34,8 @@ type placeholder struct {
 }
 
 type placeholderKey struct {
-	role role
-	wish string
+	role      role
+	preferred string
 }
 
 type placeholders struct {
@@ -46,14 +46,14 @@ type placeholders struct {
 	written []string // keys that the first action has yet to write
 }
 
-func (ps *placeholders) get(r role, wish string, n *plan.Node) *placeholder {
-	p := ps.byKey[placeholderKey{r, wish}]
+func (ps *placeholders) get(r role, preferred string, n *plan.Node) *placeholder {
+	p := ps.byKey[placeholderKey{r, preferred}]
 	if p == nil {
-		p = &placeholder{name: ps.names.fresh(wish), role: r, args: map[string]bool{}}
+		p = &placeholder{name: ps.names.fresh(preferred), role: r, args: map[string]bool{}}
 		if r == role(tree.KindAction) || r == role(tree.KindTask) {
 			p.writes = ps.takeWrites("  ", " -- a leaf of the original tree wrote this key\n")
 		}
-		ps.byKey[placeholderKey{r, wish}] = p
+		ps.byKey[placeholderKey{r, preferred}] = p
 		ps.all = append(ps.all, p)
 	}
 	for _, property := range n.Option("args").Fields {

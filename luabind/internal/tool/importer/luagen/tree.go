@@ -72,9 +72,9 @@ func (w *treeWriter) bt(name string) string {
 	return "bt." + name
 }
 
-func (w *treeWriter) leaf(role role, wish string, n *plan.Node) string {
+func (w *treeWriter) leaf(role role, preferred string, n *plan.Node) string {
 	w.usesLeaves = true
-	return field("leaves", w.placeholders.get(role, wish, n).name)
+	return field("leaves", w.placeholders.get(role, preferred, n).name)
 }
 
 func (w *treeWriter) node(n *plan.Node) *expr {
@@ -100,7 +100,7 @@ func (w *treeWriter) call(n *plan.Node) *expr {
 	if n.Name != "" {
 		settings = append(settings, item{"name = ", atom(words.LuaQuote(n.Name))})
 	}
-	owner := cmp.Or(n.Custom, functionWish(n.Name))
+	owner := cmp.Or(n.Custom, functionName(n.Name))
 	if n.NeedsFunction() {
 		function := w.leafFunction(n, owner)
 		comments, function.comments = function.comments, nil
@@ -121,7 +121,8 @@ func (w *treeWriter) call(n *plan.Node) *expr {
 		head = w.bt(string(n.Kind)) + " "
 	}
 	e := table(head, settings)
-	if e.comments = comments; len(n.Children) == 0 {
+	e.comments = comments
+	if len(n.Children) == 0 {
 		return w.checked(e, n)
 	}
 	if e.flat != "" {
@@ -134,9 +135,9 @@ func (w *treeWriter) call(n *plan.Node) *expr {
 }
 
 // leafFunction returns a leaf's placeholder. One that has no name to go by is written in place.
-func (w *treeWriter) leafFunction(n *plan.Node, wish string) *expr {
-	if wish != "" || n.Name != "" {
-		return atom(w.leaf(role(n.Kind), cmp.Or(wish, n.Name), n))
+func (w *treeWriter) leafFunction(n *plan.Node, preferred string) *expr {
+	if preferred != "" || n.Name != "" {
+		return atom(w.leaf(role(n.Kind), cmp.Or(preferred, n.Name), n))
 	}
 	w.placeholders.inline++
 	e := atom("function() return true end")
@@ -150,11 +151,11 @@ func (w *treeWriter) leafFunction(n *plan.Node, wish string) *expr {
 	return e
 }
 
-// value writes a literal of node n. A function in it becomes a placeholder called wish.
-func (w *treeWriter) value(l outline.Literal, n *plan.Node, wish string) *expr {
+// value writes a literal of node n. A function in it becomes a placeholder named preferred.
+func (w *treeWriter) value(l outline.Literal, n *plan.Node, preferred string) *expr {
 	switch l.Type {
 	case outline.TypeFunction:
-		return atom(w.leaf(helper, wish, n))
+		return atom(w.leaf(helper, preferred, n))
 	case outline.TypeOpaque:
 		w.project.Note(n.Place, "a value that the source could not spell is now a string that describes it; replace it")
 		return atom(words.LuaQuote(l.Text))
@@ -163,10 +164,10 @@ func (w *treeWriter) value(l outline.Literal, n *plan.Node, wish string) *expr {
 	case outline.TypeTable:
 		var items []item
 		for _, element := range l.List {
-			items = append(items, item{"", w.value(element, n, wish)})
+			items = append(items, item{"", w.value(element, n, preferred)})
 		}
 		for _, entry := range l.Fields {
-			items = append(items, item{w.key(entry.Key, n) + " = ", w.value(entry.Value, n, wish)})
+			items = append(items, item{w.key(entry.Key, n) + " = ", w.value(entry.Value, n, preferred)})
 		}
 		return w.checked(table("", items), n)
 	}

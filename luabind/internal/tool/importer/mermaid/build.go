@@ -11,23 +11,23 @@ import (
 	"github.com/btlua/btlua/luabind/internal/tool/importer/plan"
 )
 
-// builder turns vertices into nodes, each once for every situation that it stands in.
+// builder turns vertices into nodes, each once for each ancestry that it has.
 type builder struct {
 	*plan.Project
 	kinds catalog
-	built map[situated]*built
+	built map[occurrence]*built
 	nodes []*plan.Node // in pre-order
 }
 
-// situation is what lies above a node.
-type situation struct {
-	inFact  bool
-	hasHost bool // a selector or parallel, which a gate that aborts itself needs
+// ancestry is what a node's ancestors mean for it. A vertex with several parents may become different nodes.
+type ancestry struct {
+	inFact      bool
+	catchesWhen bool // a selector or parallel, which a gate that aborts itself needs
 }
 
-type situated struct {
+type occurrence struct {
 	*vertex
-	situation
+	ancestry
 }
 
 type built struct {
@@ -37,16 +37,16 @@ type built struct {
 }
 
 func (b *builder) tree(c *chart, root *vertex) (*plan.Tree, error) {
-	b.kinds = newCatalog()
 	k, err := b.declaredKind(root)
 	if err != nil {
 		return nil, err
 	}
-	if isMarker := len(root.classes) == 0 || fold(root.classes[0]) == "root"; k == nil && isMarker && len(root.edges) == 1 {
+	isMarker := len(root.classes) == 0 || plan.Fold(root.classes[0]) == "root"
+	if k == nil && isMarker && len(root.edges) == 1 {
 		b.Note(root.place(), "left out a top node with one child and no kind, since it only marks the start")
 		root = root.edges[0].to
 	}
-	top, err := b.node(situated{vertex: root}, 1)
+	top, err := b.node(occurrence{vertex: root}, 1)
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +54,7 @@ func (b *builder) tree(c *chart, root *vertex) (*plan.Tree, error) {
 	return made, b.declare(made, c.declarations)
 }
 
-func (b *builder) node(at situated, depth int) (*built, error) {
+func (b *builder) node(at occurrence, depth int) (*built, error) {
 	if done := b.built[at]; done != nil {
 		return done, nil
 	}
@@ -74,11 +74,11 @@ func (b *builder) node(at situated, depth int) (*built, error) {
 		children, n.Name = append(children, &built{fact, true, true}), ""
 	}
 	for _, e := range b.ordered(at.vertex) {
-		below := situation{
-			inFact:  at.inFact || isGate && len(children) == 0,
-			hasHost: at.hasHost || abortsItself(n) || n.Kind.Is(tree.CatchesWhen),
+		below := ancestry{
+			inFact:      at.inFact || isGate && len(children) == 0,
+			catchesWhen: at.catchesWhen || abortsItself(n) || n.Kind.Is(tree.CatchesWhen),
 		}
-		child, err := b.node(situated{e.to, below}, depth+1)
+		child, err := b.node(occurrence{e.to, below}, depth+1)
 		if err != nil {
 			return nil, err
 		}
@@ -90,12 +90,12 @@ func (b *builder) node(at situated, depth int) (*built, error) {
 	if err := checkSettings(k, n); err != nil {
 		return nil, err
 	}
-	b.built[at], err = b.fit(n, children, at.situation)
+	b.built[at], err = b.adaptToContext(n, children, at.ancestry)
 	return b.built[at], err
 }
 
 // describe returns a vertex as a node without its children.
-func (b *builder) describe(at situated) (*plan.Node, *kind, error) {
+func (b *builder) describe(at occurrence) (*plan.Node, *kind, error) {
 	k, custom, err := b.classify(at.vertex, at.inFact)
 	if err != nil {
 		return nil, nil, err

@@ -85,7 +85,8 @@ func (c *chart) classStatement() error {
 	}
 	for _, id := range ids {
 		for _, class := range classes {
-			if c.classes = append(c.classes, [2]string{id, class}); len(c.classes) > maxElements {
+			c.classes = append(c.classes, [2]string{id, class})
+			if len(c.classes) > maxElements {
 				return c.tooLarge()
 			}
 		}
@@ -113,7 +114,8 @@ func (c *chart) chain() error {
 			return err
 		}
 		var l link
-		switch l, err = c.link(ended); {
+		l, err = c.link(ended)
+		switch {
 		case err != nil:
 			return err
 		case !l.found && ended:
@@ -148,7 +150,8 @@ func (c *chart) group() (vertices []*vertex, err error) {
 func (c *chart) connect(parents, children []*vertex, label string) error {
 	for _, parent := range parents {
 		for _, child := range children {
-			if c.edges++; c.edges > maxElements {
+			c.edges++
+			if c.edges > maxElements {
 				return c.tooLarge()
 			}
 			parent.edges = append(parent.edges, edge{child, label})

@@ -1,6 +1,9 @@
 package mermaid
 
 import (
+	"cmp"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/btlua/btlua/luabind/internal/lua/suggest"
@@ -9,7 +12,7 @@ import (
 	"github.com/btlua/btlua/luabind/internal/tool/importer/plan"
 )
 
-// declaredKind returns the kind that v's classes or, failing those, a parent's label names.
+// declaredKind returns the kind that v's classes or, failing those, its label names.
 func (b *builder) declaredKind(v *vertex) (*kind, error) {
 	var found *kind
 	for _, class := range v.classes {
@@ -19,24 +22,63 @@ func (b *builder) declaredKind(v *vertex) (*kind, error) {
 			found = k
 		}
 	}
-	if found != nil || len(v.edges) == 0 {
+	if found != nil {
 		return found, nil
 	}
-	label := v.id
-	if lines := v.lines(); len(lines) > 0 {
-		label = outline.UnescapeMermaid(lines[len(lines)-1])
+	found = b.kinds.fromLabel(v)
+	if found != nil {
+		b.Note(v.place(), "took a node without a kind for a %s, going by its label", found.Kind)
 	}
-	firstWord, _, _ := strings.Cut(label, " ")
-	for _, spelling := range []string{label, strings.TrimSuffix(firstWord, ":")} {
-		if k := b.kinds.find(spelling); k != nil && k.children != 0 {
-			b.Note(v.place(), "took a node without a kind for a %s, going by its label", k.Kind)
-			return k, nil
-		}
-	}
-	return nil, nil
+	return found, nil
 }
 
-// classify returns v's kind. One that btlua lacks gives a stand-in, and the custom node's name.
+// emphasis matches the markup that may stand around a kind in a label.
+var emphasis = regexp.MustCompile(`(?i)</?(?:b|i|u|em|strong|small|code)>|\*+|<<|>>|[«»]`)
+
+// fromLabel returns the kind that v's label names, or nil. The kind may stand before a colon or on a line of its
+// own. For a parent it may also be the first word, but a leaf's "Wait for me" is only a name.
+func (c catalog) fromLabel(v *vertex) *kind {
+	var lines []string
+	for _, line := range v.lines() {
+		for _, part := range strings.Split(line, `\n`) {
+			lines = append(lines, strings.TrimSpace(emphasis.ReplaceAllString(outline.UnescapeMermaid(part), "")))
+		}
+	}
+	if lines == nil {
+		lines = []string{v.id}
+	}
+	first, last := lines[0], lines[len(lines)-1]
+	upTo := func(line, stops string) string {
+		if end := strings.IndexAny(line, stops); end >= 0 {
+			return line[:end]
+		}
+		return line
+	}
+	const colons, wordEnds = ":：", ":： ("
+	spellings := []string{last, upTo(first, colons), upTo(last, colons)}
+	isParent := len(v.edges) > 0
+	if isParent && assignment.MatchString(last) {
+		spellings = slices.Insert(spellings, 0, upTo(last, wordEnds))
+	}
+	if isParent {
+		spellings = append(spellings, upTo(last, wordEnds), upTo(first, wordEnds))
+	} else if len(lines) == 1 && !strings.ContainsAny(first, colons) {
+		return nil
+	}
+	for _, spelling := range spellings {
+		k := c.find(spelling)
+		switch {
+		case k == nil || isParent == (k.children == 0):
+		case isParent || k.Kind.Is(tree.OwnFunction):
+			return k
+		case (k.Kind == tree.KindWait || k.Kind == tree.KindChance) && amount.MatchString(strings.Join(lines, " ")):
+			return k
+		}
+	}
+	return nil
+}
+
+// classify returns v's kind. One that btlua lacks gives a placeholder, and the custom node's name.
 func (b *builder) classify(v *vertex, inFact bool) (k *kind, custom string, err error) {
 	if k, err = b.declaredKind(v); k != nil || err != nil {
 		return k, "", err
@@ -52,10 +94,10 @@ func (b *builder) classify(v *vertex, inFact bool) (k *kind, custom string, err 
 	case len(v.edges) > 0 && hint != "":
 		return nil, "", v.place().Errorf("there is no kind %s%s", plan.Short(custom), hint)
 	case len(v.edges) > 0:
-		return b.kinds.of(plan.StandIn(custom, len(v.edges))), custom, nil
+		return b.kinds.of(plan.PlaceholderKind(custom, len(v.edges))), custom, nil
 	}
 	k = b.kinds.of(tree.KindAction)
-	if inFact || strings.HasSuffix(strings.TrimSpace(v.label), "?") {
+	if inFact || strings.HasSuffix(strings.TrimSpace(cmp.Or(v.label, v.id)), "?") {
 		k = b.kinds.of(tree.KindCondition)
 	}
 	if custom == "" {
@@ -74,7 +116,10 @@ func (b *builder) substitute(k *kind, n *plan.Node, children int, inFact bool) *
 	case isBare && k.Kind.Is(tree.Compares):
 		reason, name = "without a comparison such as hp < 30", tree.KindCondition
 	case isBare && (k.Kind == tree.KindSet || k.Kind == tree.KindNode):
-		reason, name = "without its values", plan.StandIn("", children)
+		reason, name = "without its values", plan.PlaceholderKind("", children)
+	case children == 0 && plan.WithoutChild(k.Kind) != "":
+		n.Kind = plan.WithoutChild(k.Kind)
+		return b.kinds.of(n.Kind)
 	case children == 0 && k.children != 0 && k.Kind != tree.KindNode:
 		reason, name = "without children", tree.KindAction
 	case inFact && k.Kind == tree.KindAction:

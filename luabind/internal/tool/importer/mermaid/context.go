@@ -12,9 +12,9 @@ func abortsItself(n *plan.Node) bool {
 	return n.Kind == tree.KindWhen || n.Kind == tree.KindConditional && n.Option("abort").Text == "self"
 }
 
-// fit applies the rules that depend on what is above and below a node. Where the runtime would
+// adaptToContext applies the rules that depend on what is above and below a node. Where the runtime would
 // refuse n and there is a plain equivalent, it uses that and says so.
-func (b *builder) fit(n *plan.Node, children []*built, above situation) (*built, error) {
+func (b *builder) adaptToContext(n *plan.Node, children []*built, above ancestry) (*built, error) {
 	observes := func(child *built) bool { return child.hasObserver }
 	result := &built{Node: n, hasObserver: slices.ContainsFunc(children, observes)}
 	switch {
@@ -38,7 +38,7 @@ func (b *builder) fit(n *plan.Node, children []*built, above situation) (*built,
 		n.Kind = tree.KindSelector
 		n.Options = slices.DeleteFunc(n.Options, func(o outline.Option) bool { return o.Name == "abort" })
 	}
-	if abortsItself(n) && !above.hasHost {
+	if abortsItself(n) && !above.catchesWhen {
 		b.Note(n.Place, "a gate that aborts itself needs a selector above it, so it got one")
 		result.Node = &plan.Node{Kind: tree.KindSelector, Children: []*plan.Node{n}, Place: n.Place}
 	}

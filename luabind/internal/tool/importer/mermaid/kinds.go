@@ -2,11 +2,10 @@ package mermaid
 
 import (
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/btlua/btlua/luabind/internal/mod/outline"
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
+	"github.com/btlua/btlua/luabind/internal/tool/importer/plan"
 )
 
 const many = -1
@@ -15,14 +14,6 @@ const many = -1
 type kind struct {
 	tree.Constructor
 	children int
-}
-
-// aliases returns the other spellings that charts use for a kind, with spaces between.
-func aliases(k tree.Kind) string {
-	return map[tree.Kind]string{
-		tree.KindSequence: "seq →", tree.KindSelector: "fallback sel ?", tree.KindParallel: "⇉", tree.KindInvert: "inverter not",
-		tree.KindLoop: "repeat repeater", tree.KindLimit: "limiter", tree.KindTimeLimit: "timeout",
-	}[k]
 }
 
 // isData reports whether a blackboard can hold l.
@@ -34,12 +25,12 @@ func isData(l outline.Literal) bool {
 
 // catalog finds a kind by any of its spellings.
 type catalog struct {
-	names      []string
-	bySpelling map[string]*kind
+	names  []string
+	byKind map[tree.Kind]*kind
 }
 
 func newCatalog() catalog {
-	c := catalog{bySpelling: map[string]*kind{}}
+	c := catalog{byKind: map[tree.Kind]*kind{}}
 	for _, constructor := range tree.Constructors() {
 		if constructor.Kind == tree.KindTree {
 			continue
@@ -52,23 +43,11 @@ func newCatalog() catalog {
 			k.Values = nil
 		}
 		c.names = append(c.names, string(k.Kind))
-		for _, spelling := range strings.Fields(string(k.Kind) + " " + aliases(k.Kind)) {
-			c.bySpelling[fold(spelling)] = k
-		}
+		c.byKind[k.Kind] = k
 	}
 	return c
 }
 
-func (c catalog) find(spelling string) *kind { return c.bySpelling[fold(spelling)] }
+func (c catalog) find(spelling string) *kind { return c.byKind[plan.KindNamed(spelling)] }
 
-func (c catalog) of(k tree.Kind) *kind { return c.find(string(k)) }
-
-// fold makes time_limit, time-limit and TimeLimit the same.
-func fold(s string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '_' || r == '-' || r == ' ' {
-			return -1
-		}
-		return unicode.ToLower(r)
-	}, s)
-}
+func (c catalog) of(k tree.Kind) *kind { return c.byKind[k] }

@@ -27,7 +27,8 @@ func (c *chart) link(onNewLine bool) (link, error) {
 	}
 	groups := c.match(plainLink)
 	if groups == nil {
-		if groups = c.match(labelledLink); groups == nil {
+		groups = c.match(labelledLink)
+		if groups == nil {
 			return link{}, nil
 		}
 	}
@@ -37,7 +38,8 @@ func (c *chart) link(onNewLine bool) (link, error) {
 	c.edgeIDs[groups[1]] = true
 	l := link{found: true, invisible: strings.HasSuffix(groups[0], "~"), label: strings.Trim(groups[3], `"`)}
 	var err error
-	if c.skipSpaces(); c.take("|") {
+	c.skipSpaces()
+	if c.take("|") {
 		l.label, err = c.text("|", false)
 	}
 	l.label = strings.TrimSpace(l.label)

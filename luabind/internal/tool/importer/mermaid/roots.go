@@ -9,7 +9,7 @@ import (
 )
 
 // chooseRoot refuses cycles, picks the vertex that the tree starts from, and notes the unattached.
-func (c *chart) chooseRoot(wish string, project *plan.Project) (*vertex, error) {
+func (c *chart) chooseRoot(wanted string, project *plan.Project) (*vertex, error) {
 	if len(c.vertices) == 0 {
 		return nil, plan.Errorf(c.line, "the flowchart has no nodes; add some, as in a:::sequence --> b:::action")
 	}
@@ -17,15 +17,15 @@ func (c *chart) chooseRoot(wish string, project *plan.Project) (*vertex, error) 
 	if err != nil {
 		return nil, err
 	}
-	root := c.byID[wish]
-	if wish == "" {
+	root := c.byID[wanted]
+	if wanted == "" {
 		root = largest(order)
 	} else if root == nil {
 		var ids []string
 		for _, v := range c.vertices {
 			ids = append(ids, v.id)
 		}
-		return nil, fmt.Errorf("no node has the id %s%s", plan.Short(wish), suggest.Hint(wish, ids))
+		return nil, fmt.Errorf("no node has the id %s%s", plan.Short(wanted), suggest.Hint(wanted, ids))
 	}
 	attached := map[*vertex]bool{root: true}
 	var others []string
@@ -50,13 +50,15 @@ func (c *chart) parentsFirst() ([]*vertex, error) {
 	var order []*vertex
 	waiting := map[*vertex]int{}
 	for _, v := range c.vertices {
-		if waiting[v] = len(v.parents); waiting[v] == 0 {
+		waiting[v] = len(v.parents)
+		if waiting[v] == 0 {
 			order = append(order, v)
 		}
 	}
 	for i := 0; i < len(order); i++ {
 		for _, e := range order[i].edges {
-			if waiting[e.to]--; waiting[e.to] == 0 {
+			waiting[e.to]--
+			if waiting[e.to] == 0 {
 				order = append(order, e.to)
 			}
 		}
@@ -75,9 +77,9 @@ func (c *chart) parentsFirst() ([]*vertex, error) {
 		step[v] = len(path)
 		v = v.parents[slices.IndexFunc(v.parents, isStuck)]
 	}
-	ring := path[step[v]-1:]
-	slices.Reverse(ring[1:])
-	return nil, plan.Cycle(ring)
+	cycle := path[step[v]-1:]
+	slices.Reverse(cycle[1:])
+	return nil, plan.Cycle(cycle)
 }
 
 // largest returns the first of the roots with the most nodes below them.

@@ -102,13 +102,14 @@ func (s *scanner) skipStatement() {
 	s.advance(end)
 }
 
-// word consumes an id or a class name. It may hold a dash or a dot that starts no link.
+// word consumes an id or a class name. Mermaid allows most punctuation in these, unless it starts something else.
 func (s *scanner) word() string {
 	end := 0
 	for end < len(s.rest) {
-		r, size := utf8.DecodeRuneInString(s.rest[end:])
-		next, _ := utf8.DecodeRuneInString(s.rest[end+size:])
-		if !isWordRune(r) && (r != '-' && r != '.' || end == 0 || !isWordRune(next)) {
+		rest := s.rest[end:]
+		r, size := utf8.DecodeRuneInString(rest)
+		isPunctuation := strings.ContainsRune("!#$%'*+./:=?\\`-", r) && !startsSyntax(rest)
+		if r != '_' && !unicode.In(r, unicode.L, unicode.N, unicode.M) && !isPunctuation {
 			break
 		}
 		end += size
@@ -116,7 +117,15 @@ func (s *scanner) word() string {
 	return s.advance(end)
 }
 
-func isWordRune(r rune) bool { return r == '_' || unicode.In(r, unicode.L, unicode.N, unicode.M) }
+// startsSyntax reports whether text starts with a link, a class or a comment.
+func startsSyntax(text string) bool {
+	for _, token := range [...]string{"--", "->", "-.", ".-", "==", ":::", "%%"} {
+		if strings.HasPrefix(text, token) {
+			return true
+		}
+	}
+	return false
+}
 
 func (s *scanner) expected(what string) error {
 	if line := s.restOfLine(); line != "" {

@@ -55,7 +55,8 @@ func (c *chart) vertex() (*vertex, error) {
 	for c.skipSpaces(); err == nil; c.skipSpaces() {
 		if c.take(":::") {
 			class := c.word()
-			if v.classes = append(v.classes, class); class == "" {
+			v.classes = append(v.classes, class)
+			if class == "" {
 				err = c.expected("a kind such as sequence after :::")
 			}
 		} else if metadata := c.match(metadataPattern); metadata == nil {
@@ -91,7 +92,8 @@ func (s *scanner) text(closer string, slanted bool) (string, error) {
 		if !found || strings.Contains(text, "\n") {
 			return "", plan.Errorf(s.line, "the closing %s is missing after %s; add it", closer, plan.Short(s.restOfLine()))
 		}
-		if s.advance(len(text) + len(closer)); slanted {
+		s.advance(len(text) + len(closer))
+		if slanted {
 			text = strings.TrimRight(text, `/\`)
 		}
 		return text, nil
@@ -100,7 +102,8 @@ func (s *scanner) text(closer string, slanted bool) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if s.skipSpaces(); slanted && !s.take("/") {
+	s.skipSpaces()
+	if slanted && !s.take("/") {
 		s.take(`\`)
 	}
 	if !s.take(closer) {

@@ -17,23 +17,23 @@ func (p Place) TooDeep() error {
 }
 
 // Cycle is the error for nodes of which each leads to the next, and the last to the first.
-func Cycle(ring []Place) error {
+func Cycle(cycle []Place) error {
 	const most = 8
 	var steps []string
-	for _, p := range ring[:min(len(ring), most)] {
+	for _, p := range cycle[:min(len(cycle), most)] {
 		steps = append(steps, p.What)
 	}
-	if len(ring) > most {
+	if len(cycle) > most {
 		steps = append(steps, "...")
 	}
-	return Errorf(ring[0].Line, "there is a cycle: %s -> %s; a tree cannot contain itself, so remove one of these links",
-		strings.Join(steps, " -> "), ring[0].What)
+	return Errorf(cycle[0].Line, "there is a cycle: %s -> %s; a tree cannot contain itself, so remove one of these links",
+		strings.Join(steps, " -> "), cycle[0].What)
 }
 
 // extent is the size of an expanded subtree.
 type extent struct{ nodes, depth int }
 
-// Checker finds cycles and trees past the limits. It visits each Node of a sound tree once,
+// Checker finds cycles and trees past the limits. It visits each Node of a valid tree once,
 // however often it is used. The zero value is ready.
 type Checker struct {
 	extents map[*Node]extent
@@ -71,11 +71,11 @@ func (c *Checker) measure(n *Node) (extent, error) {
 	total, seen := c.extents[n]
 	switch {
 	case seen && total.nodes == 0:
-		var ring []Place
+		var cycle []Place
 		for _, member := range c.path[slices.Index(c.path, n):] {
-			ring = append(ring, member.Place)
+			cycle = append(cycle, member.Place)
 		}
-		return total, Cycle(ring)
+		return total, Cycle(cycle)
 	case seen:
 		return total, nil
 	case len(c.path) == MaxDepth:

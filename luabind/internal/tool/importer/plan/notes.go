@@ -34,7 +34,8 @@ func (p *Project) Note(at Place, format string, args ...any) {
 		return
 	}
 	n := &p.notes[i]
-	if n.count++; n.count <= listedPlaces {
+	n.count++
+	if n.count <= listedPlaces {
 		n.places = append(n.places, fmt.Sprintf("%s on line %d", at.What, at.Line))
 	}
 }

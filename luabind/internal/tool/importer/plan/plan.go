@@ -1,13 +1,17 @@
 package plan
 
 import (
+	"errors"
 	"fmt"
-	"strings"
 
+	"github.com/btlua/btlua/luabind/internal/lua/problem"
 	"github.com/btlua/btlua/luabind/internal/lua/words"
 	"github.com/btlua/btlua/luabind/internal/mod/outline"
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
 )
+
+// Formats ends the error for a file in an unknown format.
+const Formats = "btlua reads Mermaid flowcharts, and the JSON of the behavior3 and behavior3lua editors"
 
 // Project is a mod to be written.
 type Project struct {
@@ -69,17 +73,17 @@ func (p Place) Errorf(format string, args ...any) error {
 	return Errorf(p.Line, "%s: %s", p.What, fmt.Sprintf(format, args...))
 }
 
-// Error is a refusal at a line of the source. Its text leaves the line out.
-type Error struct {
-	Line    int
-	Message string
+// Errorf returns a *problem.Error at a line of the source. The importer adds the file.
+func Errorf(line int, format string, args ...any) error {
+	return &problem.Error{Line: line, Message: fmt.Sprintf(format, args...)}
 }
 
-func (e *Error) Error() string { return e.Message }
-
-// Errorf returns an *Error.
-func Errorf(line int, format string, args ...any) error {
-	return &Error{line, fmt.Sprintf(format, args...)}
+// Message returns an error's text without its line.
+func Message(err error) string {
+	if at := (*problem.Error)(nil); errors.As(err, &at) {
+		return at.Message
+	}
+	return err.Error()
 }
 
 // Short quotes the start of a text from the source for a message.
@@ -89,17 +93,4 @@ func Short(s string) string {
 		return words.LuaQuote(start) + "..."
 	}
 	return words.LuaQuote(s)
-}
-
-// StandIn returns the kind that a custom node acts as until it is filled in, going by its name.
-func StandIn(name string, children int) tree.Kind {
-	switch name = strings.ToLower(name); {
-	case children == 0:
-		return tree.KindAction
-	case children > 1 && strings.Contains(name, "parallel"):
-		return tree.KindParallel
-	case children > 1 && (strings.Contains(name, "select") || strings.Contains(name, "priority")):
-		return tree.KindSelector
-	}
-	return tree.KindSequence
 }
