@@ -126,11 +126,3 @@ func TestTheDescriptionUsesTheEditorsTypeNames(t *testing.T) {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }
-
-func TestUnlistedStructsHaveSnakeCaseKeys(t *testing.T) {
-	for name, want := range map[string]string{"MaxHP": "max_hp", "HPBonus": "hp_bonus", "IDs": "ids", "X2": "x2", "A_B": "a_b", "Pos2D": "pos2_d"} {
-		if got := snakeCase(name); got != want {
-			t.Errorf("%s became %s, want %s", name, got, want)
-		}
-	}
-}

@@ -2,15 +2,14 @@ package host
 
 import (
 	"reflect"
-	"strings"
 	"time"
-	"unicode"
 
 	lua "github.com/yuin/gopher-lua"
 	luar "layeh.com/gopher-luar"
 
 	"github.com/btlua/btlua/engine"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/words"
 )
 
 // form is how a Go type looks from Lua. The flat forms come first.
@@ -147,24 +146,8 @@ func visibleFields(t reflect.Type, listed *class) []*field {
 	}
 	for _, f := range reflect.VisibleFields(t) {
 		if f.IsExported() && !f.Anonymous {
-			fields = append(fields, &field{name: snakeCase(f.Name), index: f.Index, typ: f.Type})
+			fields = append(fields, &field{name: words.SnakeCase(f.Name), index: f.Index, typ: f.Type})
 		}
 	}
 	return fields
-}
-
-// snakeCase turns MaxHP into max_hp, and HPBonus into hp_bonus.
-func snakeCase(name string) string {
-	var out strings.Builder
-	letters := []rune(name)
-	for i, letter := range letters {
-		if i > 0 && unicode.IsUpper(letter) && letters[i-1] != '_' {
-			beginsWord := i+2 < len(letters) && unicode.IsLower(letters[i+1]) // the s of IDs is no word
-			if beginsWord || !unicode.IsUpper(letters[i-1]) {
-				out.WriteByte('_')
-			}
-		}
-		out.WriteRune(unicode.ToLower(letter))
-	}
-	return out.String()
 }

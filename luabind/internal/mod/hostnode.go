@@ -78,11 +78,15 @@ func (b *builder[B]) makeHostNode(s *Site, children []engine.Node[B]) (n engine.
 	}
 	given := map[string]value.Value{}
 	for _, option := range s.Source.Options {
+		name, isKey := kind.optionNamed(option.Name), slices.Contains(keys, option.Name)
+		_, isRepeated := given[name]
 		switch {
-		case !slices.Contains(names, option.Name):
+		case name == "" && !isKey:
 			return n, tree.CodeUnknownOption, fmt.Errorf("there is no option %q%s", option.Name, suggest.Hint(option.Name, append(names, "name")))
-		case !slices.Contains(keys, option.Name):
-			given[option.Name] = value.FromLua(option.Value)
+		case !isKey && isRepeated:
+			return n, tree.CodeUnknownOption, fmt.Errorf("the option %q is given in two spellings; keep one", name)
+		case !isKey:
+			given[name] = value.FromLua(option.Value)
 		case tree.Text(option.Value) == "":
 			return n, tree.CodeWrongType, fmt.Errorf("%s must be the name of a blackboard key, but is %s", option.Name, value.Describe(option.Value))
 		}

@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"math"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/words"
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
 )
 
@@ -21,7 +21,19 @@ type NodeOption struct {
 	field int
 }
 
-var wordStart = regexp.MustCompile(`([a-z0-9])([A-Z])`)
+// optionNamed returns the name of the option that a tree's spelling means, or "". Underscores do not matter, so
+// HPBonus is both hp_bonus and hpbonus.
+func (k *NodeKind) optionNamed(spelling string) (name string) {
+	for _, option := range k.Options {
+		if option.Name == spelling {
+			return spelling
+		}
+		if strings.ReplaceAll(option.Name, "_", "") == strings.ReplaceAll(spelling, "_", "") {
+			name = option.Name
+		}
+	}
+	return name
+}
 
 // OptionsOf lists the options of a kind's struct.
 func OptionsOf(t reflect.Type) []NodeOption {
@@ -31,7 +43,7 @@ func OptionsOf(t reflect.Type) []NodeOption {
 	var options []NodeOption
 	for i := range t.NumField() {
 		if field := t.Field(i); field.IsExported() && optionType(field.Type) != "" {
-			options = append(options, NodeOption{strings.ToLower(wordStart.ReplaceAllString(field.Name, "${1}_$2")), optionType(field.Type), i})
+			options = append(options, NodeOption{words.SnakeCase(field.Name), optionType(field.Type), i})
 		}
 	}
 	return options

@@ -39,3 +39,11 @@ func TestQuoteKeepsOrdinaryTextAndEscapesWhatHides(t *testing.T) {
 		}
 	}
 }
+
+func TestSnakeCaseSplitsAtEachWord(t *testing.T) {
+	for name, want := range map[string]string{"MaxHP": "max_hp", "HPBonus": "hp_bonus", "IDs": "ids", "X2": "x2", "A_B": "a_b", "Pos2D": "pos2_d"} {
+		if got := SnakeCase(name); got != want {
+			t.Errorf("%s became %s, want %s", name, got, want)
+		}
+	}
+}
