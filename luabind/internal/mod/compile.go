@@ -14,7 +14,7 @@ type compiler struct {
 	done   map[compilation]Function
 }
 
-// compilation is all that the code of a function depends on.
+// compilation is all that the compiled code of a function depends on.
 type compilation struct {
 	surveyed
 	condition bool

@@ -55,7 +55,7 @@ func Load[B any](fsys fs.FS, file string, config Config, hooks LoadHooks, runtim
 	root, failure := runTree(script, path.Base(file))
 	script.BT.Collect = false
 	if failure != nil {
-		return nil, nil, append(constructorErrors(script.BT.Problems, nil), failure)
+		return nil, nil, append(constructorErrors(script.BT.Complaints, nil), failure)
 	}
 	m := newMod(script, root, config)
 	m.Frozen, m.main = !config.Isolate, path.Base(file)
@@ -67,7 +67,7 @@ func Load[B any](fsys fs.FS, file string, config Config, hooks LoadHooks, runtim
 		m.Fingerprint = layout.Fingerprint() ^ m.Folder.Hash()
 	}
 	m.LoadInstructions, m.LoadBytes = script.VM.Spent(), script.VM.Allocated()
-	problems = append(constructorErrors(script.BT.Problems, m), problems...)
+	problems = append(constructorErrors(script.BT.Complaints, m), problems...)
 	slices.SortStableFunc(problems, func(a, b *problem.Error) int { return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line) })
 	return m, layout, problems
 }
@@ -140,7 +140,7 @@ func assemble[B any](m *Mod, script *Script, runtime Runtime[B]) (*engine.Layout
 	if errors.As(err, &refusal) {
 		for _, found := range refusal.Problems {
 			site := m.Sites[found.Node]
-			if !slices.ContainsFunc(script.BT.Problems, func(p *tree.Problem) bool { return p.Node == site.Source }) {
+			if !slices.ContainsFunc(script.BT.Complaints, func(c tree.Complaint) bool { return c.Node == site.Source }) {
 				problems = append(problems, site.Problem(found.Code, "%s", found.Message))
 			}
 		}
@@ -149,12 +149,12 @@ func assemble[B any](m *Mod, script *Script, runtime Runtime[B]) (*engine.Layout
 }
 
 // constructorErrors converts the constructors' problems, with a path for each node that is in m. m may be nil.
-func constructorErrors(problems []*tree.Problem, m *Mod) problem.List {
+func constructorErrors(complaints []tree.Complaint, m *Mod) problem.List {
 	var list problem.List
-	for _, p := range problems {
-		e := &problem.Error{Code: p.Code, File: p.Node.File, Line: p.Node.Line, Message: p.Message}
+	for _, c := range complaints {
+		e := &c.Problem
 		if m != nil {
-			if i := slices.Index(m.Nodes, p.Node); i >= 0 {
+			if i := slices.Index(m.Nodes, c.Node); i >= 0 {
 				e.Path, e.Node = m.Sites[i].Path(), i
 			}
 		}
@@ -183,17 +183,9 @@ func distinct(problems problem.List) problem.List {
 // loadError gives a code to what stopped a file from running.
 func loadError(raised *sandbox.Error) *problem.Error {
 	e := Raised(raised)
-	var ofFile *source.Problem
-	var ofNode *tree.Problem
-	switch {
-	case e.Limit != "":
+	e.Code = cmp.Or(raised.Code, codeRaised)
+	if e.Limit != "" {
 		e.Code = codeLimit
-	case errors.As(e.Cause, &ofFile):
-		e.Code = ofFile.Code
-	case errors.As(e.Cause, &ofNode):
-		e.Code = ofNode.Code
-	default:
-		e.Code = codeRaised
 	}
 	return e
 }

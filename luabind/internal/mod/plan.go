@@ -70,7 +70,8 @@ func (p *planner) addSites(n *tree.Node, parent *Site, ordinal int, inFact bool)
 	s := &Site{Index: len(p.mod.Sites), Source: n, Kind: n.Kind, Name: n.Name, Parent: parent, ordinal: ordinal}
 	p.mod.Sites = append(p.mod.Sites, s)
 	if n.Kind == tree.Bare {
-		if s.Kind = "action"; inFact {
+		s.Kind = "action"
+		if inFact {
 			s.Kind = "condition"
 		}
 	}
@@ -166,7 +167,8 @@ func (p *planner) declare(s *Site) {
 			p.problems = append(p.problems, e)
 		}
 	}
-	if key := s.Source.Option("into"); s.Kind == "compare" || s.Kind == "set" {
+	key := s.Source.Option("into")
+	if s.Kind == "compare" || s.Kind == "set" {
 		s.Into = p.mod.slotFor(tree.Text(s.Source.Value(0)))
 	} else if key != lua.LNil && s.Kind != "node" {
 		s.Into = p.mod.slotFor(tree.Text(key))
@@ -179,9 +181,9 @@ func (p *planner) refuse(s *Site, code, format string, args ...any) {
 	}
 }
 
-// overlay places the c.mem and runs of a subtree from the given indices on, and returns where they
-// end. Children that never run at the same time share their places, so an agent's size follows the
-// tree's widest moment, not its node count.
+// overlay gives the sites of a subtree their slots for c.mem and their run indices, starting at slots
+// and runs, and returns where those end. Children that never run at the same time get the same ones. So
+// an agent's size depends on how much can run at once, and not on the number of nodes.
 func (p *planner) overlay(s *Site, slots, runs int) (slotsEnd, runsEnd int) {
 	s.MemFrom, s.MemTo, s.Run = slots, slots, runs
 	switch {
@@ -195,7 +197,8 @@ func (p *planner) overlay(s *Site, slots, runs int) (slotsEnd, runsEnd int) {
 			s.MemTo++
 		}
 	}
-	if slotsEnd, runsEnd = s.MemTo, runs; s.Kind == "task" || s.Kind == "request" {
+	slotsEnd, runsEnd = s.MemTo, runs
+	if s.Kind == "task" || s.Kind == "request" {
 		runsEnd++
 	}
 	together := s.Kind == "parallel" || s.Kind == "node" || s.Source.Option("reactive") == lua.LTrue
@@ -209,8 +212,8 @@ func (p *planner) overlay(s *Site, slots, runs int) (slotsEnd, runsEnd int) {
 	return slotsEnd, runsEnd
 }
 
-// A node is cheap to put in many places, but each place is planned and built by itself. So the
-// weight of all sites is bounded, as docs/sandbox.md states.
+// Using one node many times costs a script little, but each use is planned and built by itself. So the
+// total weight of the sites, which counts their names and keys, is bounded, as docs/sandbox.md states.
 const maxWeight, useWeight = 16_000_000, 8
 
 // cellBytes is what an agent pays for a slot.

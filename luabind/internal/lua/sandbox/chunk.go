@@ -3,6 +3,7 @@ package sandbox
 import (
 	"github.com/yuin/gopher-lua/ast"
 
+	"github.com/btlua/btlua/luabind/internal/lua/problem"
 	"github.com/btlua/btlua/luabind/internal/lua/syntax"
 )
 
@@ -22,7 +23,7 @@ func Compile(name string, source []byte, limits Limits) (*Chunk, *Error) {
 		return nil, err
 	}
 	c := &Chunk{Name: name}
-	var fault *syntax.Error
+	var fault *problem.Error
 	if c.Source, fault = syntax.Text(source); fault == nil {
 		c.Body, fault = syntax.Parse(c.Source, limits.Nesting)
 	}
@@ -32,9 +33,5 @@ func Compile(name string, source []byte, limits Limits) (*Chunk, *Error) {
 	if fault == nil {
 		return c, nil
 	}
-	err := &Error{File: name, Line: fault.Line, Message: fault.Message}
-	if fault.TooDeep {
-		err.Limit = "Nesting"
-	}
-	return nil, err
+	return nil, &Error{File: name, Line: fault.Line, Message: fault.Message, Limit: fault.Limit}
 }

@@ -16,6 +16,7 @@ type Frame = problem.Position
 
 // Error is a script's failure.
 type Error struct {
+	Code      string // as in problem.Error, for an error that stops a load
 	File      string
 	Line      int
 	Message   string  // without a position

@@ -102,7 +102,7 @@ func raiseValue(L *lua.LState, value lua.LValue, level int) {
 	}
 	rethrown := vm.caught.err != nil && vm.caught.value == value
 	if rethrown {
-		err.Cause = vm.caught.err.Cause
+		err.Code, err.Cause = vm.caught.err.Code, vm.caught.err.Cause
 	}
 	if frames := appendFrames(nil, L); lua.LVCanConvToString(value) && level > 0 && level <= len(frames) {
 		err.File, err.Line = frames[level-1].File, frames[level-1].Line

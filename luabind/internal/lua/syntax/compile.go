@@ -7,6 +7,8 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/ast"
+
+	"github.com/btlua/btlua/luabind/internal/lua/problem"
 )
 
 // Guards are the functions that repaired code calls.
@@ -31,14 +33,14 @@ type Unit struct {
 }
 
 // Compile repairs, compiles and links body, which it leaves as it is.
-func Compile(name string, body []ast.Stmt, nesting int, guards *Guards) (unit *Unit, fault *Error) {
+func Compile(name string, body []ast.Stmt, nesting int, guards *Guards) (unit *Unit, fault *problem.Error) {
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
-		case *Error:
+		case *problem.Error:
 			unit, fault = nil, cause
 		default:
-			unit, fault = nil, &Error{Line: 1, Message: fmt.Sprint("the file is too complex to compile: ", cause)}
+			unit, fault = nil, &problem.Error{Line: 1, Message: fmt.Sprint("the file is too complex to compile: ", cause)}
 		}
 	}()
 	r := &repairer{guards: guards, nesting: nesting, declared: map[string][]int{}, operations: map[int][]ast.Expr{}}
@@ -54,18 +56,18 @@ func Compile(name string, body []ast.Stmt, nesting int, guards *Guards) (unit *U
 
 // refuse abandons the compilation.
 func refuse(line int, format string, args ...any) {
-	panic(&Error{Line: max(line, 1), Message: fmt.Sprintf(format, args...)})
+	panic(&problem.Error{Line: max(line, 1), Message: fmt.Sprintf(format, args...)})
 }
 
-func (r *repairer) compilerFault(err error) *Error {
+func (r *repairer) compilerFault(err error) *problem.Error {
 	var cause *lua.CompileError
 	if !errors.As(err, &cause) {
-		return &Error{Line: 1, Message: err.Error()}
+		return &problem.Error{Line: 1, Message: err.Error()}
 	}
 	message := "the function or file that starts here is too long; split it"
 	if strings.Contains(cause.Message, "local variables") || strings.Contains(cause.Message, "register") {
 		message = "the function or file that starts here needs more than 200 local variables and pending values at once;" +
 			" it has too many locals, or is nested too deeply: move parts of it into functions or tables"
 	}
-	return &Error{Line: max(r.realLine(cause.Line), 1), Message: message}
+	return &problem.Error{Line: max(r.realLine(cause.Line), 1), Message: message}
 }

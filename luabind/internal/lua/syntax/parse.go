@@ -10,26 +10,21 @@ import (
 
 	"github.com/yuin/gopher-lua/ast"
 	"github.com/yuin/gopher-lua/parse"
-)
 
-// Error is a fault in source text.
-type Error struct {
-	Line    int
-	Message string
-	TooDeep bool // the nesting limit was passed
-}
+	"github.com/btlua/btlua/luabind/internal/lua/problem"
+)
 
 // IsLocalFunction tells `local function f` from `local f = function`.
 func IsLocalFunction(s *ast.LocalAssignStmt) bool { return s.LastLine() != 0 }
 
 // Text returns source without its byte-order mark or its #! line. Lines keep their numbers.
-func Text(source []byte) (string, *Error) {
+func Text(source []byte) (string, *problem.Error) {
 	head := source[:min(len(source), 2)]
 	switch {
 	case string(head) == "\xff\xfe" || string(head) == "\xfe\xff" || len(head) == 2 && bytes.Count(head, []byte{0}) == 1:
-		return "", &Error{Line: 1, Message: "the file is saved as UTF-16; save it as UTF-8"}
+		return "", &problem.Error{Line: 1, Message: "the file is saved as UTF-16; save it as UTF-8"}
 	case bytes.HasPrefix(source, []byte("\x1bL")):
-		return "", &Error{Line: 1, Message: "the file is precompiled Lua; give its source instead"}
+		return "", &problem.Error{Line: 1, Message: "the file is precompiled Lua; give its source instead"}
 	}
 	text := strings.TrimPrefix(string(source), "\xef\xbb\xbf")
 	if strings.HasPrefix(text, "#") {
@@ -39,7 +34,7 @@ func Text(source []byte) (string, *Error) {
 }
 
 // Parse returns the statements of text, whose blocks and brackets may be nesting deep.
-func Parse(text string, nesting int) ([]ast.Stmt, *Error) {
+func Parse(text string, nesting int) ([]ast.Stmt, *problem.Error) {
 	tokenScan, fault := scan(plainComments(text), nesting)
 	if fault != nil {
 		return nil, fault
@@ -50,27 +45,27 @@ func Parse(text string, nesting int) ([]ast.Stmt, *Error) {
 	}
 	var cause *parse.Error
 	if !errors.As(err, &cause) {
-		return nil, &Error{Line: 1, Message: "syntax error: " + err.Error()}
+		return nil, &problem.Error{Line: 1, Message: "syntax error: " + err.Error()}
 	}
 	return nil, explain(cause, tokenScan)
 }
 
 // explain words a parser's error for someone who is new to Lua.
-func explain(cause *parse.Error, o *tokenScan) *Error {
-	line, problem := cause.Pos.Line, "near "+quote(cause.Token)
+func explain(cause *parse.Error, o *tokenScan) *problem.Error {
+	line, detail := cause.Pos.Line, "near "+quote(cause.Token)
 	switch {
 	case strings.HasPrefix(cause.Message, "unterminated") || strings.HasPrefix(cause.Message, "invalid multiline"):
-		line, problem = o.brokenLine, "in a string or comment that starts here and is never closed"
+		line, detail = o.brokenLine, "in a string or comment that starts here and is never closed"
 	case strings.HasPrefix(cause.Message, "ambiguous"):
-		problem = "near '(': it could continue the line above; join the two lines, or put ';' between them"
+		detail = "near '(': it could continue the line above; join the two lines, or put ';' between them"
 	case line == parse.EOF && len(o.open) > 0:
-		line, problem = o.lastLine, "at the end of the file: "+o.open[len(o.open)-1].missing()
+		line, detail = o.lastLine, "at the end of the file: "+o.open[len(o.open)-1].missing()
 	case line == parse.EOF:
-		line, problem = o.lastLine, "at the end of the file: the last statement is not finished"
+		line, detail = o.lastLine, "at the end of the file: the last statement is not finished"
 	default:
-		problem += advice(cause, o)
+		detail += advice(cause, o)
 	}
-	return &Error{Line: max(line, 1), Message: "syntax error " + problem}
+	return &problem.Error{Line: max(line, 1), Message: "syntax error " + detail}
 }
 
 func advice(cause *parse.Error, o *tokenScan) string {

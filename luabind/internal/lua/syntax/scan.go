@@ -6,6 +6,8 @@ import (
 
 	"github.com/yuin/gopher-lua/ast"
 	"github.com/yuin/gopher-lua/parse"
+
+	"github.com/btlua/btlua/luabind/internal/lua/problem"
 )
 
 // linksPerLevel is how many links of a chain (a + b + c, a.b.c, elseif) count as one level of nesting.
@@ -35,12 +37,12 @@ type tokenScan struct {
 	mismatchLine int
 }
 
-func tooDeep(line, nesting int) *Error {
-	return &Error{Line: line, TooDeep: true, Message: fmt.Sprintf(
+func tooDeep(line, nesting int) *problem.Error {
+	return &problem.Error{Line: line, Limit: "Nesting", Message: fmt.Sprintf(
 		"the code is nested or chained too deeply (the limit Nesting is %d); move inner parts into local variables", nesting)}
 }
 
-func scan(text string, nesting int) (*tokenScan, *Error) {
+func scan(text string, nesting int) (*tokenScan, *problem.Error) {
 	o := &tokenScan{text: text}
 	scanner, lexer := parse.NewScanner(strings.NewReader(text), ""), &parse.Lexer{}
 	for {

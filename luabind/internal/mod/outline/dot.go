@@ -19,7 +19,7 @@ func DOT(t Tree) string {
 	if lines := t.declarations(); lines != nil {
 		fmt.Fprintf(&b, "  label=%s;\n", dotString(strings.Join(lines, "\n")))
 	}
-	t.walk(func(p place) {
+	t.walk(func(p occurrence) {
 		label := strings.TrimPrefix(p.title()+"\n"+p.call(), "\n")
 		fmt.Fprintf(&b, "  n%d [label=%s, %s", p.id, dotString(label), p.shape().dot)
 		if p.File != "" {

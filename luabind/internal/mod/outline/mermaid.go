@@ -27,7 +27,7 @@ func Mermaid(t Tree) string {
 		writeDeclaration(&b, "blackboard", Record(nil, t.Blackboard))
 	}
 	writeDeclaration(&b, "inputs", t.inputs())
-	t.walk(func(p place) {
+	t.walk(func(p occurrence) {
 		label := escapeMermaid(p.call())
 		if p.Name != "" {
 			label = strings.ReplaceAll(escapeMermaid(p.Name), "(", "#40;") + "<br/>" + label

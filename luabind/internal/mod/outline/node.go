@@ -65,21 +65,21 @@ func (t Tree) declarations() []string {
 	return lines
 }
 
-// place is one position in a tree. Places are numbered from 1 in pre-order.
-type place struct {
+// occurrence is one use of a node in a tree. They are numbered from 1 in pre-order.
+type occurrence struct {
 	*Node
 	id, parent int // the root's parent is 0
 	isFact     bool
 }
 
-// walk visits every place in pre-order.
-func (t Tree) walk(visit func(place)) {
+// walk visits every occurrence in pre-order.
+func (t Tree) walk(visit func(occurrence)) {
 	count := 0
 	var descend func(n *Node, parent int, isFact bool)
 	descend = func(n *Node, parent int, isFact bool) {
 		count++
 		id := count
-		visit(place{n, id, parent, isFact})
+		visit(occurrence{n, id, parent, isFact})
 		for i, child := range n.Children {
 			descend(child, id, i == 0 && n.Kind.HasFact())
 		}

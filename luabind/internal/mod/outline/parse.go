@@ -141,7 +141,8 @@ func (p *parser) vec() (Literal, error) {
 
 // items reads a table's entries and its closer. Only a table or a summary may have keys.
 func (p *parser) items(closer string) (Literal, error) {
-	if p.depth++; p.depth > MaxNesting {
+	p.depth++
+	if p.depth > MaxNesting {
 		return Literal{}, fmt.Errorf("tables nest more than %d deep", MaxNesting)
 	}
 	table := Table(nil, nil)

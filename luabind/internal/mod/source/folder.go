@@ -31,16 +31,6 @@ const (
 	totalFactor = 4
 )
 
-// Problem is the Cause of an error about a file.
-type Problem struct {
-	Code    string
-	Message string
-	Err     error
-}
-
-func (p *Problem) Error() string { return p.Message }
-func (p *Problem) Unwrap() error { return p.Err }
-
 // Folder is a mod's folder. It is safe for concurrent use.
 type Folder struct {
 	fsys   fs.FS
@@ -82,7 +72,7 @@ func (f *Folder) compile(title string, read func() ([]byte, error)) (*sandbox.Ch
 	}
 	text, err := read()
 	if err != nil {
-		return nil, &sandbox.Error{File: title, Message: err.Error(), Cause: &Problem{CodeFile, err.Error(), err}}
+		return nil, &sandbox.Error{Code: CodeFile, File: title, Message: err.Error(), Cause: err}
 	}
 	limits := f.limits
 	if strings.HasPrefix(title, stdlib.Prefix) {
@@ -93,7 +83,7 @@ func (f *Folder) compile(title string, read func() ([]byte, error)) (*sandbox.Ch
 		if format := importable(title, text); format != "" {
 			failure.Line, failure.Message = 1, "this is "+format+", not Lua; make a mod of it with btlua import FILE --out DIR"
 		}
-		failure.Cause = &Problem{Code: CodeSyntax, Message: failure.Message}
+		failure.Code = CodeSyntax
 		return nil, failure
 	}
 	f.chunks[title] = chunk
@@ -181,12 +171,13 @@ type missing string
 func (m missing) Error() string { return "there is no such file" + string(m) }
 func (missing) Unwrap() error   { return fs.ErrNotExist }
 
-// unreadable leaves out the path that the file system used, which a script must not see.
+// unreadable returns err without the path that the file system used, which a script must not see.
 func unreadable(err error) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return missing("")
 	}
-	if pathError := (*fs.PathError)(nil); errors.As(err, &pathError) {
+	var pathError *fs.PathError
+	if errors.As(err, &pathError) {
 		err = pathError.Err
 	}
 	return fmt.Errorf("the file cannot be read: %w", err)

@@ -115,12 +115,11 @@ func (l *Loader) find(L *lua.LState, name string) *sandbox.Chunk {
 	}
 	for _, file := range []string{base + ".lua", base + "/init.lua"} {
 		chunk, err := open(file)
-		var problem *Problem
 		switch {
 		case err == nil:
 			return chunk
 		case errors.Is(err.Cause, fs.ErrNotExist):
-		case errors.As(err.Cause, &problem) && problem.Code == CodeFile:
+		case err.Code == CodeFile:
 			refuse(L, "require %q: %s", name, err.Message)
 		default:
 			sandbox.Raise(L, err)
@@ -163,5 +162,5 @@ func (f *Folder) listed() []string {
 }
 
 func refuse(L *lua.LState, format string, args ...any) {
-	sandbox.Raise(L, &Problem{Code: CodeRequire, Message: fmt.Sprintf(format, args...)})
+	sandbox.Raise(L, &sandbox.Error{Code: CodeRequire, Message: fmt.Sprintf(format, args...)})
 }

@@ -20,7 +20,8 @@ func (w *walk) list(exprs []ast.Expr) values {
 		if call, ok := e.(*ast.FuncCallExpr); ok {
 			rest = w.callExpr(call)
 		}
-		if w.left -= len(rest.fixed); w.left <= 0 {
+		w.left -= len(rest.fixed)
+		if w.left <= 0 {
 			return values{open: true}
 		}
 		return rest.after(fixed...)

@@ -101,7 +101,8 @@ func (w *walk) field(object, key lua.LValue) set {
 		if !ok {
 			break
 		}
-		if object = meta.RawGetString("__index"); object == lua.LNil {
+		object = meta.RawGetString("__index")
+		if object == lua.LNil {
 			return constant(lua.LNil)
 		}
 	}

@@ -7,7 +7,8 @@ import (
 	"github.com/yuin/gopher-lua/ast"
 )
 
-// Lints are what may be a mistake, depending on where the function stands and on the rest of the tree.
+// Lints are findings about one function that may be mistakes. Package check decides, as that depends on
+// how the function is used and on the rest of the tree.
 type Lints struct {
 	// Nodes are the lines that call a constructor.
 	Nodes []Use
@@ -27,8 +28,9 @@ type Return struct {
 	Values []lua.LValue
 }
 
-// noteReturn passes over a local, which a test that the walk cannot follow may have narrowed, and
-// over a nil that is not written out, which may stand for no result.
+// noteReturn records a return statement whose first result is one of a few constants. It skips a
+// returned local, because a test that the walk cannot follow may have ruled out some of its values. It
+// also skips a nil that is not written as nil, which may mean that there is no result.
 func (w *walk) noteReturn(s *ast.ReturnStmt, results values) {
 	if !w.frozen || w.active.caller != nil || w.active.outer != nil || len(s.Exprs) == 0 {
 		return
@@ -49,7 +51,7 @@ func (w *walk) noteReturn(s *ast.ReturnStmt, results values) {
 	}
 }
 
-// noteDot surveys a call of field for c.wait(1) and its kin.
+// noteDot records a method of c that is called with a dot, as in c.wait(1).
 func (w *walk) noteDot(field *ast.AttrGetExpr, args values) {
 	object, isName := field.Object.(*ast.IdentExpr)
 	method, isNamed := field.Key.(*ast.StringExpr)

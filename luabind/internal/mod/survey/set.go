@@ -9,8 +9,8 @@ import (
 type kind uint8
 
 const (
-	anything kind = iota // but nothing that the walk still follows
-	reading              // likewise, from a comparison, a `not` or a bare field
+	anything kind = iota // any value but those that the walk follows, such as bb
+	reading              // such a value, given by a comparison, a `not` or a bare field
 	known
 	function
 	blackboard
@@ -25,7 +25,7 @@ type thing struct {
 	untrue  bool       // it is nil or false
 	value   lua.LValue // if known
 	closure *closure   // if a function
-	key     string     // the blackboard key that it was read from: itself if a reading, else a part
+	key     string     // the blackboard key that holds it (if a reading) or contains it
 }
 
 // set is all the possibilities. It is never changed in place.
@@ -33,7 +33,7 @@ type set []thing
 
 func only(k kind) set { return set{{kind: k}} }
 
-// constant forgets a long string, which would be slow to compare.
+// constant returns the set of one known value. A long string counts as unknown, as it is slow to compare.
 func constant(v lua.LValue) set {
 	if text, _ := v.(lua.LString); len(text) > maxKeyBytes {
 		return only(anything)
@@ -68,7 +68,7 @@ func (s set) where(truth bool) (part set) {
 
 func (s set) may(truth bool) bool { return len(s.where(truth)) > 0 }
 
-// union lets everything escape if there are too many possibilities to follow.
+// union returns the possibilities of both sets. If those are too many to follow, they all escape.
 func (w *walk) union(a, b set) set {
 	both := slices.Clip(a)
 	for _, t := range b {

@@ -105,7 +105,7 @@ type walk struct {
 	report Report
 	mem    map[string]bool
 	noted  map[note]bool
-	seeded map[string]bool // the keys that some write does not need a value of
+	seeded map[string]bool // the keys that are written at least once without using their old value
 	acts   bool            // it writes, waits, draws or makes a call as a statement
 }
 

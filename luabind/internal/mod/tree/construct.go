@@ -21,7 +21,7 @@ type call struct {
 }
 
 func (c call) refuse(code, format string, args ...any) {
-	c.module.report(c.L, &Problem{code, c.node, "bt." + string(c.Kind) + ": " + fmt.Sprintf(format, args...)})
+	c.module.report(c.L, c.node, code, "bt."+string(c.Kind)+": "+fmt.Sprintf(format, args...))
 }
 
 func (c call) construct() {
@@ -125,7 +125,8 @@ func (c call) readChildren(t *lua.LTable, positional int) {
 	}
 	for k := range want {
 		child := &Node{Kind: Broken, File: c.node.File, Line: c.node.Line, size: 1, depth: 1}
-		if v := t.RawGetInt(len(c.Values) + k + 1); k < given {
+		v := t.RawGetInt(len(c.Values) + k + 1)
+		if k < given {
 			if node, ok := From(v); ok {
 				child = node
 			} else {

@@ -2,5 +2,5 @@
 //
 // Each constructor is declared once, in [Constructors]. Its checks follow from that declaration,
 // and the editor's definitions and the node reference are tested against it. A [Node] only
-// describes: package core turns it into the engine's nodes.
+// describes: package mod turns it into the engine's nodes.
 package tree

@@ -50,13 +50,13 @@ func spellingHint(L *lua.LState) int {
 }
 
 func refuseAtCaller(L *lua.LState) int {
-	problem := &Problem{Code: Text(L.Get(1)), Message: Text(L.Get(2))}
-	if problem.Code != CodeUnknownOption && problem.Code != CodeMissing {
-		problem.Code = CodeWrongType
+	code, message := Text(L.Get(1)), Text(L.Get(2))
+	if code != CodeUnknownOption && code != CodeMissing {
+		code = CodeWrongType
 	}
 	file, line := Caller(L)
 	frames := sandbox.Callers(L)
 	frames = frames[max(0, slices.Index(frames, sandbox.Frame{File: file, Line: line})):]
-	sandbox.Raise(L, &sandbox.Error{File: file, Line: line, Message: problem.Message, Traceback: frames, Cause: problem})
+	sandbox.Raise(L, &sandbox.Error{Code: code, File: file, Line: line, Message: message, Traceback: frames})
 	return 0
 }

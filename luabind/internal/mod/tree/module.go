@@ -7,6 +7,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/btlua/btlua/engine"
+	"github.com/btlua/btlua/luabind/internal/lua/problem"
 	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/suggest"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
@@ -23,31 +24,25 @@ const (
 	CodeWrongType     = "BT207"
 )
 
-// maxProblems is how many a Module collects before it raises.
-const maxProblems = 100
-
 // What one node and each of its items cost a script.
 const (
 	nodeBytes, itemBytes = 192, 32
 	itemInstructions     = 4
 )
 
-// Problem is a constructor's complaint about Node.
-type Problem struct {
-	Code    string
+// Complaint is a problem that a constructor found, with the node that it was making.
+type Complaint struct {
 	Node    *Node
-	Message string
+	Problem problem.Error
 }
-
-func (p *Problem) Error() string { return p.Message }
 
 // Module is one Env's "bt".
 type Module struct {
 	Table  *lua.LTable
 	NewVec *lua.LFunction
 	// Collect makes constructors note their problems and go on, in place of raising the first.
-	Collect  bool
-	Problems []*Problem
+	Collect    bool
+	Complaints []Complaint
 	// FunctionName gives the name that a leaf takes from its function, so that patches find it.
 	FunctionName func(*lua.LFunction) string
 }
@@ -108,19 +103,19 @@ func Caller(L *lua.LState) (file string, line int) {
 // bounded returns n, or raises if it is past the engine's limits.
 func bounded(L *lua.LState, n *Node) *Node {
 	if n.depth > engine.MaxDepth {
-		sandbox.Raise(L, &Problem{CodeTooDeep, n, fmt.Sprintf("the tree is more than %d nodes deep, which is the limit; flatten it", engine.MaxDepth)})
+		sandbox.Raise(L, &sandbox.Error{Code: CodeTooDeep, Message: fmt.Sprintf("the tree is more than %d nodes deep, which is the limit; flatten it", engine.MaxDepth)})
 	}
 	if n.size > engine.MaxNodes {
-		sandbox.Raise(L, &Problem{CodeTooLarge, n, fmt.Sprintf("the tree has more than %d nodes, which is the limit; a subtree counts once for each place it stands in", engine.MaxNodes)})
+		sandbox.Raise(L, &sandbox.Error{Code: CodeTooLarge, Message: fmt.Sprintf("the tree has more than %d nodes, which is the limit; a subtree counts once for each place it stands in", engine.MaxNodes)})
 	}
 	return n
 }
 
-func (m *Module) report(L *lua.LState, p *Problem) {
-	if !m.Collect || len(m.Problems) == maxProblems {
-		sandbox.Raise(L, p)
+func (m *Module) report(L *lua.LState, n *Node, code, message string) {
+	if !m.Collect || len(m.Complaints) == problem.MaxReported {
+		sandbox.Raise(L, &sandbox.Error{Code: code, Message: message})
 	}
-	m.Problems = append(m.Problems, p)
+	m.Complaints = append(m.Complaints, Complaint{n, problem.Error{Code: code, File: n.File, Line: n.Line, Message: message}})
 }
 
 func charge(L *lua.LState, items int) {

@@ -12,7 +12,7 @@ import (
 // patchCall is one call of a function of "bt.patch", whose tree and name were found good.
 type patchCall struct {
 	*patch
-	found []*spot
+	found []*occurrence
 }
 
 // patchModule makes "bt.patch". Its functions change a tree by the names of its nodes, and

@@ -22,8 +22,8 @@ func Replace(root *Node, name string, with *Node) (*Node, error) {
 	return p.result(), nil
 }
 
-// replace hands the old name on, so that traces and later patches still find the place.
-func (p *patch) replace(found []*spot, with *Node) {
+// replace gives the new node the old one's name, so that traces and later patches still find it.
+func (p *patch) replace(found []*occurrence, with *Node) {
 	switch old := found[0]; {
 	case old.node.Kind == "tree":
 		with = old.node.WithChildren([]*Node{with})
@@ -34,8 +34,8 @@ func (p *patch) replace(found []*spot, with *Node) {
 	put(found, with)
 }
 
-func put(spots []*spot, n *Node) {
-	for _, s := range spots {
+func put(occurrences []*occurrence, n *Node) {
+	for _, s := range occurrences {
 		for s.becomes = n; s != nil && !s.changed; s = s.parent {
 			s.changed = true
 		}
@@ -46,8 +46,8 @@ func put(spots []*spot, n *Node) {
 // all changed alike.
 func (p *patch) result() *Node {
 	copies := map[*Node]*Node{}
-	var rebuild func(s *spot) *Node
-	rebuild = func(s *spot) *Node {
+	var rebuild func(s *occurrence) *Node
+	rebuild = func(s *occurrence) *Node {
 		if s.becomes != nil {
 			return s.becomes
 		} else if !s.changed {
@@ -70,16 +70,17 @@ func (p *patch) result() *Node {
 type branch struct {
 	composite *Node
 	index     int
-	places    []*spot // of the composite
+	places    []*occurrence // of the composite
 }
 
 // branchOf refuses a node that is a child in several lists, as that does not say which is meant.
-func (p *patch) branchOf(found []*spot) (branch, error) {
+func (p *patch) branchOf(found []*occurrence) (branch, error) {
 	var b branch
 	for _, s := range found {
 		name := quoted(s.name)
 		for ; s.parent != nil && !s.parent.node.isComposite(); s = s.parent {
-			if p.spend(1); s.index == 0 && len(s.parent.children) == 2 {
+			p.spend(1)
+			if s.index == 0 && len(s.parent.children) == 2 {
 				return b, fmt.Errorf("%s is the fact of a bt.%s, which takes exactly one; use patch.replace or patch.wrap", name, s.parent.node.Kind)
 			}
 		}

@@ -14,36 +14,36 @@ import (
 )
 
 const (
-	listedMatches   = 12 // in one error
-	shownBytes      = 80 // of each name in a path
-	itemsPerSpot    = 3  // a spot is as large as so many children of a node
-	bytesPerStep    = 64 // of a name that is compared
-	stepsPerNearHit = 64 // to compare one name with a misspelled one
+	listedMatches      = 12 // in one error
+	shownBytes         = 80 // of each name in a path
+	itemsPerOccurrence = 3  // an occurrence is as large as so many children of a node
+	bytesPerStep       = 64 // of a name that is compared
+	stepsPerNearHit    = 64 // to compare one name with a misspelled one
 )
 
-// spot is a node in one of its places.
-type spot struct {
+// occurrence is one use of a node in the tree.
+type occurrence struct {
 	node     *Node
 	name     string // the name option, else the name of the leaf's function, as traces show it
-	parent   *spot
+	parent   *occurrence
 	index    int // among its siblings
-	children []spot
+	children []occurrence
 
-	// An edit leaves its result in becomes, and marks the spots from there up to the root.
+	// An edit leaves its result in becomes, and marks the occurrences from there up to the root.
 	becomes *Node
 	changed bool
 }
 
 // patch is one change to one tree.
 type patch struct {
-	root         *spot
-	spots        []*spot // in the order of the source
+	root         *occurrence
+	occurrences  []*occurrence // in the order of the source
 	functionName func(*lua.LFunction) string
 	L            *lua.LState // whose budgets pay for the work; nil if it is free
 }
 
 func newPatch(root *Node, functionName func(*lua.LFunction) string, L *lua.LState) *patch {
-	p := &patch{root: &spot{node: root}, functionName: functionName, L: L}
+	p := &patch{root: &occurrence{node: root}, functionName: functionName, L: L}
 	p.expand(p.root)
 	return p
 }
@@ -64,15 +64,15 @@ func (p *patch) payFor(children int) {
 	}
 }
 
-func (p *patch) expand(s *spot) {
+func (p *patch) expand(s *occurrence) {
 	if len(s.node.Children) > 0 {
-		p.payFor(len(s.node.Children) * itemsPerSpot)
+		p.payFor(len(s.node.Children) * itemsPerOccurrence)
 	}
-	p.spots = append(p.spots, s)
+	p.occurrences = append(p.occurrences, s)
 	s.name = p.nameOf(s.node)
-	s.children = make([]spot, len(s.node.Children))
+	s.children = make([]occurrence, len(s.node.Children))
 	for k, child := range s.node.Children {
-		s.children[k] = spot{node: child, parent: s, index: k}
+		s.children[k] = occurrence{node: child, parent: s, index: k}
 		p.expand(&s.children[k])
 	}
 }
@@ -89,7 +89,7 @@ func (p *patch) nameOf(n *Node) string {
 }
 
 // find returns every place of the one node that name stands for. "a/b" is the b inside a.
-func (p *patch) find(name string) ([]*spot, error) {
+func (p *patch) find(name string) ([]*occurrence, error) {
 	steps := []string{name}
 	found := p.matching(steps)
 	if len(found) == 0 && strings.Contains(name, "/") {
@@ -99,28 +99,28 @@ func (p *patch) find(name string) ([]*spot, error) {
 	if len(found) == 0 {
 		return nil, p.missing(name, steps[len(steps)-1])
 	}
-	found = preferring(found, func(s *spot) bool { return s.node.Name != "" })
+	found = preferring(found, func(s *occurrence) bool { return s.node.Name != "" })
 	if len(steps) > 1 {
-		found = preferring(found, func(s *spot) bool { return len(s.path()) == len(steps) })
+		found = preferring(found, func(s *occurrence) bool { return len(s.path()) == len(steps) })
 	}
-	if slices.ContainsFunc(found, func(s *spot) bool { return !same(s.node, found[0].node) }) {
+	if slices.ContainsFunc(found, func(s *occurrence) bool { return !same(s.node, found[0].node) }) {
 		return nil, fmt.Errorf("%d nodes are named %s; %s", len(found), quoted(name), choices(found))
 	}
 	return found, nil
 }
 
-// same also holds for one function that was given as a child twice.
+// same reports whether two nodes are one. A function that was given as a child twice counts as one.
 func same(a, b *Node) bool {
 	return a == b || a.Kind == Bare && b.Kind == Bare && a.Value(0) == b.Value(0)
 }
 
-func (p *patch) matching(steps []string) []*spot {
-	named := func(s *spot, name string) bool {
+func (p *patch) matching(steps []string) []*occurrence {
+	named := func(s *occurrence, name string) bool {
 		p.spend(1 + min(len(name), len(s.name))/bytesPerStep)
 		return name != "" && s.name == name
 	}
-	var found []*spot
-	for _, s := range p.spots {
+	var found []*occurrence
+	for _, s := range p.occurrences {
 		left := len(steps) - 1
 		if !named(s, steps[left]) {
 			continue
@@ -137,12 +137,12 @@ func (p *patch) matching(steps []string) []*spot {
 	return found
 }
 
-// preferring narrows spots to the better ones, if there are any.
-func preferring(spots []*spot, better func(*spot) bool) []*spot {
-	if !slices.ContainsFunc(spots, better) {
-		return spots
+// preferring narrows occurrences to the better ones, if there are any.
+func preferring(occurrences []*occurrence, better func(*occurrence) bool) []*occurrence {
+	if !slices.ContainsFunc(occurrences, better) {
+		return occurrences
 	}
-	return slices.DeleteFunc(spots, func(s *spot) bool { return !better(s) })
+	return slices.DeleteFunc(occurrences, func(s *occurrence) bool { return !better(s) })
 }
 
 func (p *patch) missing(name, last string) error {
@@ -151,8 +151,9 @@ func (p *patch) missing(name, last string) error {
 		return fmt.Errorf("%s; %s", problem, choices(elsewhere))
 	}
 	known := map[string]bool{}
-	for _, s := range p.spots {
-		if p.spend(1 + len(s.name)/bytesPerStep); s.name != "" {
+	for _, s := range p.occurrences {
+		p.spend(1 + len(s.name)/bytesPerStep)
+		if s.name != "" {
 			known[s.name] = true
 		}
 	}
@@ -168,7 +169,7 @@ func (p *patch) missing(name, last string) error {
 }
 
 // path returns the names from the root down to s.
-func (s *spot) path() []string {
+func (s *occurrence) path() []string {
 	var names []string
 	for ; s != nil; s = s.parent {
 		if s.name != "" {
@@ -179,8 +180,8 @@ func (s *spot) path() []string {
 	return names
 }
 
-func choices(spots []*spot) string {
-	return "say which by its path: " + listed(spots, " or ", func(s *spot) string {
+func choices(occurrences []*occurrence) string {
+	return "say which by its path: " + listed(occurrences, " or ", func(s *occurrence) string {
 		names := s.path()
 		for i, name := range names {
 			names[i] = name[:min(len(name), shownBytes)]
