@@ -22,8 +22,8 @@ func (w *Worker) tickAction(s *mod.Site, c context) engine.Status {
 	return w.conclude(s, result, ok)
 }
 
-// actionTicker is tickAction, with a short way for a compiled leaf that has had no error.
-// If it were inlined, the calls in its closure would not be.
+// actionTicker returns the site's tick function: tickAction, with a fast path for a compiled leaf that
+// has had no error. Go does not inline calls in a closure whose maker was inlined, hence the directive.
 //
 //go:noinline
 func actionTicker(s *mod.Site) func(context, *Worker) engine.Status {
@@ -95,7 +95,7 @@ func (w *Worker) endLeaf(s *mod.Site, why string) {
 	}
 }
 
-// stopReasons holds each why as a value, made once. It is never written.
+// stopReasons holds each reason that a stop hook can get, as a Lua value. It is never written.
 var stopReasons = func() map[string]value.Value {
 	reasons := map[string]value.Value{"error": value.String("error")}
 	for _, status := range []engine.Status{engine.Success, engine.Failure, engine.Blocked} {

@@ -71,7 +71,7 @@ func (a *Agent) Tick(dt time.Duration) (engine.Status, error) {
 		return status, nil
 	}
 	errs := w.takeErrors()
-	return status, append(errs, a.settle()...).OrNil()
+	return status, append(errs, a.finishHalt()...).OrNil()
 }
 
 // prepare is the uncommon start of a Tick: it finds an idle worker and collects the mail.
@@ -97,7 +97,8 @@ func (a *Agent) busy() bool {
 	return a.program.batch || slices.ContainsFunc(a.program.workers, func(w *Worker) bool { return w.agent == a })
 }
 
-// ready refuses what cannot be done to a closed agent or during its update, and sets its clock right.
+// ready refuses what cannot be done to a closed agent or during its update. Otherwise it wakes the
+// agent.
 func (a *Agent) ready() error {
 	if a.Closed() {
 		return ErrClosed

@@ -203,7 +203,8 @@ func (w *Worker) write(name string, v value.Value) error {
 	case ok && s.Input:
 		return mod.InputWriteError(name)
 	case !ok:
-		if s = (&mod.Slot{Name: name, Index: mod.NoSlot}); w.agent.GetNamed(name).IsNil() {
+		s = &mod.Slot{Name: name, Index: mod.NoSlot}
+		if w.agent.GetNamed(name).IsNil() {
 			if err := w.vm.Allocate(looseKeyBytes); err != nil {
 				return err
 			}

@@ -8,8 +8,8 @@ import (
 	"github.com/btlua/btlua/luabind/internal/mod"
 )
 
-// call runs one of a site's functions, in whichever tier it has, and returns its first result.
-// If it is not ok, the error has been reported; if quiet, to the trace only.
+// call runs one of a site's functions, compiled or interpreted, and returns its first result. If it is
+// not ok, it has reported the error: to the trace alone if quiet is set.
 func (w *Worker) call(s *mod.Site, f *mod.Function, why value.Value, quiet bool) (result value.Value, ok bool) {
 	w.site = s
 	w.vm.BeginCall()
@@ -47,7 +47,8 @@ func (w *Worker) interpret(s *mod.Site, f *mod.Function, why value.Value) (value
 	if len(s.Mem) > 0 {
 		c = w.quickContext
 	}
-	if fn := w.agent.functionOf(s, f); why.IsNil() {
+	fn := w.agent.functionOf(s, f)
+	if why.IsNil() {
 		results, err = w.vm.Call(fn, boardObject{}, c)
 	} else {
 		results, err = w.vm.Call(fn, boardObject{}, c, why.Lua())

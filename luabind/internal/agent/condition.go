@@ -13,7 +13,11 @@ import (
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
 )
 
-// readCondition is Stable if the function read nothing but watched scalars and frozen constants.
+// readCondition calls a condition's function.
+//
+// The engine does not read a fact again until the agent is woken, if its reading is Stable. That holds
+// if the function read nothing but frozen constants and watched keys with scalar values, since a write
+// to a watched key wakes the agent. Every other read sets Frame.Volatile or Caller.Touched.
 func (w *Worker) readCondition(s *mod.Site, c context) engine.Reading {
 	caller := w.frame.Caller
 	w.frame.Volatile, caller.Touched, caller.ReadOnly = !w.program.mod.Frozen, false, true
@@ -27,7 +31,8 @@ func (w *Worker) readCondition(s *mod.Site, c context) engine.Reading {
 	}
 	holds := result.Truthy() && !result.IsNone()
 	if status, isStatus := result.Status(); isStatus {
-		if holds = status == engine.Success; !holds && status != engine.Failure {
+		holds = status == engine.Success
+		if !holds && status != engine.Failure {
 			w.fail(s, resultError(s, result), c.Speculative())
 			return w.sensed(s, engine.Broken)
 		}
@@ -102,7 +107,8 @@ func (w *Worker) member(name string) (value.Value, error) {
 // memberOfTable reads a field or getter of the table that a test gives as its host.
 var memberOfTable = tree.GoFunction(func(L *lua.LState) int {
 	member := L.GetTable(L.Get(1), L.Get(2))
-	if L.Push(member); member.Type() == lua.LTFunction {
+	L.Push(member)
+	if member.Type() == lua.LTFunction {
 		L.Push(L.Get(1))
 		L.Call(1, 1)
 	}

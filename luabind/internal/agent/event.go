@@ -13,7 +13,9 @@ import (
 // maxEvents is how many differently named events may wait for one agent.
 const maxEvents = 256
 
-// mailroom holds what other goroutines have sent to agents, until their next update.
+// mailroom holds the events and answers that were sent to agents, until their next update. It is the
+// only part of a program that other goroutines touch. The flag hasMail lets an agent without mail skip
+// the lock.
 type mailroom struct {
 	mu    sync.Mutex
 	boxes map[*Agent]*mailbox

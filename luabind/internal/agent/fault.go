@@ -25,7 +25,8 @@ const (
 	maxMessageBytes = 2000
 )
 
-// fault is a node's run of errors for one agent. It ends when the node's function returns well.
+// fault is a node's series of errors for one agent. It ends when the node's function returns without
+// one.
 type fault struct {
 	last    *sandbox.Error
 	repeats int
@@ -53,20 +54,24 @@ func locate(s *mod.Site, err sandbox.Error) *sandbox.Error {
 	return &err
 }
 
-// fail reports an error of site s.
+// fail reports an error of site s. A quiet one goes to the trace alone: it comes from a fact that was
+// read before the tree needed it.
 func (w *Worker) fail(s *mod.Site, err *sandbox.Error, quiet bool) {
 	err = locate(s, *err)
 	f := w.agent.extras().fault(s.Index)
-	if f.strikes++; err.Limit == "" || err.Limit == mod.RetainedLimit {
+	if err.Limit == "" || err.Limit == mod.RetainedLimit {
 		f.strikes = 0
 	} else {
+		f.strikes++
 		w.noteRunaway(s)
 	}
 	same := f.last != nil && f.last.Line == err.Line && (f.last.Message == err.Message || err.Limit != "" && f.last.Limit != "")
 	if same && w.reported(s) {
 		return
 	}
-	if f.repeats++; !same {
+	if same {
+		f.repeats++
+	} else {
 		f.repeats = 0
 	}
 	f.last = err
@@ -74,7 +79,7 @@ func (w *Worker) fail(s *mod.Site, err *sandbox.Error, quiet bool) {
 	e.Path, e.Node, e.Agent, e.Repeats = s.Path(), s.Index, w.agent, f.repeats
 	s.BlameUser(e)
 	if quiet {
-		f.last = nil // its first error that counts is no repeat
+		f.last = nil // so that the first error that the game gets is not marked as a repeat
 		if err.Limit != "" {
 			f.last = err
 		}
@@ -102,17 +107,20 @@ func (w *Worker) clearFault(s *mod.Site) {
 	}
 }
 
-// A leaf that keeps running into a limit is put on probation, so that it cannot eat every frame.
-// docs/sandbox.md states these rules.
+// A leaf that keeps running into a limit is put on probation, so that it cannot use up every frame. Each
+// call in a row that hits a limit is a strike. With more strikes the leaf gets a smaller budget, and
+// then most of its calls are skipped. One call that ends within the limits clears them. docs/sandbox.md
+// states these rules.
 const (
-	firstShare = 16  // after one strike, it gets one in so many of CallInstructions
-	laterShare = 256 // and after more
-	skipAfter  = 16  // strikes, after which it runs only once in as many calls
-	firstRetry = 256 // strikes, at which and at each doubling it has the full budget again
+	firstShare = 16  // after one strike, the budget is CallInstructions divided by this
+	laterShare = 256 // after more, it is divided by this
+	skipAfter  = 16  // past this many strikes, only one call in this many runs
+	firstRetry = 256 // at this many strikes, and at each doubling, one call has the full budget
 )
 
-// Once runaways have wasted crowdBackstops times Limits.WallClock in one call for all agents, their
-// leaves are stopped in any update that is past earlyStopInstructions.
+// Probation is by agent, so a runaway leaf in a large crowd could still cost a whole budget for each
+// agent in one TickAll. Once runaways have wasted crowdBackstops times Limits.WallClock in it, their
+// leaves are stopped in any update that has spent more than earlyStopInstructions.
 const crowdBackstops, earlyStopInstructions = 32, 2000
 
 // probation shortens the call that is about to start, or returns the error to give in its place.
@@ -143,20 +151,21 @@ type runaways struct {
 func (r *runaways) begin() { r.counting = true }
 
 func (r *runaways) end() {
-	if r.counting = false; r.wasted.Swap(0) != 0 {
+	r.counting = false
+	if r.wasted.Swap(0) != 0 {
 		r.sites.Clear()
 	}
 }
 
 func (w *Worker) noteRunaway(s *mod.Site) {
-	if r, lap := &w.program.runaways, w.vm.Lap(); r.counting && lap > 0 {
+	r, lap := &w.program.runaways, w.vm.Lap()
+	if r.counting && lap > 0 {
 		r.wasted.Add(int64(lap))
 		r.sites.Store(s, nil)
 	}
 }
 
-// mustStopEarly reports whether the running leaf is to be stopped early. The game cannot step in until
-// its call returns, so a crowd must not cost a budget for each agent.
+// mustStopEarly reports whether the running leaf is to be stopped by the rule of crowdBackstops.
 func (w *Worker) mustStopEarly() bool {
 	r := &w.program.runaways
 	if time.Duration(r.wasted.Load())/crowdBackstops < w.program.options.Limits.WallClock || w.vm.Spent() <= earlyStopInstructions {

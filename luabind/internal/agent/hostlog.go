@@ -29,7 +29,7 @@ type LogEntry struct {
 	IsMethod bool
 	Err      string
 	Limit    string // that Err is for
-	Charged  Charge // for converting what crossed
+	Charged  Charge // for converting what was passed
 	Number   int
 	Reason   engine.Reason
 }
@@ -58,12 +58,15 @@ type Effect struct {
 	Values []value.Value
 }
 
-// hostLog collects the entries and effects of one Record. A nil log ignores them.
+// hostLog collects two lists for one Record. Its entries are all that the game told the script, which a
+// replay feeds back in place of the game. Its effects are all that the script did, which a replay
+// compares. It is the host.Caller's Tap, and so sees each access to the game. A nil log ignores
+// everything.
 type hostLog struct {
 	entries []LogEntry
 	effects []Effect
 	caller  *host.Caller
-	before  Charge // what was used when the crossing in progress began
+	before  Charge // what was used when the access in progress began
 }
 
 func (p *Program) newHostLog(caller *host.Caller) *hostLog {
@@ -89,7 +92,8 @@ func (t *hostLog) addEffect(kind EffectKind, name string, object value.Value, va
 }
 
 func (t *hostLog) Asked(op host.Op, object value.Value, name string, args []value.Value) {
-	switch t.before = t.used(); op {
+	t.before = t.used()
+	switch op {
 	case host.OpSet:
 		t.addEffect(EffectAssign, name, object, args...)
 	case host.OpCall:

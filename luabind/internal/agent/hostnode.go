@@ -69,7 +69,8 @@ type adapter[C anyContext, T any, P Behavior[C, T]] struct{ fields T }
 func (a *adapter[C, T, P]) Tick(c context, w *Worker) (status engine.Status) {
 	nc := NodeContext{c, w}
 	defer nc.guard(&status)
-	if status = P(&a.fields).Tick(C(nc)); status < engine.Success || status > engine.Blocked {
+	status = P(&a.fields).Tick(C(nc))
+	if status < engine.Success || status > engine.Blocked {
 		panic(fmt.Errorf("its Tick returned %d, which is no status", status))
 	}
 	return status

@@ -45,7 +45,7 @@ func (a *Agent) Image() (*Image, error) {
 
 func (a *Agent) image() *Image {
 	var s Snapshot
-	a.gather(&s)
+	a.capture(&s)
 	m := s.mod
 	image := &Image{Tree: m.Fingerprint, Board: a.Blackboard(), Events: s.events, Requests: s.requests, Strikes: s.strikes}
 	for _, field := range m.Defaults {
@@ -53,7 +53,7 @@ func (a *Agent) image() *Image {
 			image.Board = append(image.Board, Entry{Name: field.Name})
 		}
 	}
-	image.Engine, _ = m.layout.AppendState(nil, a.tree) // the state is this layout's
+	image.Engine, _ = m.layout.AppendState(nil, a.tree) // it only refuses the state of another layout
 	slices.SortFunc(image.Strikes, func(a, b Strikes) int { return a.Node - b.Node })
 	slices.SortFunc(image.Requests, func(a, b SavedRequest) int { return a.Node - b.Node })
 	for i := 0; i < len(m.Sites); i++ {
@@ -258,7 +258,8 @@ func (p *Program) RestoreAll(roster []Member, lastID int, keepRequests bool) err
 func (p *Program) findOrSpawn(roster []Member, open map[int]*Agent) ([]*Agent, error) {
 	agents, lastID := make([]*Agent, len(roster)), p.lastID
 	for i, member := range roster {
-		if agents[i] = open[member.ID]; agents[i] != nil {
+		agents[i] = open[member.ID]
+		if agents[i] != nil {
 			continue
 		}
 		var err error

@@ -73,7 +73,8 @@ func (a *Agent) writeFor(r *Record) {
 		p.write(r, nil)
 		return
 	}
-	if r.Value = r.Value.Clone(); !p.Concurrent() {
+	r.Value = r.Value.Clone()
+	if !p.Concurrent() {
 		p.workers[0].records = append(p.workers[0].records, r)
 		return
 	}
@@ -97,7 +98,7 @@ func (a *Agent) writeRestore(keepRequests bool) {
 	}
 }
 
-// beginUpdate traces what the update brings, and returns its Record, or nil if nobody looks on.
+// beginUpdate traces what the update brings, and returns its Record, or nil if there is no trace and no log.
 func (w *Worker) beginUpdate(a *Agent, dt time.Duration) *Record {
 	if !w.traced && w.log == nil {
 		return nil
@@ -136,12 +137,12 @@ func (w *Worker) endRecord(r *Record) {
 	}
 }
 
-// Replay makes the agent's next update or halt ignore the wall clock, and trip its backstop where
-// a Record's Tripped says.
+// Replay makes the agent's next update or halt ignore the wall clock. If tripped is not 0, the leaf is
+// stopped at that instruction instead, as it was in the recording.
 func (a *Agent) Replay(tripped int) { a.extras().replaying, a.extras().trip = true, tripped }
 
-// Recharge charges the update that is being replayed what a crossing cost. The recording knows
-// whether that hit a limit.
+// Recharge charges the update that is being replayed for what an access to the game cost. It ignores a
+// limit, since the recording has that error too.
 func (a *Agent) Recharge(c Charge) {
 	vm := a.program.workers[0].vm
 	_, _ = vm.Allocate(c.Bytes), vm.Spend(c.Instructions)

@@ -89,13 +89,14 @@ func (a *Agent) Halt() error {
 	if a.Closed() {
 		return ErrClosed
 	}
-	return a.request(halting)
+	return a.askFor(halting)
 }
 
 // Close halts the agent and frees its memory. During an update it waits for its end.
-func (a *Agent) Close() error { return a.request(closing) }
+func (a *Agent) Close() error { return a.askFor(closing) }
 
-func (a *Agent) request(flag uint32) error {
+// askFor raises the flag halting or closing, and acts on it at once unless the agent may be running.
+func (a *Agent) askFor(flag uint32) error {
 	before, p := a.flags.Or(flag), a.program
 	switch {
 	case before&closed != 0:
@@ -108,16 +109,17 @@ func (a *Agent) request(flag uint32) error {
 	case a.busy():
 		return nil
 	}
-	return a.settle().OrNil()
+	return a.finishHalt().OrNil()
 }
 
-// settle carries out a Halt or Close that was asked for.
-func (a *Agent) settle() problem.List {
+// finishHalt carries out a Halt or Close that was asked for.
+func (a *Agent) finishHalt() problem.List {
 	if flags := a.flags.Load(); flags&(halting|closing) == 0 || flags&closed != 0 {
 		return nil
 	}
 	errs := a.halt(engine.HaltHost)
-	if a.flags.And(^halting)&closing != 0 {
+	before := a.flags.And(^halting)
+	if before&closing != 0 {
 		a.release()
 	}
 	return errs
@@ -141,8 +143,10 @@ func (a *Agent) release() {
 	p.write(&Record{Kind: RecordClose, Agent: a.ID()}, nil)
 	p.storage.put(a.tree, a.self.Slots)
 	a.state = state{self: leaf.Self{ID: a.ID()}}
-	p.agents[a.index], p.sleeps[a.index], a.index = nil, sleep{due: engine.Never}, -1
-	if p.gaps++; p.gaps > len(p.agents)/2 {
+	p.agents[a.index], p.sleeps[a.index] = nil, sleep{due: engine.Never} // a gap, which TickAll always skips
+	a.index = -1
+	p.gaps++
+	if p.gaps > len(p.agents)/2 {
 		p.closeGaps()
 	}
 }

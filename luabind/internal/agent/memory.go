@@ -19,31 +19,34 @@ const (
 	auditShare = 2
 )
 
-// holding is one of the places in which an agent keeps memory.
-type holding struct {
+// memoryUse is one of the places in which an agent keeps memory.
+type memoryUse struct {
 	name  string
 	bytes int
 	drop  func()
 }
 
-// charge counts an allocation, and now and then measures what the agent really keeps. Past the
-// limit it resets the largest holdings, so that the agent can go on and the heap cannot grow.
+// charge enforces Limits.RetainedBytes. Measuring what an agent keeps, an audit, means walking all its
+// tables, so charge only counts allocations and audits once they add up to half the limit. If the agent
+// is over the limit then, it resets the largest uses until half the limit is left. The agent can go on,
+// and the heap cannot grow.
 func (w *Worker) charge(allocated int) *sandbox.Error {
 	extra, limit := w.agent.extras(), w.program.options.Limits.RetainedBytes
-	if extra.allocated += allocated; extra.allocated < limit/auditShare {
+	extra.allocated += allocated
+	if extra.allocated < limit/auditShare {
 		return nil
 	}
 	extra.allocated = 0
-	holdings, total := w.holdings()
+	memoryUses, total := w.memoryUses()
 	if total <= limit {
 		return nil
 	}
-	slices.SortStableFunc(holdings, func(a, b holding) int { return b.bytes - a.bytes })
+	slices.SortStableFunc(memoryUses, func(a, b memoryUse) int { return b.bytes - a.bytes })
 	var dropped []string
-	for left := total; left > limit/auditShare; holdings = holdings[1:] {
-		holdings[0].drop()
-		left -= holdings[0].bytes
-		dropped = append(dropped, holdings[0].name)
+	for left := total; left > limit/auditShare; memoryUses = memoryUses[1:] {
+		memoryUses[0].drop()
+		left -= memoryUses[0].bytes
+		dropped = append(dropped, memoryUses[0].name)
 	}
 	w.frame.Dirty = true
 	return &sandbox.Error{Limit: mod.RetainedLimit, Message: fmt.Sprintf(
@@ -51,12 +54,12 @@ func (w *Worker) charge(allocated int) *sandbox.Error {
 		mod.RetainedLimit, limit, words.List(dropped[:min(len(dropped), 5)]))}
 }
 
-func (w *Worker) holdings() (holdings []holding, total int) {
+func (w *Worker) memoryUses() (memoryUses []memoryUse, total int) {
 	a, m := w.agent, w.program.mod
 	sizer := sandbox.NewSizer(m.Env)
 	add := func(name string, overhead int, drop func()) {
 		if bytes := sizer.Bytes() + overhead - total; bytes > 0 {
-			holdings = append(holdings, holding{name, bytes, drop})
+			memoryUses = append(memoryUses, memoryUse{name, bytes, drop})
 			total += bytes
 		}
 	}
@@ -85,7 +88,7 @@ func (w *Worker) holdings() (holdings []holding, total int) {
 		sizer.Add(v.Lua())
 	}
 	add("the blackboard keys that it made up while running", len(a.extra.keys)*looseKeyBytes, func() { a.extra.keys = nil })
-	return holdings, total
+	return memoryUses, total
 }
 
 // resetSlot returns a slot to its default, or to nil.

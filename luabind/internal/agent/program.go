@@ -13,16 +13,16 @@ import (
 
 // Program is a loaded tree and its agents. It belongs to one goroutine at a time.
 type Program struct {
-	mod      *loadedMod
-	workers  []*Worker // the first serves Tick; the others serve TickAll and nested updates
-	observed bool      // there is a tracer or a journal
-	batch    bool      // TickAll's workers are running
-	flushing bool      // TickAll is making the calls that they put off
-	closed   bool
+	mod       *loadedMod
+	workers   []*Worker // the first serves Tick; the others serve TickAll and nested updates
+	observed  bool      // there is a tracer or a journal
+	batch     bool      // TickAll's workers are running
+	finishing bool      // TickAll or Reload is calling the host, and must not be entered again
+	closed    bool
 
-	agents []*Agent // in the order of their IDs; nil where one was closed
-	sleeps []sleep  // beside agents
-	gaps   int
+	agents []*Agent      // in the order of their IDs; nil where one was closed
+	sleeps []sleep       // beside agents
+	gaps   int           // how many of agents are nil
 	clock  time.Duration // the sum of TickAll's time steps
 
 	options   Options
@@ -41,9 +41,9 @@ type Program struct {
 	mu      sync.Mutex // guards what host methods may reach from TickAll's workers
 	keys    map[string]*Key
 	lastID  int
-	joining []*Agent
-	spawns  []*Record // of those who join
-	leaving []*Agent
+	joining []*Agent  // made during TickAll
+	spawns  []*Record // the journal's records of those
+	leaving []*Agent  // halted or closed during TickAll
 }
 
 // Close closes every agent, and returns the errors of their stop hooks.
@@ -77,7 +77,7 @@ func (p *Program) Ready() error {
 }
 
 // busy reports whether the caller is inside an update.
-func (p *Program) busy() bool { return p.batch || p.flushing || p.workers[0].agent != nil }
+func (p *Program) busy() bool { return p.batch || p.finishing || p.workers[0].agent != nil }
 
 // Agents returns the open agents in the order of their IDs.
 func (p *Program) Agents() []*Agent {

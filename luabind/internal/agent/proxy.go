@@ -66,8 +66,9 @@ func (boardObject) Entries(L *lua.LState) *lua.LTable {
 	return t
 }
 
-// newQuickContext makes a c whose field mem the interpreter finds without calling Go. It is for
-// leaves with slots for their c.mem, which do nothing with c but index it.
+// newQuickContext makes a table that stands for c, in which the interpreter finds c.mem without calling
+// Go. Other fields go on to contextObject. It serves the leaves whose c.mem has slots, as those only
+// ever index c.
 func newQuickContext() *lua.LTable {
 	forwarding := func(index lua.LValue) *lua.LTable {
 		t, meta := sandbox.NewTable(0, 1), sandbox.NewTable(0, 2)

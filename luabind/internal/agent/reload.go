@@ -43,13 +43,13 @@ func (p *Program) ReloadFrom(fsys fs.FS) (Migration, error) {
 	var report Migration
 	p.runaways.begin()
 	defer p.runaways.end()
-	p.flushing = true // so that no stop hook starts another reload or a TickAll
+	p.finishing = true // so that no stop hook starts another reload or a TickAll
 	for _, a := range p.Agents() {
 		if !a.Closed() {
-			report.Errors = append(append(report.Errors, a.halt(engine.HaltReload)...), a.settle()...)
+			report.Errors = append(append(report.Errors, a.halt(engine.HaltReload)...), a.finishHalt()...)
 		}
 	}
-	p.flushing = false
+	p.finishing = false
 	report.Errors = report.Errors[:min(len(report.Errors), problem.MaxReported)]
 	p.write(&Record{Kind: RecordLoad, Files: next.Folder.Files()}, log)
 	report.Dropped = p.migrateAll(next, states)
@@ -66,7 +66,8 @@ func (p *Program) isolateAll(next *loadedMod, log *hostLog) (map[*Agent]*isolate
 			if err != nil {
 				return nil, err
 			}
-			if states[a] = fresh; log != nil {
+			states[a] = fresh
+			if log != nil {
 				log.entries = append(log.entries, more.entries...)
 			}
 		}
@@ -87,7 +88,8 @@ func (p *Program) migrateAll(next *loadedMod, states map[*Agent]*isolatedState) 
 		a.tree, a.self.Slots = p.takeStorage(0)
 		if a.extra != nil {
 			a.extra.runs = nil
-			if a.extra.isolated = states[a]; a.extra.isolated == nil {
+			a.extra.isolated = states[a]
+			if a.extra.isolated == nil {
 				_, _ = a.isolate(next) // a stop hook has spawned it
 			}
 		}

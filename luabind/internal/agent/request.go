@@ -12,6 +12,10 @@ import (
 )
 
 // Request is one call of a Service. It ends once: finished by the host, or cancelled by the tree.
+//
+// In TickAll the service hears of it only after the update, so the tree may have withdrawn it by then.
+// The answer may come from any goroutine. It waits in the mailroom, and is delivered at the start of the
+// agent's next update.
 type Request struct {
 	agent   *Agent
 	site    *mod.Site
@@ -102,7 +106,8 @@ func (w *Worker) tickRequest(s *mod.Site, c context) engine.Status {
 func (w *Worker) ask(s *mod.Site, r *run) bool {
 	arg, ok := value.FromLua(w.agent.nodeOf(s).Value(1)), true
 	if s.Tick.Lua != nil {
-		if arg, ok = w.call(s, &s.Tick, value.Value{}, false); arg.IsNone() {
+		arg, ok = w.call(s, &s.Tick, value.Value{}, false)
+		if arg.IsNone() {
 			arg = value.Value{}
 		}
 		w.endLeaf(s, "")
@@ -115,7 +120,8 @@ func (w *Worker) ask(s *mod.Site, r *run) bool {
 	if err := w.startRequest(s, r, s.Subject(), arg); err != nil {
 		failure = asSandboxError(err)
 	}
-	if ok = w.account(s, failure, false); !ok {
+	ok = w.account(s, failure, false)
+	if !ok {
 		w.endRun(r, engine.HaltHost)
 	}
 	return ok
@@ -165,7 +171,8 @@ func (w *Worker) cancel(r *Request, why engine.Reason) {
 	}
 	w.trace(Event{Kind: Cancelled, Event: engine.Event{Node: r.Node(), Reason: why}, Text: r.service})
 	w.later(func() *problem.Error {
-		if r.withdrawn = !r.started; r.withdrawn {
+		r.withdrawn = !r.started
+		if r.withdrawn {
 			return nil
 		}
 		return w.program.callService(r, cancelling(r, why))

@@ -23,7 +23,7 @@ type Snapshot struct {
 	events   []Entry
 	requests []SavedRequest
 	strikes  []Strikes
-	boxed    bool // it holds something that a copier must look at
+	boxed    bool // it holds a table or a function, so a plain copy is not enough
 }
 
 // SavedRequest is a request node that waits. Status is 0 unless the answer is on its way.
@@ -32,8 +32,8 @@ type SavedRequest struct {
 	Arg, Result value.Value
 	Status      engine.Status
 
-	original *Request
-	unheard  bool // its service had yet to hear of it
+	original  *Request
+	unstarted bool // its service's Start had not been called
 }
 
 // Strikes is how often in a row a node has run into a limit.
@@ -44,7 +44,7 @@ func (a *Agent) Snapshot(s *Snapshot) error {
 	if err := a.ready(); err != nil {
 		return err
 	}
-	a.gather(s)
+	a.capture(s)
 	if s.boxed {
 		if err := s.detach(); err != nil {
 			s.mod = nil
@@ -54,8 +54,8 @@ func (a *Agent) Snapshot(s *Snapshot) error {
 	return nil
 }
 
-// gather fills s with the agent's state. Tables are still the agent's own.
-func (a *Agent) gather(s *Snapshot) {
+// capture fills s with the agent's state. Tables are still the agent's own.
+func (a *Agent) capture(s *Snapshot) {
 	s.mod = a.program.mod
 	s.state.Statuses = append(s.state.Statuses[:0], a.tree.Statuses...)
 	s.state.Data = append(s.state.Data[:0], a.tree.Data...)
@@ -182,7 +182,7 @@ func (a *Agent) install(s *Snapshot, keepRequests bool) error {
 	p := a.program
 	var ended []*Request
 	if a.extra != nil || a.flags.Load()&hasMail != 0 {
-		ended = a.forget()
+		ended = a.dropExtras()
 	}
 	copy(a.tree.Statuses, s.state.Statuses)
 	copy(a.tree.Data, s.state.Data)
@@ -209,12 +209,13 @@ func (a *Agent) install(s *Snapshot, keepRequests bool) error {
 	return errs.OrNil()
 }
 
-// forget drops all that the agent has outside its buffers, and returns the requests that this ends.
-func (a *Agent) forget() (ended []*Request) {
+// dropExtras drops all that the agent has outside its buffers, and returns the requests that this ends.
+func (a *Agent) dropExtras() (ended []*Request) {
 	p, extra := a.program, a.extras()
 	for i, r := range extra.runs {
 		if r.request != nil && r.request.close() {
-			if r.request.withdrawn = !r.request.started; r.request.started {
+			r.request.withdrawn = !r.request.started
+			if r.request.started {
 				ended = append(ended, r.request)
 			}
 		}
@@ -254,10 +255,10 @@ func (a *Agent) installExtras(s *Snapshot, keepRequests bool) {
 	}
 }
 
-// reopen returns an open request for a saved one. A host that rolls back its own services holds on
-// to the original, so that is the one to bring back.
+// reopen returns an open request for a saved one. A game that rolls back its own services still holds
+// the original *Request, so with keepRequests that one is opened again.
 func (a *Agent) reopen(saved SavedRequest, site *mod.Site, keepRequests bool) *Request {
-	r, started := saved.original, keepRequests && !saved.unheard
+	r, started := saved.original, keepRequests && !saved.unstarted
 	if !keepRequests || r == nil || r.agent != a {
 		return &Request{agent: a, site: site, service: site.Subject(), arg: saved.Arg, started: started}
 	}

@@ -9,7 +9,7 @@ import (
 )
 
 // state is all of an agent that a rollback replaces, but for the mail that waits in the program's
-// mailroom. A field that is added here, or to extraState, must be copied by gather and install and
+// mailroom. A field that is added here, or to extraState, must be copied by capture and install and
 // be stored in an Image.
 type state struct {
 	self  leaf.Self    // the slots of bb and c.mem; its ID and Host stay through a rollback

@@ -31,7 +31,8 @@ func (a *Agent) run(s *mod.Site) *run {
 	return &extra.runs[s.Run]
 }
 
-// tickTask starts a task that has no coroutine from its top: a new one, or one that was restored.
+// tickTask resumes a task's coroutine once its wait is over. A task without a coroutine, whether new or
+// restored, starts from its top.
 func (w *Worker) tickTask(s *mod.Site, c context) engine.Status {
 	if s.Start.Lua != nil && c.Entering() && !w.beginLeaf(s) {
 		return engine.Failure
@@ -62,7 +63,8 @@ func (w *Worker) resume(s *mod.Site, r *run, args []lua.LValue) (results []lua.L
 	if err == nil {
 		results, done, err = w.vm.Resume(r.coroutine, slices.DeleteFunc(args, func(v lua.LValue) bool { return v == nil })...)
 	}
-	if ok = w.account(s, err, false); ok && done {
+	ok = w.account(s, err, false)
+	if ok && done {
 		w.clearFault(s)
 	}
 	return results, done, ok

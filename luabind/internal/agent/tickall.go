@@ -23,6 +23,12 @@ type deferredCall struct {
 }
 
 // TickAll runs one update of every agent. The scripts' faults come as a problem.List, up to a limit.
+//
+// It has two phases. In the first, workers take agents in batches and update them, in no fixed order.
+// Whatever must have an order is only noted then: calls of services, Print and Trace, journal records,
+// and agents that are made, halted or closed. In the second, finishBatch carries those out on the
+// caller's goroutine, in the order of the agents' IDs. So the result does not depend on the number of
+// workers.
 func (p *Program) TickAll(dt time.Duration) error {
 	switch {
 	case p.closed:
@@ -39,8 +45,8 @@ func (p *Program) TickAll(dt time.Duration) error {
 	p.runaways.begin()
 	defer p.runaways.end()
 	p.batch = true
-	if helpers := min(p.options.Workers, (len(p.agents)+shareSize-1)/shareSize) - 1; helpers > 0 {
-		p.share(helpers, dt)
+	if goroutines := min(p.options.Workers, (len(p.agents)+shareSize-1)/shareSize) - 1; goroutines > 0 {
+		p.share(goroutines, dt)
 	} else {
 		p.workers[0].updateRange(0, len(p.agents), dt)
 	}
@@ -49,8 +55,9 @@ func (p *Program) TickAll(dt time.Duration) error {
 	return p.finishBatch().OrNil()
 }
 
-func (p *Program) share(helpers int, dt time.Duration) {
-	for len(p.workers) <= helpers {
+// share updates all agents on the caller's goroutine and the given number of others.
+func (p *Program) share(goroutines int, dt time.Duration) {
+	for len(p.workers) <= goroutines {
 		p.workers = append(p.workers, newWorker(p))
 	}
 	var taken atomic.Int64
@@ -65,8 +72,8 @@ func (p *Program) share(helpers int, dt time.Duration) {
 			w.updateRange(end-shareSize, min(end, len(p.agents)), dt)
 		}
 	}
-	done.Add(helpers + 1)
-	for _, w := range p.workers[1 : helpers+1] {
+	done.Add(goroutines + 1)
+	for _, w := range p.workers[1 : goroutines+1] {
 		go work(w)
 	}
 	work(p.workers[0])
@@ -118,9 +125,9 @@ func (p *Program) finishBatch() problem.List {
 		p.write(r, nil)
 	}
 	p.admitJoining()
-	p.flushing = true
+	p.finishing = true
 	made := 0 // if Print or Trace panics, the other calls wait for the next TickAll
-	defer func() { p.flushing, p.deferred = false, slices.Delete(p.deferred, 0, made) }()
+	defer func() { p.finishing, p.deferred = false, slices.Delete(p.deferred, 0, made) }()
 	slices.SortStableFunc(p.deferred, func(a, b deferredCall) int { return cmp.Compare(a.agent.ID(), b.agent.ID()) })
 	for _, e := range p.deferred {
 		made++
@@ -130,7 +137,7 @@ func (p *Program) finishBatch() problem.List {
 	}
 	slices.SortFunc(p.leaving, func(a, b *Agent) int { return cmp.Compare(a.ID(), b.ID()) })
 	for _, a := range p.leaving {
-		errs = append(errs, a.settle()...)
+		errs = append(errs, a.finishHalt()...)
 	}
 	p.leaving = nil
 	slices.SortStableFunc(errs, func(a, b *problem.Error) int { return cmp.Compare(a.Agent.ID(), b.Agent.ID()) })

@@ -77,15 +77,16 @@ func (w *Worker) trace(e Event) {
 
 func (w *Worker) emit(e Event) {
 	p := w.program
-	if e.Agent = w.agent; !p.batch {
+	e.Agent = w.agent
+	if !p.batch {
 		p.announce(e)
 	} else if w.traced || len(p.listeners) > 0 || e.Kind == Printed && p.options.Print != nil {
-		w.putOff(e)
+		w.announceLater(e)
 	}
 }
 
-// putOff is apart from emit so that only TickAll pays for the closure.
-func (w *Worker) putOff(e Event) {
+// announceLater is apart from emit so that only TickAll pays for the closure.
+func (w *Worker) announceLater(e Event) {
 	w.later(func() *problem.Error {
 		w.program.announce(e)
 		return nil

@@ -76,6 +76,7 @@ func (w *Worker) update(a *Agent, dt time.Duration) engine.Status {
 	return status
 }
 
+// updateFully is the slow path of update, for an agent that has extra state or is observed.
 func (w *Worker) updateFully(a *Agent, dt time.Duration) engine.Status {
 	layout := w.observe(a)
 	record := w.beginUpdate(a, dt)
@@ -96,7 +97,7 @@ func (w *Worker) updateFully(a *Agent, dt time.Duration) engine.Status {
 
 func (w *Worker) halt(a *Agent, why engine.Reason) {
 	w.enter(a, 0)
-	_ = w.observe(a).Halt(a.tree, w, why) // the state is this layout's
+	_ = w.observe(a).Halt(a.tree, w, why) // it only refuses the state of another layout
 	if w.log != nil {
 		w.endRecord(&Record{Kind: RecordHalt, Agent: a.ID(), Reason: why})
 	}
@@ -110,23 +111,26 @@ func (w *Worker) enter(a *Agent, dt time.Duration) {
 	w.vm.BeginUpdate()
 }
 
-// observe sets up what a plain update does without, and returns the layout to run.
+// observe prepares what only some updates need: an isolated state, a log, a replay or a trace. It
+// returns the layout to run.
 func (w *Worker) observe(a *Agent) *engine.Layout[*Worker] {
 	p := w.program
 	if a.extra != nil && a.extra.isolated != nil {
 		if a.extra.isolated.overLimit {
-			_, _ = a.isolate(p.mod) // if that fails, the next audit finds the old one again
+			_, _ = a.isolate(p.mod) // if this fails the old state stays, and the next audit tries again
 		}
 		w.vm.Use(a.extra.isolated.Env)
 	}
-	if w.log = p.newHostLog(w.frame.Caller); w.log != nil {
+	w.log = p.newHostLog(w.frame.Caller)
+	if w.log != nil {
 		a.extras().log = w.log
 	}
 	if a.extra != nil && a.extra.replaying {
 		w.vm.TripAt(a.extra.trip)
 		a.extra.replaying = false
 	}
-	if w.traced = a.isTraced(); w.traced {
+	w.traced = a.isTraced()
+	if w.traced {
 		return p.mod.traced
 	}
 	return p.mod.layout

@@ -53,7 +53,8 @@ func firstDifference(got, had []mark) string {
 type observer Player
 
 func (o *observer) Write(_ *agent.Program, r *agent.Record) {
-	if marks := o.marker.marks((*Player)(o).scope(), r); r.Kind == agent.RecordUpdate || r.Kind == agent.RecordHalt {
+	marks := o.marker.marks((*Player)(o).scope(), r)
+	if r.Kind == agent.RecordUpdate || r.Kind == agent.RecordHalt {
 		o.latest = step{*r, marks}
 	}
 }

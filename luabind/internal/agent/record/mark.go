@@ -16,7 +16,7 @@ import (
 // maxMarkBytes bounds the words of a mark.
 const maxMarkBytes = 200
 
-// mark is a effect as it is stored: a digest to compare, and words to show, as in "it printed ...".
+// mark is an effect as it is stored: a digest to compare, and words to show, as in "it printed ...".
 type mark struct {
 	sum  uint32
 	text string
@@ -38,7 +38,8 @@ func (m *marker) marks(scope save.Scope, r *agent.Record) (marks []mark) {
 	case agent.RecordClose:
 		delete(m.boards, r.Agent)
 	case agent.RecordInput:
-		if board := m.boards[r.Agent]; r.Value.IsNil() {
+		board := m.boards[r.Agent]
+		if r.Value.IsNil() {
 			delete(board, r.Name)
 		} else if board != nil {
 			board[r.Name] = digest(scope, written(r.Name, r.Value))
@@ -74,10 +75,12 @@ func written(key string, v value.Value) agent.Effect {
 	return agent.Effect{Kind: agent.EffectWrite, Name: key, Values: []value.Value{v}}
 }
 
-// digest leaves out an error's place, which an edit moves, and values that cannot be saved.
+// digest hashes an effect. It leaves out an error's position, which an edit moves, and values that
+// cannot be saved.
 func digest(scope save.Scope, effect agent.Effect) uint32 {
 	e := save.Encoder{Scope: scope, AnyTree: true}
-	if e.Fields.Int(int(effect.Kind)); effect.Kind != agent.EffectError {
+	e.Fields.Int(int(effect.Kind))
+	if effect.Kind != agent.EffectError {
 		e.Fields.Text(effect.Name)
 	}
 	e.Value(effect.Name, effect.Object)
@@ -96,7 +99,8 @@ func describe(effect agent.Effect) (text string) {
 	for _, v := range effect.Values[:min(len(effect.Values), maxMarkBytes)] {
 		values = append(values, value.Describe(v.Lua()))
 	}
-	switch list := strings.Join(values, ", "); effect.Kind {
+	list := strings.Join(values, ", ")
+	switch effect.Kind {
 	case agent.EffectPrint:
 		text = "printed " + list
 	case agent.EffectError:

@@ -58,7 +58,8 @@ func (r *Recorder) Write(p *agent.Program, record *agent.Record) {
 }
 
 func (r *Recorder) emit(before []byte, e *save.Encoder) {
-	if r.frame, r.err = e.AppendFrame(before); r.err == nil {
+	r.frame, r.err = e.AppendFrame(before)
+	if r.err == nil {
 		_, r.err = r.to.Write(r.frame)
 	}
 }

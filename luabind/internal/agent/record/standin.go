@@ -31,7 +31,7 @@ func (g *standIn) begin(a *agent.Agent, log []agent.LogEntry) {
 	g.agent, g.log, g.difference = a, log, ""
 }
 
-// end says how the step strayed from its log, or "".
+// end says how the step differed from its log, or "".
 func (g *standIn) end() string {
 	if entry, ok := g.next(); ok {
 		_ = g.differ("it did not use the game's %s, as it had", nameOf(entry))
@@ -66,14 +66,15 @@ func (g *standIn) applyInputs() {
 func (g *standIn) next() (agent.LogEntry, bool) {
 	for g.applyInputs(); len(g.log) > 0; g.applyInputs() {
 		entry := g.log[0]
-		if g.log = g.log[1:]; entry.Kind != agent.LogService {
+		g.log = g.log[1:]
+		if entry.Kind != agent.LogService {
 			return entry, true
 		}
 	}
 	return agent.LogEntry{}, false
 }
 
-func (g *standIn) cross(op host.Op, name string) (agent.LogEntry, error) {
+func (g *standIn) access(op host.Op, name string) (agent.LogEntry, error) {
 	entry, ok := g.next()
 	switch {
 	case !ok:
@@ -94,15 +95,17 @@ func (g *standIn) cross(op host.Op, name string) (agent.LogEntry, error) {
 
 func (g *standIn) function(name string) host.DynamicFunc {
 	return func([]value.Value) ([]value.Value, error) {
-		entry, err := g.cross(host.OpCall, name)
+		entry, err := g.access(host.OpCall, name)
 		return entry.Values, err
 	}
 }
 
-// service does nothing, as the answers come with the updates, but sets what the real one set.
+// service returns a stand-in for a service. Its answers come with the recorded updates, so it only sets
+// the keys that the real one set.
 func (g *standIn) service() agent.Service {
 	called := func() {
-		if g.applyInputs(); len(g.log) > 0 && g.log[0].Kind == agent.LogService {
+		g.applyInputs()
+		if len(g.log) > 0 && g.log[0].Kind == agent.LogService {
 			g.log = g.log[1:]
 		}
 	}
@@ -160,7 +163,7 @@ type object struct {
 func (o *object) TypeName() string { return o.id[:max(0, strings.LastIndex(o.id, "#"))] }
 
 func (o *object) Get(name string) (v value.Value, isMethod bool, err error) {
-	entry, err := o.game.cross(host.OpGet, name)
+	entry, err := o.game.access(host.OpGet, name)
 	if len(entry.Values) > 0 {
 		v = entry.Values[0]
 	}
@@ -168,7 +171,7 @@ func (o *object) Get(name string) (v value.Value, isMethod bool, err error) {
 }
 
 func (o *object) Set(name string, _ value.Value) error {
-	_, err := o.game.cross(host.OpSet, name)
+	_, err := o.game.access(host.OpSet, name)
 	return err
 }
 

@@ -70,9 +70,10 @@ func (d *Decoder) readTable(t *lua.LTable) {
 	}
 }
 
-// entry is read, counted against maxEntries.
+// entry reads one key or value of a table, and counts it against maxEntries.
 func (d *Decoder) entry(deleted bool) lua.LValue {
-	if d.entries++; d.entries > 2*maxEntries {
+	d.entries++
+	if d.entries > 2*maxEntries {
 		d.Fail(wire.Errorf("it holds more than %d entries", maxEntries))
 	}
 	return d.read(deleted)

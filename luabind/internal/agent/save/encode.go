@@ -40,15 +40,16 @@ type Objects interface {
 	Decode(data []byte) (value.Value, error)
 }
 
-// Scope is what values refer to without holding it.
+// Scope is what a saved value may refer to by name, in place of containing it.
 type Scope struct {
 	Program *agent.Program // for frozen tables; nil if there can be none
 	Objects Objects
 	Self    value.Value // the agent's own host object, which needs no codec
 }
 
-// Encoder writes a frame's body: first its values with all their tables, then Fields. Value stands
-// for the next of those values, and takes no room among the Fields.
+// Encoder writes the body of a frame. All values come first, with the tables that they reach, so that
+// tables can be shared between them. The Fields follow. A Decoder must ask for values and fields in the
+// order in which they were added.
 type Encoder struct {
 	Fields wire.Writer
 	Scope
@@ -136,7 +137,7 @@ func (e *Encoder) writeTable(contents sandbox.Contents) error {
 	return e.write(contents.Metatable)
 }
 
-// write always writes a value, tagLost if it returns an error.
+// write writes a value. If it returns an error, it has written tagLost instead.
 func (e *Encoder) write(v lua.LValue) error {
 	switch v := v.(type) {
 	case *lua.LNilType:

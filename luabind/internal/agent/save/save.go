@@ -130,7 +130,8 @@ func Program(p *agent.Program, w io.Writer) error {
 		roster.Fields.Int(a.ID())
 		object := a.Host()
 		leftOut := p.Options().Codec == nil && object.Kind() >= value.KindTable
-		if roster.Fields.Bool(leftOut); leftOut {
+		roster.Fields.Bool(leftOut)
+		if leftOut {
 			object = value.Value{}
 		}
 		roster.Value(fmt.Sprint("the host object of agent ", a.ID()), object)
@@ -173,7 +174,8 @@ func RestoreProgram(p *agent.Program, from io.Reader, options Options) (report R
 	return report, p.RestoreAll(roster, lastID, options.KeepRequests)
 }
 
-// readRoster leaves an agent that is open its host object, unless the save has one for it.
+// readRoster reads the list of agents. One that was saved without a host object takes that of the open
+// agent with its ID.
 func readRoster(d *Decoder) (lastID int, roster []agent.Member, err error) {
 	hosts := map[int]value.Value{}
 	for _, a := range d.Program.Agents() {
@@ -185,7 +187,8 @@ func readRoster(d *Decoder) (lastID int, roster []agent.Member, err error) {
 		if _, isVec := member.Host.Vec(); member.ID <= previous || isVec {
 			d.Fail(wire.Errorf("its list of agents is out of order"))
 		}
-		if previous = member.ID; member.Host.IsNil() {
+		previous = member.ID
+		if member.Host.IsNil() {
 			member.Host = hosts[member.ID]
 		}
 		if leftOut && member.Host.IsNil() {
