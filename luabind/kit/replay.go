@@ -1,23 +1,17 @@
 package kit
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"time"
 
 	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/agent/record"
 	"github.com/btlua/btlua/luabind/internal/lua/problem"
 	"github.com/btlua/btlua/luabind/internal/lua/words"
-	"github.com/btlua/btlua/luabind/internal/tool/view"
 )
-
-// The bounds on a live replay's frame, and the frame before its first update and after its last.
-const shortestFrame, longestFrame, idleFrame = time.Millisecond, time.Second, 50 * time.Millisecond
 
 // ReplayOptions configure Replay.
 type ReplayOptions struct {
@@ -35,7 +29,11 @@ func Replay(ctx context.Context, path string, options ReplayOptions, out Output)
 
 func replayFile(ctx context.Context, path string, options ReplayOptions, out Output) error {
 	r := &replay{path: path, out: out}
-	r.playback.Print = func(_ *agent.Agent, line string) { fmt.Fprintln(out.Stdout, words.PrintableLines(line)) }
+	r.playback.Print = func(_ *agent.Agent, line string) {
+		if !r.silent {
+			fmt.Fprintln(out.Stdout, words.PrintableLines(line))
+		}
+	}
 	if options.Tree != "" {
 		mod := locate(options.Tree)
 		r.playback.Mod, r.playback.File, r.playback.Prefix = os.DirFS(mod.dir), mod.file, mod.prefix
@@ -45,11 +43,11 @@ func replayFile(ctx context.Context, path string, options ReplayOptions, out Out
 		return aboutFile(err)
 	}
 	defer r.file.Close()
-	if err = r.open(); err != nil {
-		return r.withPath(err)
-	}
 	if options.Live != nil {
 		return r.show(ctx, *options.Live)
+	}
+	if err = r.open(); err != nil {
+		return r.withPath(err)
 	}
 	for err == nil && ctx.Err() == nil {
 		_, err = r.player.Step()
@@ -64,6 +62,7 @@ type replay struct {
 	out      Output
 	player   *record.Player
 	faults   *errorLog
+	silent   bool // what the scripts print is dropped
 }
 
 // open makes a player of the file, which must be at its start.
@@ -105,87 +104,4 @@ func (r *replay) reportEnd(end error) error {
 		return r.withPath(end)
 	}
 	return r.faults.finish()
-}
-
-// show plays the recording in its own time while a browser watches, and stays up until ctx ends.
-func (r *replay) show(ctx context.Context, address string) error {
-	viewer := view.New(r.player.Program, view.Options{ReadOnly: true, Wait: true})
-	defer viewer.Close()
-	url, err := viewer.Serve(address)
-	if err != nil {
-		return err
-	}
-	fmt.Fprintf(r.out.Stdout, "live view: %s\nthe replay starts when you open it; Ctrl-C stops\n", url)
-	frame, ticker := idleFrame, time.NewTicker(idleFrame)
-	defer ticker.Stop()
-	var result error
-	end := r.player.Cue() // so that the viewer has an agent to follow from the first update on
-	if end != nil {
-		result = r.announce(end, viewer)
-	}
-	for ctx.Err() == nil {
-		before := frame
-		for viewer.Next() {
-			if end != nil {
-				end = r.startAgain(viewer)
-			} else {
-				frame, end = r.playFrame()
-			}
-			if end != nil {
-				result = r.announce(end, viewer)
-			}
-		}
-		if frame != before {
-			ticker.Reset(frame)
-		}
-		select {
-		case <-ticker.C:
-		case <-ctx.Done():
-		}
-	}
-	if end == nil {
-		return cmp.Or(r.reportEnd(nil), result)
-	}
-	return result
-}
-
-// startAgain cues the first update of a new player. Its errors are Step's.
-func (r *replay) startAgain(viewer *view.Viewer) error {
-	_, err := r.file.Seek(0, io.SeekStart)
-	if err == nil {
-		err = r.open()
-	}
-	if err != nil {
-		return err
-	}
-	viewer.Switch(r.player.Program)
-	return r.player.Cue()
-}
-
-// playFrame replays as many updates as there are agents, and returns the last one's time step.
-func (r *replay) playFrame() (time.Duration, error) {
-	_, err := r.player.Step()
-	for left := len(r.player.Program.Agents()) - 1; left > 0 && err == nil; left-- {
-		_, err = r.player.Step()
-	}
-	if err == nil {
-		err = r.player.Cue() // to meet the end before the viewer counts another update
-	}
-	if err != nil {
-		return idleFrame, err
-	}
-	return min(max(r.player.Dt, shortestFrame), longestFrame), nil
-}
-
-// announce tells the terminal and the viewer how the replay ended, while the viewer stays up.
-func (r *replay) announce(end error, viewer *view.Viewer) error {
-	err := r.reportEnd(end)
-	if err == nil || errors.Is(err, ErrFailed) {
-		viewer.Hold("The recording has ended. Scrub back through it, or Resume to play it again.")
-		return err
-	}
-	viewer.Hold("An error ended the replay. Scrub back through it, or Resume to play it again.")
-	r.out.Report(err)
-	viewer.Report(err)
-	return ErrFailed
 }

@@ -35,6 +35,10 @@ func New(program *luabind.Program, options Options) *Viewer {
 // until it is false. It never blocks.
 func (v *Viewer) Next() bool { return v.view.Next() }
 
+// Poll is Next for the time between two frames, and is true only for a Step. A game whose frames are
+// long calls it several times a second, so that the page answers at once.
+func (v *Viewer) Poll() bool { return v.view.Poll() }
+
 // Hold pauses for a reason of the game's own, which the page shows. A browser can step and resume as
 // in any pause, but a hold does not end when the browsers leave. An empty reason ends any pause.
 func (v *Viewer) Hold(reason string) { v.view.Hold(reason) }

@@ -41,6 +41,9 @@ func (c Card) Equal(o Card) bool {
 		c.Watched == o.Watched && c.IsCause == o.IsCause && slices.Equal(c.Why, o.Why)
 }
 
+// IsBlank reports whether the card is that of a node of which nothing is known.
+func (c Card) IsBlank() bool { return c.Equal(Card{Status: statusIdle, Faded: true}) }
+
 func (m *moment) cards() []Card {
 	cards := make([]Card, len(m.at))
 	for i := range cards {

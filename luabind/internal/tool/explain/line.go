@@ -36,6 +36,9 @@ const (
 	eventAnswer    = "answer"
 )
 
+// IsAlarming reports whether the line tells an error or an interruption.
+func (l Line) IsAlarming() bool { return l.Event == statusError || l.Event == eventInterrupt }
+
 func (n *node) line(event, format string, args ...any) Line {
 	return Line{Event: event, Text: fmt.Sprintf(format, args...), Node: n.fullPath(), File: n.Source.File, Line: n.Source.Line, index: n.Index + 1}
 }

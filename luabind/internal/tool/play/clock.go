@@ -11,7 +11,7 @@ import (
 // In real time, one frame takes the time step, within these bounds.
 const minFrame, maxFrame = time.Millisecond, time.Hour
 
-// idleFrame is how often the live view is served while nothing runs.
+// idleFrame is how often the live view is served between frames, and while nothing runs.
 const idleFrame = 50 * time.Millisecond
 
 // playInRealTime plays in real time. While files are watched, a run that cannot go on waits for an edit.
@@ -84,9 +84,15 @@ func (r *run) runInRealTime(ctx context.Context, worldFiles files) outcome {
 	watch := &watch{run: r, world: worldFiles}
 	frames := time.NewTicker(min(max(r.game.Step, minFrame), maxFrame))
 	defer frames.Stop()
+	var polls <-chan time.Time
+	if r.viewer != nil {
+		ticker := time.NewTicker(idleFrame)
+		defer ticker.Stop()
+		polls = ticker.C
+	}
 	for isDue := true; ; {
 		switch {
-		case isDue && !r.frame():
+		case !r.advance(isDue):
 			r.close("an error ended the run", false)
 			return failed
 		case r.isDone() || r.out.Flush() != nil:
@@ -99,6 +105,8 @@ func (r *run) runInRealTime(ctx context.Context, worldFiles files) outcome {
 			return finished
 		case <-frames.C:
 			isDue = true
+		case <-polls:
+			isDue = false
 		case <-r.Changes:
 			isDue = false
 			if watch.follow(ctx) {
@@ -113,12 +121,17 @@ func (r *run) runInRealTime(ctx context.Context, worldFiles files) outcome {
 // time.
 func (r *run) isDone() bool { return r.Ticks > 0 && r.updates >= r.Ticks }
 
-// frame runs one update, or as many as the viewer wants, and reports whether another can follow.
-func (r *run) frame() bool {
+// advance runs one update if a frame is due, or as many as the viewer wants, and reports whether
+// another can follow.
+func (r *run) advance(isDue bool) bool {
 	if r.viewer == nil {
-		return r.update()
+		return !isDue || r.update()
 	}
-	for !r.isDone() && r.viewer.Next() {
+	next := r.viewer.Poll
+	if isDue {
+		next = r.viewer.Next
+	}
+	for !r.isDone() && next() {
 		if !r.update() {
 			return false
 		}
@@ -126,7 +139,7 @@ func (r *run) frame() bool {
 	return true
 }
 
-// serve shows the take in the live view, if one is wanted. All runs share one viewer.
+// serve shows the run in the live view, if one is wanted. All runs share one viewer.
 func (r *run) serve() (err error) {
 	program := r.game.Program
 	switch {

@@ -11,7 +11,6 @@ import (
 
 	"github.com/btlua/btlua/engine"
 	"github.com/btlua/btlua/luabind/internal/agent"
-	"github.com/btlua/btlua/luabind/internal/lua/suggest"
 	"github.com/btlua/btlua/luabind/internal/lua/words"
 	"github.com/btlua/btlua/luabind/internal/tool/explain"
 	"github.com/btlua/btlua/luabind/internal/tool/session"
@@ -120,8 +119,8 @@ func (p *runner) open(ctx context.Context) *run {
 // hint points out the names that look like misspellings of those that the tree uses.
 func (r *run) hint(flag string, inputs []session.Input, known []string) {
 	for _, input := range inputs {
-		if hint := suggest.Hint(input.Name, known); hint != "" && !slices.Contains(known, input.Name) {
-			r.narrator.Say("note", fmt.Sprintf("%s: the tree does not mention %q%s", flag, input.Name, hint))
+		if remark, isTypo := explain.Unknown(input.Name, known); isTypo {
+			r.narrator.Say("note", flag+": "+remark)
 		}
 	}
 }

@@ -3,8 +3,9 @@ package view
 import (
 	"fmt"
 	"net/http"
-	"slices"
 	"strconv"
+
+	"github.com/btlua/btlua/luabind/internal/agent"
 )
 
 const (
@@ -23,6 +24,7 @@ type agentRow struct {
 	ID     int    `json:"id"`
 	Status string `json:"status"`
 	Active *int   `json:"active,omitempty"` // its first running leaf
+	Doing  string `json:"doing,omitempty"`  // the path to that
 }
 
 func (v *Viewer) serveAgents(w http.ResponseWriter, r *http.Request) {
@@ -56,31 +58,46 @@ func number(r *http.Request, name string, absent int) (int, error) {
 // listAgents starts at an ID. Unless node is -1, it lists only the agents in which that runs.
 func (s *session) listAgents(from, node int) (agentPage, error) {
 	page := agentPage{Agents: []agentRow{}}
-	if node >= len(s.sites) {
+	if node >= len(s.tree.Nodes) {
 		return page, fmt.Errorf("there is no node %d", node)
+	}
+	if s.recording != nil && node < 0 {
+		return s.listRecorded(from), nil
 	}
 	scanned := 0
 	for a := range s.program.EachAgent() {
 		if a.ID() < from {
 			continue
 		}
-		if scanned++; scanned > maxScanned || len(page.Agents) == agentsPerPage {
+		scanned++
+		if scanned > maxScanned || len(page.Agents) == agentsPerPage {
 			page.Next = a.ID()
 			break
 		}
 		if running, _ := a.Inspect(max(node, 0)); running || node < 0 {
-			page.Agents = append(page.Agents, agentRow{a.ID(), a.Status().String(), s.firstLeaf(appendRunning(nil, a, s.sites[0]))})
+			page.Agents = append(page.Agents, s.rowOf(a))
 		}
 	}
 	return page, nil
 }
 
-// firstLeaf returns where the first path through running nodes ends, or nil.
-func (s *session) firstLeaf(running []int) *int {
-	for i, node := range running {
-		if i+1 == len(running) || !slices.Contains(s.sites[node].Children, s.sites[running[i+1]]) {
-			return &node
-		}
+func (s *session) rowOf(a *agent.Agent) agentRow {
+	active, path := s.sentences.Doing(a)
+	return agentRow{ID: a.ID(), Status: a.Status().String(), Active: nodeRef(active), Doing: clip(path.String(), maxValueBytes)}
+}
+
+// listRecorded lists the agents of the whole recording, with the updates of those that are not there now.
+func (s *session) listRecorded(from int) agentPage {
+	page, lives := agentPage{Agents: []agentRow{}}, s.recording.from(from)
+	if len(lives) > agentsPerPage {
+		lives, page.Next = lives[:agentsPerPage], lives[agentsPerPage].ID
 	}
-	return nil
+	for _, life := range lives {
+		row := agentRow{ID: life.ID, Status: "absent", Doing: fmt.Sprintf("updates %d to %d", life.First, life.Last)}
+		if a, err := s.find(life.ID); err == nil {
+			row = s.rowOf(a)
+		}
+		page.Agents = append(page.Agents, row)
+	}
+	return page
 }

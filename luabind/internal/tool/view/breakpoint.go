@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/btlua/btlua/engine"
-	"github.com/btlua/btlua/luabind/internal/mod"
 )
 
 // The moments in a node's run at which a breakpoint can pause.
@@ -38,15 +37,16 @@ func parseMoments(names []string) (moments, error) {
 
 func (s *session) setBreakpoint(tree, node int, on moments) error {
 	switch {
-	case tree != s.tree:
+	case tree != s.tree.Version:
 		return errors.New("that is not the version of the tree that runs now")
-	case node < 0 || node >= len(s.sites):
+	case node < 0 || node >= len(s.tree.Nodes):
 		return fmt.Errorf("there is no node %d", node)
 	}
-	if s.breakpoints[node] = on; len(on) == 0 {
+	s.breakpoints[node] = on
+	if len(on) == 0 {
 		delete(s.breakpoints, node)
 	}
-	s.stale = true
+	s.lost, s.stale = nil, true
 	return nil
 }
 
@@ -65,9 +65,9 @@ func (s *session) checkBreakpoint(e engine.Event) {
 		case engine.Read, engine.Observed:
 			reached = on != onInterrupt && s.program.Node(e.Node).Fact
 		}
-		if reached && s.hit == nil {
+		if reached && s.hit == nil && s.pace.goal == 0 {
 			s.pace.pause()
-			s.hit, s.stale = &hit{e.Node, on}, true
+			s.hit, s.hitBy, s.stale = &hit{e.Node, on}, e, true
 		}
 	}
 }
@@ -80,19 +80,21 @@ func (s *session) listBreakpoints() []breakpoint {
 	return list
 }
 
-// moveBreakpoints carries them from an old tree to the nodes that have the same paths now.
-func (s *session) moveBreakpoints(old []*mod.Site) {
-	byPath := map[string]moments{}
-	for node, on := range s.breakpoints {
-		byPath[old[node].Path()] = on
-	}
+// moveBreakpoints carries them from the old nodes to the same ones of the present tree, and notes
+// those that have none.
+func (s *session) moveBreakpoints(old []node) {
+	left := s.breakpoints
 	s.breakpoints = map[int]moments{}
-	if len(byPath) == 0 {
-		return
-	}
-	for _, site := range s.sites {
-		if on, ok := byPath[site.Path()]; ok {
-			s.breakpoints[site.Index] = on
+	for i, n := range s.tree.Nodes {
+		if n.Was != nil && left[*n.Was] != nil {
+			s.breakpoints[i] = left[*n.Was]
+			delete(left, *n.Was)
 		}
+	}
+	if len(left) > 0 {
+		s.lost = nil
+	}
+	for _, i := range slices.Sorted(maps.Keys(left)) {
+		s.lost = append(s.lost, old[i].Title)
 	}
 }

@@ -6,22 +6,26 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"slices"
 
+	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/tool/explain"
 )
 
 const maxCommandBytes = 64 << 10
 
 // command is the body of a POST. Do says which other fields count.
 type command struct {
-	Do    string   `json:"do"`
-	Speed float64  `json:"speed"`
-	Agent int      `json:"agent"`
-	Name  string   `json:"name"`
-	Value string   `json:"value"`
-	Tree  int      `json:"tree"`
-	Node  int      `json:"node"`
-	On    []string `json:"on"`
+	Do     string   `json:"do"`
+	Speed  float64  `json:"speed"`
+	Agent  int      `json:"agent"`
+	Name   string   `json:"name"`
+	Value  string   `json:"value"`
+	Tree   int      `json:"tree"`
+	Node   int      `json:"node"`
+	On     []string `json:"on"`
+	Update *int64   `json:"update"`
 }
 
 func (v *Viewer) serveCommand(w http.ResponseWriter, r *http.Request) {
@@ -33,7 +37,7 @@ func (v *Viewer) serveCommand(w http.ResponseWriter, r *http.Request) {
 	if !accepted(w, err) {
 		return
 	}
-	if v.door.readOnly && (c.Do == "set" || c.Do == "send") {
+	if v.access.readOnly && (c.Do == "set" || c.Do == "send") {
 		http.Error(w, "this view is read-only", http.StatusForbidden)
 		return
 	}
@@ -58,27 +62,25 @@ func readCommand(body io.Reader) (c command, err error) {
 
 // prepare checks and parses what it can without the program, and returns the rest of the work.
 func (c command) prepare() (func(*session) error, error) {
-	pacing := func(change func(*pace)) func(*session) error {
-		return func(s *session) error {
-			change(&s.pace)
-			s.hit, s.stale = nil, true
-			return nil
-		}
-	}
 	switch c.Do {
 	case "pause":
 		return pacing((*pace).pause), nil
 	case "step":
-		return pacing((*pace).step), nil
+		return (*session).step, nil
 	case "resume":
-		return pacing((*pace).resume), nil
+		return (*session).resume, nil
+	case "seek":
+		if c.Update == nil {
+			return nil, errors.New("the update is missing")
+		}
+		return func(s *session) error { return s.seek(*c.Update) }, nil
 	case "speed":
 		if c.Speed < minSpeed || c.Speed > maxSpeed {
 			return nil, fmt.Errorf("the speed must be from %v to %v", minSpeed, maxSpeed)
 		}
 		return pacing(func(p *pace) { p.speed = c.Speed }), nil
 	case "pick":
-		return func(s *session) error { return s.pick(c.Agent) }, nil
+		return func(s *session) error { return s.pick(c.Agent, c.Update) }, nil
 	case "break":
 		on, err := parseMoments(c.On)
 		return func(s *session) error { return s.setBreakpoint(c.Tree, c.Node, on) }, err
@@ -92,7 +94,33 @@ func (c command) prepare() (func(*session) error, error) {
 		v, err := parseValue(c.Value)
 		return func(s *session) error { return c.edit(s, v) }, err
 	}
-	return nil, fmt.Errorf("%.40q is not one of pause, resume, step, speed, pick, break, set and send", c.Do)
+	return nil, fmt.Errorf("%.40q is not one of pause, resume, step, speed, seek, pick, break, set and send", c.Do)
+}
+
+// pacing makes the work of a command that changes the pace, and so ends a breakpoint's pause.
+func pacing(change func(*pace)) func(*session) error {
+	return func(s *session) error {
+		change(&s.pace)
+		s.hit, s.stale = nil, true
+		return nil
+	}
+}
+
+func (s *session) step() error {
+	if s.ended {
+		return errors.New("this is the last update of the recording")
+	}
+	return pacing((*pace).step)(s)
+}
+
+func (s *session) resume() error {
+	if s.ended {
+		if err := s.rewind(); err != nil {
+			return err
+		}
+		s.attach()
+	}
+	return pacing((*pace).resume)(s)
 }
 
 func (c command) edit(s *session, v value.Value) error {
@@ -100,14 +128,42 @@ func (c command) edit(s *session, v value.Value) error {
 	if err != nil {
 		return err
 	}
-	note := step{Type: c.Do, Name: label(c.Name), Text: show(v).text}
+	note, known := step{Type: c.Do, Name: label(c.Name), Text: show(v).text}, s.tree.Events
 	if c.Do == "set" {
+		known = s.keysOf(a)
 		a.SetNamed(c.Name, v)
 	} else if err := a.Send(c.Name, v); err != nil {
 		return err
 	}
 	if a == s.agent {
-		s.note(note)
+		note.Hint, _ = explain.Unknown(note.Name, known)
+		s.noteEdit(note)
 	}
 	return nil
+}
+
+// keysOf lists the keys that the tree mentions, and those that an agent has besides.
+func (s *session) keysOf(a *agent.Agent) []string {
+	keys := slices.Clone(s.tree.Keys)
+	for _, key := range a.Blackboard() {
+		keys = append(keys, label(key.Name))
+	}
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}
+
+func (s *session) noteEdit(edit step) {
+	s.note(edit)
+	switch {
+	case edit.Type == "set":
+		s.story.Edited()
+		s.remark("edit", edit.Name+" = "+edit.Text)
+	case edit.Text == "nil":
+		s.remark("sent", edit.Name)
+	default:
+		s.remark("sent", edit.Name+" = "+edit.Text)
+	}
+	if edit.Hint != "" {
+		s.remark("note", edit.Hint)
+	}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
 const (
@@ -14,6 +15,8 @@ const (
 	maxHistoryBytes  = 8 << 20
 	// maxBatchBytes bounds the frames that a stalled reader keeps alive after they left the history.
 	maxBatchBytes = 256 << 10
+	// returnTime is how long a browser that has left still counts, so that a refresh changes nothing.
+	returnTime = 4 * time.Second
 )
 
 var (
@@ -42,8 +45,10 @@ const (
 // feed carries messages from the game to the browsers. All readers share it, each with its own
 // place; one that falls behind the history skips ahead. The lock is never held during I/O.
 type feed struct {
-	readers atomic.Int32
-	closed  chan struct{}
+	readers    atomic.Int32
+	expected   atomic.Int32 // readers that have just left, and may come back
+	returnTime time.Duration
+	closed     chan struct{}
 
 	mu       sync.Mutex
 	waiting  map[*reader]bool
@@ -61,7 +66,20 @@ type reader struct {
 	frame    int64
 }
 
-func newFeed() *feed { return &feed{closed: make(chan struct{}), waiting: map[*reader]bool{}} }
+func newFeed() *feed {
+	return &feed{closed: make(chan struct{}), waiting: map[*reader]bool{}, returnTime: returnTime}
+}
+
+// isWatched reports whether a browser is connected, or has only just left.
+func (f *feed) isWatched() bool {
+	return (f.readers.Load() > 0 || f.expected.Load() > 0) && !f.isClosed()
+}
+
+// expectReturn must be called before a reader leaves that may come back.
+func (f *feed) expectReturn() {
+	f.expected.Add(1)
+	time.AfterFunc(f.returnTime, func() { f.expected.Add(-1) })
+}
 
 func (f *feed) isClosed() bool {
 	select {

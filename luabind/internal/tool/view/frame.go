@@ -1,13 +1,20 @@
 package view
 
 import (
+	"time"
+
 	"github.com/btlua/btlua/engine"
 	"github.com/btlua/btlua/luabind/internal/agent"
-	"github.com/btlua/btlua/luabind/internal/mod"
+	"github.com/btlua/btlua/luabind/internal/tool/explain"
 )
 
 // maxSteps bounds a frame's steps. Interruptions, errors and the like get as many again.
 const maxSteps = 2000
+
+// A frame's cards, summary and items are only those that differ from the frame before, unless it is
+// whole. One is whole at least every so many frames and bytes, so that the history has a place to
+// start from after its oldest frames are dropped.
+const wholeEveryFrames, wholeEveryBytes = 100, maxHistoryBytes / 8
 
 // frame is the picked agent after an update, or after something that happened between two.
 type frame struct {
@@ -22,6 +29,14 @@ type frame struct {
 	Cut      bool    `json:"cut,omitempty"`
 	Board    []entry `json:"board"`
 	Unshown  int     `json:"unshown,omitempty"` // keys left off Board
+
+	Whole    bool     `json:"whole,omitempty"`
+	Gap      bool     `json:"gap,omitempty"` // the agent's updates before this one were not sent
+	Branch   *int     `json:"branch,omitempty"`
+	Cards    []card   `json:"cards,omitempty"`
+	Why      *summary `json:"why,omitempty"`
+	Headline []part   `json:"headline,omitempty"`
+	Log      []line   `json:"log,omitempty"`
 }
 
 // step is one thing that happened. docs/live.md says which fields each type has.
@@ -35,13 +50,20 @@ type step struct {
 	Text   string `json:"text,omitempty"`
 	File   string `json:"file,omitempty"`
 	Line   int    `json:"line,omitempty"`
+	Hint   string `json:"hint,omitempty"`
 }
 
 // record gets the events of the picked agent.
 func (s *session) record(e agent.Event) {
+	s.story.Observe(e)
 	switch e.Kind {
 	case agent.Updated:
 		s.finishFrame(false)
+	case agent.Sensed:
+	case agent.Restored:
+		s.hit, s.stale = nil, true
+		s.note(describe(e))
+		s.remark("restore", "the agent was restored from a save")
 	case agent.Step:
 		s.checkBreakpoint(e.Event)
 		if len(s.draft.Steps) < maxSteps || e.Type == engine.Aborted {
@@ -60,6 +82,19 @@ func (s *session) note(what step) {
 	} else if what.Type != "" {
 		s.draft.Steps = append(s.draft.Steps, what)
 	}
+}
+
+// remark logs something that was done to the agent, after what the agent did before.
+func (s *session) remark(event, text string) {
+	s.draft.log(s.story.Between(int(s.pace.update), s.now()))
+	s.draft.log([]explain.Line{{Event: event, Text: text}})
+}
+
+func (s *session) now() time.Duration {
+	if !s.agent.Closed() {
+		s.clock = s.agent.Now()
+	}
+	return s.clock
 }
 
 // describe gives no Type to an event that the page does not know.
@@ -98,37 +133,53 @@ func describe(e agent.Event) step {
 	return d
 }
 
-// finishFrame publishes the draft with the agent as it is now. A closed agent keeps its last
-// clock and blackboard.
-func (s *session) finishFrame(between bool) {
-	f, a := &s.draft, s.agent
-	f.Seq++
-	f.Agent, f.Update, f.Between = a.ID(), s.pace.update, between
-	f.Running, f.Readings = f.Running[:0], f.Readings[:0]
-	if !a.Closed() {
-		f.Now = a.Now().Seconds()
-		f.Running = appendRunning(f.Running, a, s.sites[0])
-		for _, node := range s.observers {
-			if _, reading := a.Inspect(node); reading {
-				f.Readings = append(f.Readings, node)
-			}
-		}
-		f.Board, f.Unshown = appendBoard(f.Board[:0], a)
-	}
-	s.feed.add(encode("frame", f))
-	f.Steps, f.Cut = f.Steps[:0], false
+// beginStory starts on an agent or a tree of which nothing has been seen.
+func (s *session) beginStory() {
+	s.story = explainer{Witness: explain.NewWitness(s.sentences)}
+	s.draft.Steps, s.draft.Log, s.draft.Whole, s.draft.Gap = s.draft.Steps[:0], nil, true, true
 }
 
-// appendRunning appends the running nodes from site down, in pre-order.
-func appendRunning(nodes []int, a *agent.Agent, site *mod.Site) []int {
-	if running, _ := a.Inspect(site.Index); !running {
-		return nodes
+// finishFrame publishes the draft with the agent as it is now.
+func (s *session) finishFrame(between bool) {
+	f := &s.draft
+	if between {
+		f.log(s.story.Between(int(s.pace.update), s.now()))
+	} else {
+		f.log(s.story.Updated(int(s.pace.update), s.now()))
 	}
-	nodes = append(nodes, site.Index)
-	for _, child := range site.Children {
-		nodes = appendRunning(nodes, a, child)
+	isMuted := s.isMuted()
+	if !isMuted {
+		f.Between = between
+		s.send(f)
 	}
-	return nodes
+	f.Steps, f.Log, f.Cut, f.Whole, f.Gap = f.Steps[:0], f.Log[:0], false, isMuted, isMuted
+}
+
+func (s *session) send(f *frame) {
+	f.Seq++
+	f.Whole = f.Whole || s.sinceWhole.frames >= wholeEveryFrames || s.sinceWhole.bytes >= wholeEveryBytes
+	s.inspect(f, s.agent, &s.board)
+	s.story.fill(f)
+	m := encode("frame", f)
+	s.feed.add(m)
+	if f.Whole {
+		s.sinceWhole = amount{}
+	} else {
+		s.sinceWhole = amount{s.sinceWhole.frames + 1, s.sinceWhole.bytes + len(m)}
+	}
+}
+
+type amount struct{ frames, bytes int }
+
+// inspect fills in where an agent stands. A closed one leaves the frame's clock and blackboard as they were.
+func (s *session) inspect(f *frame, a *agent.Agent, board *lister) {
+	state := s.sentences.StateOf(a, explain.State{Running: f.Running, Readings: f.Readings})
+	f.Agent, f.Update, f.Running, f.Readings = a.ID(), s.pace.update, state.Running, state.Readings
+	f.Branch = nodeRef(s.sentences.Branch(state))
+	if !a.Closed() {
+		f.Now = a.Now().Seconds()
+		f.Board, f.Unshown = board.list(a.Blackboard(), f.Whole)
+	}
 }
 
 // newDraft has empty lists, which JSON would otherwise give as null.

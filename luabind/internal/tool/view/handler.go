@@ -18,11 +18,10 @@ var assets embed.FS
 const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
 	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
 
-// Path returns the page's address relative to where the Viewer is mounted: the token and a slash.
-func (v *Viewer) Path() string { return url.PathEscape(v.door.token) + "/" }
+// Path returns the token and a slash.
+func (v *Viewer) Path() string { return url.PathEscape(v.access.token) + "/" }
 
-// Serve listens on addr in the background, until Close, and returns the page's address with its
-// token. An addr without a host, such as ":8080" or "8080", is on loopback; "" also picks a free port.
+// Serve listens on addr in the background, until Close, and returns the page's address.
 func (v *Viewer) Serve(addr string) (url string, err error) {
 	if v.feed.isClosed() {
 		return "", errClosed
@@ -47,8 +46,7 @@ func (v *Viewer) Serve(addr string) (url string, err error) {
 	return "http://" + at.String() + "/" + v.Path(), nil
 }
 
-// ServeHTTP serves the page at Path below any prefix, stripped or not. It refuses every request
-// without the token, or with a foreign Host or Origin.
+// ServeHTTP serves the page at Path below any prefix.
 func (v *Viewer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	h := w.Header()
 	h.Set("Content-Security-Policy", contentPolicy)
@@ -57,12 +55,12 @@ func (v *Viewer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	h.Set("Referrer-Policy", "same-origin")
 	h.Set("Cache-Control", "no-store")
 	folder, route := path.Split(r.URL.EscapedPath())
-	switch err := v.door.vet(r); {
+	switch err := v.access.checkSender(r); {
 	case err != nil:
 		http.Error(w, err.Error(), http.StatusForbidden)
-	case v.door.opens(path.Base(folder)):
+	case v.access.isToken(path.Base(folder)):
 		v.route(w, r, route)
-	case v.door.opens(route):
+	case v.access.isToken(route):
 		h.Set("Location", "./"+v.Path()) // http.Redirect would lose a stripped prefix
 		w.WriteHeader(http.StatusTemporaryRedirect)
 	default:
@@ -89,6 +87,8 @@ func (v *Viewer) route(w http.ResponseWriter, r *http.Request, route string) {
 		v.serveAgents(w, r)
 	case route == "source":
 		v.serveSource(w, r)
+	case route == "failure":
+		v.serveFailure(w, r)
 	case route == "":
 		serveAsset(w, r, "index.html")
 	default:

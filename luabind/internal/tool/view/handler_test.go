@@ -25,7 +25,7 @@ func get(h http.Handler, r *http.Request) *httptest.ResponseRecorder {
 
 func TestEveryRouteNeedsTheToken(t *testing.T) {
 	r, other := newRig(t, sentry, 1, Options{}), newRig(t, sentry, 1, Options{})
-	token := r.door.token
+	token := r.access.token
 	for _, folder := range []string{"/", "//", "/" + other.Path(), "/" + token[1:] + "/", "/" + token + "x/", "/" + token + "/x/", "/%00/"} {
 		for _, route := range []string{"", "main.js", "events", "command", "agents", "source", "?token=" + token} {
 			if w := get(r, httptest.NewRequest("GET", "http://localhost"+folder+route, nil)); w.Code != http.StatusForbidden {

@@ -32,7 +32,7 @@ func (v *Viewer) runJobs() {
 // between has work run between two updates, and reports whether it went well. If not, it has
 // answered the request.
 func (v *Viewer) between(w http.ResponseWriter, r *http.Request, work func(*session) error) bool {
-	if v.feed.readers.Load() == 0 {
+	if !v.feed.isWatched() {
 		http.Error(w, "no browser is connected; open the event stream first", http.StatusConflict)
 		return false
 	}

@@ -91,6 +91,7 @@ func TestARequestThatGivesUpChangesNothing(t *testing.T) {
 
 func TestBrowsersComeAndGoWhileTheGameRuns(t *testing.T) {
 	r := newRig(t, sentry, 300, Options{})
+	r.feed.returnTime = 0
 	url, err := r.Serve("")
 	if err != nil {
 		t.Fatal(err)
@@ -114,7 +115,7 @@ func TestBrowsersComeAndGoWhileTheGameRuns(t *testing.T) {
 			}
 		}()
 	}
-	for r.feed.readers.Load() > 0 {
+	for r.feed.isWatched() {
 		r.frame()
 		time.Sleep(time.Millisecond)
 	}

@@ -12,10 +12,14 @@ type pace struct {
 	credit  float64 // updates earned and not yet run
 	inFrame bool
 	update  int64 // how many it has let run
+	goal    int64 // the update that a seek runs to at once, or 0
 }
 
 // next reports whether another update runs in this frame.
 func (p *pace) next() bool {
+	if p.seeks() {
+		return true
+	}
 	if !p.inFrame {
 		p.inFrame = true
 		p.earn()
@@ -25,6 +29,28 @@ func (p *pace) next() bool {
 		return false
 	}
 	p.credit--
+	p.update++
+	return true
+}
+
+// nextStep reports whether an update runs between two frames.
+func (p *pace) nextStep() bool {
+	if p.seeks() {
+		return true
+	}
+	if p.steps == 0 {
+		return false
+	}
+	p.steps--
+	p.update++
+	return true
+}
+
+// seeks grants an update if a seek has not reached its goal.
+func (p *pace) seeks() bool {
+	if p.update >= p.goal {
+		return false
+	}
 	p.update++
 	return true
 }
@@ -54,4 +80,4 @@ func (p *pace) step() {
 }
 
 // release gives the game its own pace back, which may be a hold.
-func (p *pace) release() { p.paused, p.speed, p.steps, p.credit = false, 1, 0, 0 }
+func (p *pace) release() { p.paused, p.speed, p.steps, p.credit, p.goal = false, 1, 0, 0, 0 }

@@ -36,14 +36,17 @@ type shown struct {
 }
 
 // show runs no script code, and its work is bounded whatever the value's size.
-func show(v value.Value) shown {
-	var w valueWriter
+func show(v value.Value) shown { return showWithin(v, maxValueBytes) }
+
+func showWithin(v value.Value, size int) shown {
+	w := valueWriter{size: size}
 	w.write(v)
-	return shown{clip(w.String(), maxValueBytes), w.inexact || w.Len() > maxValueBytes}
+	return shown{clip(w.String(), size), w.inexact || w.Len() > size}
 }
 
 type valueWriter struct {
 	strings.Builder
+	size    int           // past which it may stop
 	open    []*lua.LTable // the tables around the current item
 	inexact bool
 }
@@ -76,7 +79,7 @@ func (w *valueWriter) writeTable(t *lua.LTable) {
 	w.inexact = w.inexact || sandbox.Metatable(t) != lua.LNil
 	w.WriteString("{")
 	separator, closer, position := " ", "}", lua.LNumber(1)
-	for key, item := sandbox.Next(t, lua.LNil); key != lua.LNil && w.Len() <= maxValueBytes; key, item = sandbox.Next(t, key) {
+	for key, item := sandbox.Next(t, lua.LNil); key != lua.LNil && w.Len() <= w.size; key, item = sandbox.Next(t, key) {
 		w.WriteString(separator)
 		if key == position {
 			position++
@@ -91,12 +94,17 @@ func (w *valueWriter) writeTable(t *lua.LTable) {
 }
 
 func (w *valueWriter) writeKey(key lua.LValue) {
+	text, isExact := keyText(key)
+	w.WriteString(text + " = ")
+	w.inexact = w.inexact || !isExact
+}
+
+// keyText spells a key as it stands before the = of a table's entry.
+func keyText(key lua.LValue) (text string, isExact bool) {
 	if literal, ok := scalar(value.FromLua(key)); ok {
-		w.WriteString(literal.AsKey())
-	} else {
-		w.standIn("[<" + key.Type().String() + ">]")
+		return literal.AsKey(), true
 	}
-	w.WriteString(" = ")
+	return "[<" + key.Type().String() + ">]", false
 }
 
 // scalar converts what is no table, function or object. Of a long string it keeps more than is shown.

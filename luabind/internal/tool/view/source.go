@@ -28,8 +28,12 @@ func (v *Viewer) serveSource(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
+func linesOf(source string) []string {
+	return strings.Split(strings.TrimRight(strings.NewReplacer("\r\n", "\n", "\r", "\n", "\uFEFF", "").Replace(source), "\n"), "\n")
+}
+
 func excerptOf(source string, line int) excerpt {
-	lines := strings.Split(strings.TrimRight(strings.NewReplacer("\r\n", "\n", "\r", "\n", "\uFEFF", "").Replace(source), "\n"), "\n")
+	lines := linesOf(source)
 	line = min(line, len(lines))
 	e := excerpt{First: max(line-linesBefore, 1)}
 	for _, text := range lines[e.First-1 : min(line+linesAfter, len(lines))] {

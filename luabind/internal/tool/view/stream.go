@@ -20,6 +20,7 @@ func (v *Viewer) stream(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	defer v.feed.leave(reader)
+	defer v.feed.expectReturn()
 	w.Header().Set("Content-Type", "text/event-stream")
 	w.Header().Set("X-Accel-Buffering", "no") // or a proxy may hold events back
 	beat := time.NewTicker(heartbeat)

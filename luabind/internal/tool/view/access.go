@@ -20,8 +20,8 @@ var (
 	errOrigin = errors.New("requests from other pages are not allowed")
 )
 
-// door decides who gets in, and whether they may change an agent.
-type door struct {
+// access decides whose requests are served, and whether they may change an agent.
+type access struct {
 	token    string
 	hosts    []string
 	readOnly bool
@@ -35,17 +35,17 @@ func randomToken() string {
 	return hex.EncodeToString(secret[:])
 }
 
-// opens takes the same time for every wrong token, as far as the right one is concerned.
-func (d door) opens(segment string) bool {
+// isToken takes the same time for every wrong token, as far as the right one is concerned.
+func (a access) isToken(segment string) bool {
 	token, _ := url.PathUnescape(segment)
-	got, want := sha256.Sum256([]byte(token)), sha256.Sum256([]byte(d.token))
+	got, want := sha256.Sum256([]byte(token)), sha256.Sum256([]byte(a.token))
 	return subtle.ConstantTimeCompare(got[:], want[:]) == 1
 }
 
-// vet refuses a request that a foreign page made, or that came under a name which a foreign page
+// checkSender refuses a request that a foreign page made, or that came under a name which a foreign page
 // may have pointed at this machine.
-func (d door) vet(r *http.Request) error {
-	if name := (&url.URL{Host: r.Host}).Hostname(); !d.lists(name) && !isOwn(name, r) {
+func (a access) checkSender(r *http.Request) error {
+	if name := (&url.URL{Host: r.Host}).Hostname(); !a.lists(name) && !isOwn(name, r) {
 		return errHost
 	}
 	for _, origin := range r.Header.Values("Origin") {
@@ -53,15 +53,15 @@ func (d door) vet(r *http.Request) error {
 		if err != nil || page.Scheme != "http" && page.Scheme != "https" {
 			return errOrigin
 		}
-		if !strings.EqualFold(page.Host, r.Host) && !d.lists(page.Hostname()) {
+		if !strings.EqualFold(page.Host, r.Host) && !a.lists(page.Hostname()) {
 			return errOrigin
 		}
 	}
 	return nil
 }
 
-func (d door) lists(name string) bool {
-	return name != "" && slices.ContainsFunc(d.hosts, func(host string) bool { return strings.EqualFold(host, name) })
+func (a access) lists(name string) bool {
+	return name != "" && slices.ContainsFunc(a.hosts, func(host string) bool { return strings.EqualFold(host, name) })
 }
 
 // isOwn reports whether name is loopback, or the address that r arrived at.
