@@ -2,8 +2,12 @@ package engine
 
 import "cmp"
 
-// scan takes the readings of the priorities and Self gates on the running paths of subtree n, and
-// marks those that have an abort to apply. It reports whether there is any.
+// An interruption happens in two steps. First scan takes every reading along the running paths and
+// only marks what it finds: flagLetGo on a When, Switch or StateMachine, and the winner in the
+// cursor of a Priority or Utility. Then applyAborts halts branches and moves cursors. So no hook
+// runs between two readings of one scan.
+
+// scan reads the running paths of subtree n, and reports whether it marked anything.
 func (u *update[B]) scan(n *node[B]) (found bool) {
 	for n.scanned && u.running(n) {
 		switch n.op {
@@ -15,7 +19,8 @@ func (u *update[B]) scan(n *node[B]) (found bool) {
 			}
 			n = branch
 		case opWhen:
-			if holds := u.read(n.test, false) == True; (!holds || n.words != 0) && u.letsGo(n, holds) {
+			holds := u.read(n.test, false) == True
+			if (!holds || n.words != 0) && u.letsGo(n, holds) {
 				*u.status(n) |= flagLetGo
 				return true
 			}
@@ -25,6 +30,15 @@ func (u *update[B]) scan(n *node[B]) (found bool) {
 				found = u.scan(child) || found
 			}
 			return found
+		case opUtility:
+			found = u.scanUtility(n) || found
+			n = u.atCursor(n)
+		case opSwitch, opMachine:
+			if n.op == opSwitch && u.switchChanged(n) || n.op == opMachine && u.machineChanged(n) {
+				*u.status(n) |= flagLetGo
+				return true
+			}
+			n = u.atCursor(n)
 		default:
 			n = u.activeChild(n)
 		}
@@ -32,7 +46,7 @@ func (u *update[B]) scan(n *node[B]) (found bool) {
 	return found
 }
 
-// letsGo decides for a running Self gate. With a grace, its data word is when that runs out, or 0.
+// letsGo decides for a running When. With a grace, its first word is when that runs out, or 0.
 func (u *update[B]) letsGo(n *node[B], holds bool) bool {
 	if n.words == 0 {
 		return !holds
@@ -43,45 +57,71 @@ func (u *update[B]) letsGo(n *node[B], holds bool) bool {
 		return false
 	}
 	if *due == 0 {
-		*due = h.after(n.span)
+		*due = h.after(u.span(n))
 	}
 	h.scanBy(*due)
 	return h.now >= *due
 }
 
-// applyAborts acts on what the scan marked: Self cancellations, then takeovers, outermost first.
+// applyAborts acts on the scan's marks: first on the nodes that let go, then on the takeovers, each
+// from the root down.
 func (u *update[B]) applyAborts() {
-	u.applyMarked(u.node(0), opWhen)
-	u.applyMarked(u.node(0), opPriority)
+	u.applyMarked(u.node(0), false)
+	u.applyMarked(u.node(0), true)
 }
 
-func (u *update[B]) applyMarked(n *node[B], marked op) {
+func (u *update[B]) applyMarked(n *node[B], takeovers bool) {
 	switch {
 	case !n.scanned || !u.running(n):
-	case n.op == opParallel || n.op == opComposite:
+	case n.op.isConcurrent():
 		for _, child := range n.children {
-			u.applyMarked(child, marked)
+			u.applyMarked(child, takeovers)
 		}
-	case n.op == marked && marked == opWhen && *u.status(n)&flagLetGo != 0:
-		u.cancelSelf(n)
-	case n.op == marked && marked == opPriority && u.cursor(n).other != 0:
+	case !takeovers && *u.status(n)&flagLetGo != 0:
+		u.letGo(n)
+	case takeovers && n.op == opPriority && u.cursor(n).other != 0:
 		u.takeOver(n)
+	case takeovers && n.op == opUtility && u.cursor(n).other != 0:
+		running, winner := u.atCursor(n), u.node(u.cursor(n).other)
+		if !u.running(running) {
+			running = nil // a When has halted it already
+		} else {
+			u.abort(n, running, winner, HaltLowerPriority)
+		}
+		u.choose(n, running, winner)
 	default:
-		u.applyMarked(u.activeChild(n), marked)
+		u.applyMarked(u.activeChild(n), takeovers)
 	}
 }
 
-// cancelSelf sends the gate's host back to its first child. Under a parallel, the gate keeps its
-// mark, and fails when the cursor reaches it.
+func (u *update[B]) letGo(n *node[B]) {
+	switch n.op {
+	case opWhen:
+		u.cancelSelf(n)
+	case opSwitch:
+		*u.status(n) = Running
+		u.startOver(n)
+	case opMachine:
+		*u.status(n) = Running
+		u.leaveState(n)
+	}
+}
+
+// cancelSelf makes the selector or utility above a When start over. Under any other catcher only
+// the gate's child is halted; the gate keeps its flag, and fails at its next tick.
 func (u *update[B]) cancelSelf(gate *node[B]) {
-	host := gate.host
-	if host.op == opParallel {
+	catcher := gate.catcher
+	if catcher.op == opParallel || catcher.op == opSwitch || catcher.op == opMachine {
 		u.abort(gate, gate.body, gate.test, HaltSelf)
 		return
 	}
-	u.abort(gate, u.atCursor(host), gate.test, HaltSelf)
-	if u.cursor(host).child = 0; host.op == opRandomSelector {
-		u.cursor(host).other = 0
+	u.abort(gate, u.atCursor(catcher), gate.test, HaltSelf)
+	u.cursor(catcher).child = 0
+	switch catcher.op {
+	case opRandomSelector:
+		u.cursor(catcher).other = 0
+	case opUtility:
+		u.forgetSpent(catcher)
 	}
 }
 

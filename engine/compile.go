@@ -39,42 +39,80 @@ func Compile[B any](root Node[B]) (*Layout[B], error) {
 	return l, nil
 }
 
-// place appends a subtree in pre-order. host is the nearest selector or parallel above it.
-func (l *Layout[B]) place(s *spec[B], parent, host *node[B]) *node[B] {
+// place appends a subtree in pre-order.
+func (l *Layout[B]) place(s *spec[B], parent, catcher *node[B]) *node[B] {
 	l.nodes = append(l.nodes, node[B]{
-		op: s.op, fact: s.fact, gate: s.op.isGate(), passes: opTraits[s.op].passes, scanned: s.op == opWhen || s.op == opPriority && !s.fact,
-		index: int32(len(l.nodes)), parent: parent, host: host, children: make([]*node[B], len(s.children)), spec: s,
+		op: s.op, fact: s.fact, gate: s.op.isGate(), passes: opTraits[s.op].passes, scanned: s.op.isScanned() && !s.fact,
+		index: int32(len(l.nodes)), parent: parent, catcher: catcher, children: make([]*node[B], len(s.children)), spec: s,
 	})
 	n := &l.nodes[len(l.nodes)-1]
-	if s.op.isSelector() || s.op == opRandomSelector || s.op == opParallel {
-		host = n
+	n.takeFunctions()
+	if s.op.catchesWhen() {
+		catcher = n
 	}
-	for k, child := range s.children {
-		n.children[k] = l.place(child.spec, n, host)
-		if n.scanned = n.scanned || n.children[k].scanned; k > 0 {
-			n.children[k-1].next = n.children[k]
+	for k := range s.children {
+		child := l.place(s.children[k].spec, n, catcher)
+		n.children[k], child.place = child, int32(k)
+		n.scanned, n.updates = n.scanned || child.scanned, n.updates || child.updates
+		if k > 0 {
+			n.children[k-1].next = child
 		}
 	}
 	n.end = int32(len(l.nodes))
-	if want := opTraits[s.op].children; want > 0 && want == len(n.children) {
-		if n.body = n.children[want-1]; want == 2 {
-			n.test = n.children[0]
-		}
-	}
-	if s.kind != nil {
-		n.tick, n.read, n.holds, n.authored = s.kind.tick, s.kind.read, s.kind.holds, s.data
-	}
+	n.linkChildren()
 	return n
 }
 
-// placeData lays out the data buffer: the header, what lasts for life, the observers' readings,
-// then the nodes' runs.
+// takeFunctions copies into n what an update would otherwise fetch through its spec.
+func (n *node[B]) takeFunctions() {
+	if k := n.kind; k != nil {
+		n.tick, n.read, n.holds, n.authored = k.tick, k.read, k.holds, n.spec.data
+		n.updates = k.hooks.Update != nil
+	}
+	if n.op != opOption {
+		n.dynamic = len(n.operands) > 0
+	} else if len(n.operands) > 0 && n.operands[0].source != nil {
+		n.score = n.operands[0].source.number
+	}
+}
+
+// linkChildren gives the children their roles. The tree has not been validated yet.
+func (n *node[B]) linkChildren() {
+	want := opTraits[n.op].children
+	switch {
+	case n.op == opTransition && len(n.children) == 1:
+		n.test = n.children[0]
+	case want == 1 && len(n.children) == 1:
+		n.body = n.children[0]
+	case want == 2 && len(n.children) == 2:
+		n.test, n.body = n.children[0], n.children[1]
+	case n.op == opSwitch || n.op == opKinds || n.op == opMachine:
+		n.byName = map[string]*node[B]{}
+	}
+	for _, child := range n.children {
+		switch {
+		case child.op.isTransition():
+			n.transitions = append(n.transitions, child)
+		case n.op == opState:
+			n.body = child
+		case n.byName != nil && child.name != "" && n.byName[child.name] == nil:
+			n.byName[child.name] = child
+		}
+	}
+	if n.op == opMachine {
+		n.linkMachine()
+	}
+}
+
+// placeData lays out the data buffer: the header, what outlasts a run, the observers' readings,
+// the marks, then the nodes' runs.
 func (l *Layout[B]) placeData() error {
-	l.readings = l.placeLasting(headerWords)
+	l.readings = l.placeTrees()
 	root := &l.nodes[0]
-	root.placeRuns(l.readings + int32(len(l.observers)+7)/8)
-	l.statuses = int(root.placeStatuses(0))
-	if l.words = int(root.dataEnd); l.words >= maxDataWords {
+	root.placeRuns(l.placeMarks(l.readings + int32(len(l.observers)+7)/8))
+	l.hasPrelude = root.updates || l.markWords > 0
+	l.statuses, l.words = int(root.placeStatuses(0)), int(root.dataEnd)
+	if l.words >= maxDataWords {
 		return refuseTree(codeTooLarge, fmt.Sprintf("the nodes of the tree hold more than %d bytes an agent", maxDataWords*8))
 	}
 	return nil
@@ -84,6 +122,13 @@ func (l *Layout[B]) placeData() error {
 // theirs, so an agent's size follows the tree's widest moment, not its node count.
 func (n *node[B]) placeRuns(from int32) {
 	n.data, n.words = from, n.runWords()
+	if !n.fact && n.hasBeat() {
+		n.beat = from + n.words
+		n.words++
+	}
+	if !n.fact && n.dynamic {
+		n.words += int32(len(n.operands))
+	}
 	from = min(from+n.words, maxDataWords)
 	n.dataEnd = from
 	for _, child := range n.children {
@@ -108,13 +153,16 @@ func (n *node[B]) placeStatuses(from int32) (end int32) {
 	return end
 }
 
+// runWords counts the words that the rule of n needs. Its beat and its operands follow them.
 func (n *node[B]) runWords() int32 {
 	switch {
 	case n.fact:
 		return 0
 	case n.op.isRandom():
 		return 1 + int32(len(n.children))
-	case n.op == opWhen && n.span > 0:
+	case n.op == opUtility:
+		return 1 + spentWords(len(n.children))
+	case n.op == opWhen && (n.span > 0 || n.dynamic):
 		return 1
 	}
 	return opTraits[n.op].words + int32(min(len(n.spec.data), maxDataWords))

@@ -9,6 +9,7 @@ import (
 // kind is the code behind a custom node, known by a stable name.
 type kind[B any] struct {
 	name  string
+	op    op // of the nodes that use it
 	tick  func(Context[B], B) Status
 	read  func(Context[B], B) Reading
 	holds func(B) bool
@@ -16,6 +17,12 @@ type kind[B any] struct {
 	halt  func(Context[B], B, Reason)
 	reset func(Context[B], B)
 	check func(data []uint64) error
+
+	hooks   Hooks[B]
+	number  func(Context[B], B) (float64, Reading)
+	refuse  func(Context[B], B, string)
+	text    func(Context[B], B) (string, Reading)
+	setText func(Context[B], B, string)
 
 	structType reflect.Type // nil for a function
 	fields     []field
@@ -61,8 +68,16 @@ func Action[B any](kind string, tick func(c Context[B], bb B) Status, halt func(
 	return n
 }
 
+// newData returns the words for one value of the kind's struct. A function has none.
+func (k *kind[B]) newData() []uint64 {
+	if k.structType == nil {
+		return nil
+	}
+	return make([]uint64, max(1, (k.structType.Size()+7)/8))
+}
+
 func withKind[B any](n Node[B], name string) Node[B] {
-	n.spec.kind = &kind[B]{name: name}
+	n.spec.kind = &kind[B]{name: name, op: n.spec.op}
 	return n
 }
 
@@ -70,10 +85,11 @@ func fromStruct[B, T any, P Behavior[B, T]](o op, name string, authored T, child
 	n := withKind(build(o, settings{}, children...), name)
 	k := n.spec.kind
 	k.structType = reflect.TypeFor[T]()
-	if k.fields, k.refusal = fieldsOf(k.structType, k.structType.String(), 0); k.refusal != nil {
+	k.fields, k.refusal = fieldsOf(k.structType, k.structType.String(), 0)
+	if k.refusal != nil {
 		return n
 	}
-	n.spec.data = make([]uint64, max(1, (k.structType.Size()+7)/8))
+	n.spec.data = k.newData()
 	*raw.As[T](&n.spec.data[0]) = authored
 
 	self := func(c Context[B]) P { return raw.As[T](raw.Index(c.data, c.node.data)) }
@@ -96,7 +112,8 @@ func fromStruct[B, T any, P Behavior[B, T]](o op, name string, authored T, child
 // answered takes the answer of a custom node, and returns the node's status. An answer that is no
 // status is a Failure.
 func (u *update[B]) answered(n *node[B], result Status) Status {
-	if status := u.status(n); result == Running {
+	if result == Running {
+		status := u.status(n)
 		if *status&flagSleeping == 0 {
 			u.header().tickDue = 0
 		}

@@ -13,7 +13,7 @@ func ForceFailure[B any](child Node[B]) Node[B] { return build(opForceFailure, s
 
 // Loop runs its child at most once an update, and succeeds after so many passes, or never with
 // Forever. A result equal to stopOn ends it and passes through; Blocked matches Failure, and 0
-// matches nothing.
+// matches nothing. With Every, a pass starts only on a beat.
 func Loop[B any](times int, stopOn Status, child Node[B]) Node[B] {
 	return build(opLoop, settings{times: times, stopOn: stopOn}, child)
 }
@@ -41,27 +41,33 @@ func (o op) translate(result Status) Status {
 
 // repeat is Loop and Retry, which differ in what running out means.
 func (u *update[B]) repeat(n *node[B]) Status {
-	if n.times == 0 {
+	times := u.times(n)
+	if times == 0 {
 		return statusOf(n.op == opLoop)
+	}
+	if n.beat != 0 && *u.status(n.body) == 0 && !u.takeBeat(n) {
+		u.header().tickBy(u.nextBeat(n))
+		return Running
 	}
 	result := u.tick(n.body)
 	if result == Running || result == n.stopOn || result == Blocked && n.stopOn == Failure {
 		return result
 	}
-	if n.times != Forever {
+	if times != Forever {
 		passes := u.count(n.data)
-		if *passes++; *passes >= int64(n.times) {
+		*passes++
+		if *passes >= int64(times) {
 			return statusOf(n.op == opLoop)
 		}
 	}
-	u.header().tickDue = 0
+	u.header().tickBy(u.nextBeat(n))
 	return Running
 }
 
 func (u *update[B]) timeLimit(n *node[B], entering bool) Status {
 	h, due := u.header(), u.timer(n.data)
 	if entering {
-		*due = h.after(n.span)
+		*due = h.after(u.span(n))
 	}
 	result := u.tick(n.body)
 	if result == Running && h.now >= *due {

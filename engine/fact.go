@@ -35,13 +35,14 @@ func Sensor[B any](kind string, read func(c Context[B], bb B) Reading) Node[B] {
 	return n
 }
 
-// Every returns a Condition or Sensor that keeps each reading for the given time.
-func Every[B any](keep time.Duration, condition Node[B]) Node[B] {
-	kept := *condition.orMissing()
-	if kept.op != opCondition {
-		return build(opInvert, settings{span: max(keep, 1)}, condition) // which Compile refuses
+// Every gives a node a period. A Condition or Sensor keeps each reading for that long. A Loop, a
+// reactive composite, a During or a Utility acts on a beat of that period.
+func Every[B any](period time.Duration, n Node[B]) Node[B] {
+	kept := *n.orMissing()
+	if kept.op != opCondition && !opTraits[kept.op].beats {
+		return build(opInvert, settings{span: max(period, 1)}, n) // which Compile refuses
 	}
-	kept.span = keep
+	kept.span = period
 	return Node[B]{&kept}
 }
 
@@ -58,14 +59,15 @@ func (u *update[B]) read(n *node[B], traced bool) Reading {
 	switch {
 	case n.op != opCondition:
 		reading = u.readCompound(n, traced)
-	case n.life != 0:
+	case n.lasting != 0:
 		reading = u.readKept(n)
 	case n.holds != nil:
-		if u.header().scanDue = 0; n.holds(u.bb) {
+		u.header().scanDue = 0
+		if n.holds(u.bb) {
 			reading = True
 		}
 	default:
-		reading = u.settle(n.read(u.context(n), u.bb))
+		reading = u.noteStability(n.read(u.context(n), u.bb))
 	}
 	if traced {
 		u.trace(Read, n, statusOf(reading == True))
@@ -73,8 +75,8 @@ func (u *update[B]) read(n *node[B], traced bool) Reading {
 	return reading
 }
 
-// settle asks for the next scan unless a sensor's reading is Stable, and returns the rest of it.
-func (u *update[B]) settle(reading Reading) Reading {
+// noteStability asks for the next scan unless a sensor's reading is Stable, and returns the rest of it.
+func (u *update[B]) noteStability(reading Reading) Reading {
 	if reading&Stable == 0 {
 		headerOf(u.data).scanDue = 0
 	}
@@ -83,11 +85,11 @@ func (u *update[B]) settle(reading Reading) Reading {
 
 // readKept uses two lasting words: when the reading expires, and the reading.
 func (u *update[B]) readKept(n *node[B]) Reading {
-	h, expires, kept := u.header(), u.timer(n.life), u.word(n.life+1)
+	h, expires, kept := u.header(), u.timer(n.lasting), u.word(n.lasting+1)
 	if h.now >= *expires {
 		reading := False
 		if n.holds == nil {
-			reading = u.settle(n.read(u.context(n), u.bb) | Stable)
+			reading = u.noteStability(n.read(u.context(n), u.bb) | Stable)
 		} else if n.holds(u.bb) {
 			reading = True
 		}
@@ -108,7 +110,8 @@ func (u *update[B]) readCompound(n *node[B], traced bool) Reading {
 	}
 	var reading Reading
 	for _, child := range n.children {
-		if reading = u.read(child, traced); reading != goesOn {
+		reading = u.read(child, traced)
+		if reading != goesOn {
 			break
 		}
 	}

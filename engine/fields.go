@@ -7,6 +7,7 @@ import (
 	"reflect"
 
 	"github.com/btlua/btlua/engine/internal/raw"
+	"github.com/btlua/btlua/engine/varint"
 )
 
 // maxStructBytes bounds a custom node's struct.
@@ -97,15 +98,15 @@ func (k *kind[B]) appendStruct(out []byte, data []uint64) []byte {
 	return out
 }
 
-func (k *kind[B]) readStruct(r *reader, data []uint64) {
+func (k *kind[B]) readStruct(r *varint.Reader, data []uint64) {
 	for _, f := range k.fields {
-		if !f.store(data, r.uint()) {
-			r.fail("a field of %s is out of range", k.name)
+		if !f.store(data, r.UpTo(math.MaxUint64)) {
+			r.Failf("a field of %s is out of range", k.name)
 		}
 	}
-	if k.check != nil && r.err == nil {
+	if k.check != nil && r.Err == nil {
 		if err := k.check(data); err != nil {
-			r.fail("%s: %v", k.name, err)
+			r.Failf("%s: %v", k.name, err)
 		}
 	}
 }

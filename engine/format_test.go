@@ -71,6 +71,35 @@ func TestVersionOneFilesStillOpen(t *testing.T) {
 	}
 }
 
+func TestVersionTwoFilesStillOpen(t *testing.T) {
+	g := newGenerator(0)
+	slow, number := Leaf[*world]("probe", probe{Most: 1000, Result: Success}), g.numbers[0]
+	l := compiled(t, Kinds(Idle[*world]().Named("first"), Parallel(Policy{},
+		Every(time.Minute, like(g.during, settings{}, like(g.gate, settings{}, slow))),
+		Loop(Forever, 0, TimeLimit(time.Second, ResumingSequence(Succeed[*world](), slow))).With("every", Constant[*world](60)),
+		Utility(1, Option(Constant[*world](9), Fail[*world]()), Option(number, like(g.pick, settings{}, slow.Named("default")))).With("inertia", number),
+		like(g.machine, settings{}, like(g.transition, settings{key: "a"}), MachineState("a", "a", slow, Transition(g.kinds[1], "a"))),
+	).Named("second")))
+	made, _ := l.MarshalBinary()
+	decoded, err := DecodeLayout(golden(t, "layout-v2.bin", made), g.examples()...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := l.NewState(7)
+	w := &world{facts: [4]bool{true}, open: map[int]bool{}, states: map[int]string{}, state: s}
+	_ = l.Become(s, w, 1)
+	for range 3 {
+		if status, _ := l.Tick(s, w, time.Second); status != Running {
+			t.Fatalf("the sample ended with %s", status)
+		}
+	}
+	made, _ = l.AppendState(nil, s)
+	loaded := decoded.NewState(0)
+	if err := decoded.LoadState(loaded, golden(t, "state-v2.bin", made)); err != nil || decoded.KindOf(loaded) != 1 {
+		t.Errorf("loaded kind %d: %v", decoded.KindOf(loaded), err)
+	}
+}
+
 func TestDamagedBytesAreRefusedAndChangeNothing(t *testing.T) {
 	l, kinds := sample()
 	s, _ := sampleState(l)
@@ -91,8 +120,8 @@ func TestDamagedBytesAreRefusedAndChangeNothing(t *testing.T) {
 			}
 		}
 		newer := []byte(name)
-		newer[4]++
-		if err := read(newer); err == nil || !strings.Contains(err.Error(), "version 2") {
+		newer[4] = 3
+		if err := read(newer); err == nil || !strings.Contains(err.Error(), "version 3, and this release reads up to 2") {
 			t.Errorf("a newer version gave %v", err)
 		}
 	}

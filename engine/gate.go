@@ -36,23 +36,23 @@ func Limit[B any](times int, child Node[B]) Node[B] {
 	return build(opLimit, settings{times: times}, child)
 }
 
-// admit reports whether a gate lets its child start, as the cursor arrives.
-func (u *update[B]) admit(n *node[B]) bool {
+// admit reports whether a gate lets its child start, or a transition holds.
+func (u *update[B]) admit(n *node[B], traced bool) bool {
 	if n.test != nil {
-		return u.read(n.test, u.layout.tracer != nil) == True
+		return u.read(n.test, traced) == True
 	}
 	return u.isOpen(n)
 }
 
-// isOpen is admit for an On, a Cooldown or a Limit.
+// isOpen is admit for a node without a fact.
 func (u *update[B]) isOpen(n *node[B]) bool {
 	switch n.op {
-	case opOn:
-		return u.settle(n.read(u.context(n), u.bb)) == True
+	case opOn, opGate, opTransitionOn:
+		return u.noteStability(n.read(u.context(n), u.bb)) == True
 	case opLimit:
-		return *u.count(n.life) < int64(n.times)
+		return *u.count(n.lasting) < int64(n.times)
 	}
-	h, ready := u.header(), *u.timer(n.life)
+	h, ready := u.header(), *u.timer(n.lasting)
 	if h.now < ready {
 		h.scanBy(ready)
 	}
@@ -86,14 +86,14 @@ func (u *update[B]) cooldown(n *node[B]) Status {
 }
 
 func (u *update[B]) startCooling(n *node[B]) {
-	h, ready := u.header(), u.timer(n.life)
-	*ready = max(*ready, h.after(n.span))
+	h, ready := u.header(), u.timer(n.lasting)
+	*ready = max(*ready, h.after(u.span(n)))
 	h.scanDue = 0 // an observer may share the timer
 }
 
 func (u *update[B]) limit(n *node[B], entering bool) Status {
 	if entering {
-		*u.count(n.life)++
+		*u.count(n.lasting)++
 	}
 	return u.tick(n.body)
 }

@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"time"
 )
 
@@ -13,6 +14,10 @@ type world struct {
 	stable Reading // what sensors add to their readings
 	open   map[int]bool
 	log    []string
+
+	state  State          // the agent, for hooks that wake it
+	held   int            // by the hooks that have started
+	states map[int]string // of each machine
 }
 
 func (w *world) note(format string, args ...any) { w.log = append(w.log, fmt.Sprintf(format, args...)) }
@@ -33,7 +38,8 @@ func (p *probe) Tick(c Context[*world], w *world) Status {
 		w.open[c.Node()], p.left, p.scale[1] = true, int16(c.Random()*float64(p.Most)), 0.5
 	}
 	w.note("%d left %d", c.Node(), p.left)
-	if p.left--; p.left >= 0 {
+	p.left--
+	if p.left >= 0 {
 		return Running
 	}
 	return p.Result
@@ -53,7 +59,8 @@ type alternate struct{ turn uint8 }
 
 func (a *alternate) Tick(c Context[*world], w *world) Status {
 	child := int(a.turn) % c.Children()
-	if a.turn++; a.turn%3 == 0 {
+	a.turn++
+	if a.turn%3 == 0 {
 		c.HaltChild((child+1)%c.Children(), w, HaltRestart)
 	}
 	return c.TickChild(child, w)
@@ -62,6 +69,7 @@ func (a *alternate) Tick(c Context[*world], w *world) Status {
 type generator struct {
 	*rand.Rand
 	kinds []Node[*world] // the facts, then the gate for the event
+	choosers
 }
 
 func newGenerator(seed uint64) generator {
@@ -80,12 +88,13 @@ func newGenerator(seed uint64) generator {
 		}
 		return False | w.stable
 	}, func(c Context[*world], w *world) { w.note("%d accepts", c.Node()) }, Idle[*world]()))
+	g.choosers = newChoosers(g.kinds[4])
 	return g
 }
 
 // examples has every custom kind that the generator uses.
 func (g generator) examples() []Node[*world] {
-	return append(g.kinds, Composite("alternate", alternate{}, Leaf[*world]("probe", probe{})))
+	return slices.Concat(g.kinds, g.choosers.examples(), []Node[*world]{Composite("alternate", alternate{}, Leaf[*world]("probe", probe{}))})
 }
 
 func (g generator) seconds() time.Duration { return time.Duration(g.IntN(5)) * time.Second }
@@ -126,6 +135,9 @@ func (g generator) node(depth int) Node[*world] {
 	}
 	child := func() Node[*world] { return g.node(g.IntN(depth)) }
 	children := []Node[*world]{child(), g.node(depth - 1), child()}[:2+g.IntN(2)]
+	if g.IntN(3) == 0 {
+		return g.choosing(children)
+	}
 	switch first := children[1]; g.IntN(20) {
 	case 0, 1:
 		return Sequence(children...)
@@ -150,10 +162,7 @@ func (g generator) node(depth int) Node[*world] {
 	case 12:
 		return When(g.fact(1), g.seconds(), first)
 	case 13:
-		on := *g.kinds[4].spec
-		gate := build(opOn, settings{}, first)
-		gate.spec.kind = on.kind
-		return gate
+		return like(g.kinds[4], settings{}, first)
 	case 14:
 		return []func(Node[*world]) Node[*world]{Invert[*world], ForceSuccess[*world], ForceFailure[*world]}[g.IntN(3)](first)
 	case 15:
@@ -169,7 +178,11 @@ func (g generator) node(depth int) Node[*world] {
 }
 
 func (g generator) layout() *Layout[*world] {
-	l, err := Compile(Selector(g.node(4), g.leaf()))
+	root := Selector(g.node(4), g.leaf())
+	if g.IntN(5) == 0 {
+		root = Kinds(root.Named("first"), Selector(g.node(3)).Named("second"))
+	}
+	l, err := Compile(root)
 	if err != nil {
 		panic(err)
 	}
@@ -179,15 +192,26 @@ func (g generator) layout() *Layout[*world] {
 // play runs an agent through a story that the seed decides. move may replace the state before each
 // update.
 func play(l *Layout[*world], seed uint64, stable Reading, move func(State) State) []string {
-	w, s, story := &world{stable: stable, open: map[int]bool{}}, l.NewState(seed), rand.New(rand.NewPCG(seed, 2))
+	w, s, story := &world{stable: stable, open: map[int]bool{}, states: map[int]string{}}, l.NewState(seed), rand.New(rand.NewPCG(seed, 2))
 	for range 80 {
 		s = move(s)
+		w.state = s
 		fact, flips := story.IntN(4), story.IntN(3) == 0
-		if w.facts[fact], w.event = w.facts[fact] != flips, story.IntN(8) == 0; flips || w.event {
+		w.facts[fact], w.event = w.facts[fact] != flips, story.IntN(8) == 0
+		if flips || w.event {
 			s.Wake()
 		}
-		if story.IntN(30) == 0 {
+		switch story.IntN(40) {
+		case 0:
 			_ = l.Halt(s, w, HaltHost)
+		case 1:
+			_ = l.Become(s, w, story.IntN(2))
+		case 2:
+			name := stateNames[story.IntN(len(stateNames))]
+			for machine := range w.states {
+				w.states[machine] = name
+			}
+			s.Wake()
 		}
 		status, err := l.Tick(s, w, time.Duration(story.IntN(3))*time.Second/2)
 		w.note("%s %v", status, err)

@@ -13,6 +13,11 @@ func (l *Layout[B]) Halt(s State, bb B, why Reason) error {
 	h.dt = 0
 	u.abort(u.node(0), u.node(0), nil, why)
 	*u.statuses, h.resume, h.scanDue = 0, 0, 0
+	for _, n := range l.treeOf(s).kept {
+		if n.op == opResumingSequence {
+			s.Data[n.lasting] = 0
+		}
+	}
 	return nil
 }
 
@@ -50,10 +55,16 @@ func (u *update[B]) stop(n *node[B], why Reason) {
 		}
 		*u.status(child) = 0
 	}
-	if n.op == opCooldown {
+	switch n.op {
+	case opCooldown:
 		u.startCooling(n)
+	case opResumingSequence:
+		*u.word(n.lasting) = uint64(u.cursor(n).child)
 	}
 	if k := n.kind; k != nil {
+		if k.hooks.Stop != nil {
+			k.hooks.Stop(u.context(n), u.bb, 0, why)
+		}
 		if k.halt != nil {
 			k.halt(u.context(n), u.bb, why)
 		}

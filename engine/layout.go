@@ -9,15 +9,18 @@ import (
 // Layout is a compiled tree: immutable, and shared by any number of agents and goroutines.
 // Its nodes lie in pre-order, the root at index 0.
 type Layout[B any] struct {
-	nodes       []node[B]
-	observers   []observer[B]
-	statuses    int   // entries in the status buffer
-	words       int   // in the data buffer
-	readings    int32 // where the observers' last readings lie in the data, a byte each
-	tag         uint32
-	tracer      Tracer[B]
-	lasting     []lasting
-	fingerprint uint64
+	nodes     []node[B]
+	observers []observer[B]
+	statuses  int   // entries in the status buffer
+	words     int   // in the data buffer
+	readings  int32 // where the observers' last readings lie in the data, a byte each
+	tag       uint32
+	tracer    Tracer[B]
+
+	hasPrelude       bool // each scan begins with marks to clear or Update hooks to call
+	marks, markWords int32
+	trees            []tree[B] // the children of a Kinds root, or else the root alone
+	fingerprint      uint64
 }
 
 // node is a spec in its place. It owns the nodes from index up to end, and their data and observers.
@@ -26,27 +29,36 @@ type node[B any] struct {
 	fact    bool
 	gate    bool
 	passes  bool
-	scanned bool // it is a priority or a Self gate, or has one below it
+	scanned bool // the abort scan has something to read in its subtree
+	updates bool // its subtree has an Update hook
+	dynamic bool // it reads operands as it starts
 
 	index, end            int32
 	entry                 int32 // where its status lies
 	data, words           int32 // where its run lies in the data buffer
 	observer, observerEnd int32 // the observers of its subtree
-	life                  int32 // its word among those that resets skip
+	lasting               int32 // the first of its words that outlast a run, or 0
 
 	tick  func(Context[B], B) Status
 	read  func(Context[B], B) Reading
 	holds func(B) bool // in place of read, for a plain Condition
 
 	authored []uint64 // a custom node's struct, which it starts each run with
-	test     *node[B] // a conditional's fact
-	body     *node[B] // a decorator's child
+	test     *node[B] // the fact of a conditional or a transition
+	body     *node[B] // the child of a decorator or a state
 	next     *node[B] // its sibling, or nil
 	parent   *node[B]
-	host     *node[B] // of a Self gate: the selector or parallel that it answers to
+	catcher  *node[B] // the nearest node above that takes control when a When lets go
 	children []*node[B]
 	dataEnd  int32 // where its subtree's data ends
+	place    int32 // among its siblings, from 0
 	*spec[B]
+
+	score       func(Context[B], B) (float64, Reading) // an option's, unless it is constant
+	beat, mark  int32                                  // where its beat word lies, or 0; and which mark is its own
+	byName      map[string]*node[B]                    // the cases of a switch, the states of a machine, or the trees of Kinds
+	transitions []*node[B]                             // among the children of a machine or a state
+	target      *node[B]                               // the state that a transition or a state leads to; a machine's first state
 }
 
 // NodeInfo describes one node of a layout.
@@ -59,7 +71,7 @@ type NodeInfo struct {
 	Parent, End int
 	// Fact is true for a condition, and for inverts, sequences and selectors of facts.
 	Fact bool
-	// Observer is true for a fact or gate that a priority can watch.
+	// Observer is true for a fact, gate, case or option that a priority can watch.
 	Observer bool
 }
 
@@ -73,7 +85,7 @@ func (l *Layout[B]) Node(i int) NodeInfo {
 }
 
 func (l *Layout[B]) isObserver(n *node[B]) bool {
-	return n.observer < n.observerEnd && l.observers[n.observer].node == n
+	return n.observer < n.observerEnd && l.observers[n.observer].node == n && l.observers[n.observer].role != roleMachine
 }
 
 // indexOf is -1 for no node.
@@ -82,10 +94,6 @@ func indexOf[B any](n *node[B]) int {
 		return -1
 	}
 	return int(n.index)
-}
-
-func (n *node[B]) placeOf(child int32) (int, bool) {
-	return slices.BinarySearchFunc(n.children, child, func(c *node[B], index int32) int { return int(c.index - index) })
 }
 
 // Path names node i from the root down, as in "guard/sequence[2]/wait[1]": each node by its name,
@@ -97,8 +105,7 @@ func (l *Layout[B]) Path(i int) string {
 		if step == "" {
 			step = n.kindName()
 			if n.parent != nil && len(n.parent.children) > 1 {
-				place, _ := n.parent.placeOf(n.index)
-				step = fmt.Sprintf("%s[%d]", step, place+1)
+				step = fmt.Sprintf("%s[%d]", step, n.place+1)
 			}
 		}
 		steps = append(steps, step)

@@ -12,7 +12,7 @@ func WaitBetween[B any](least, most time.Duration) Node[B] {
 
 // Chance succeeds with the given probability. It is not a fact.
 func Chance[B any](probability float64) Node[B] {
-	return build[B](opChance, settings{chance: probability})
+	return build[B](opChance, settings{amount: probability})
 }
 
 // Succeed succeeds at once.
@@ -27,8 +27,8 @@ func Idle[B any]() Node[B] { return build[B](opIdle, settings{}) }
 func (u *update[B]) wait(n *node[B], entering bool) Status {
 	h, due := u.header(), u.timer(n.data)
 	if entering {
-		d := n.span
-		if spread := n.most - n.span; spread > 0 {
+		d := u.span(n)
+		if spread := u.most(n) - d; spread > 0 {
 			d += time.Duration(min(uint64(h.random()*float64(spread)), uint64(spread)))
 		}
 		*due = h.after(d)

@@ -41,6 +41,18 @@ const (
 	opLeaf
 	opDecorator
 	opComposite
+	opResumingSequence // the first that version 1 of the layout format lacks
+	opDuring
+	opGate
+	opSwitch
+	opUtility
+	opOption
+	opMachine
+	opState
+	opTransition
+	opTransitionOn
+	opKinds
+	opNumber // the kind of a Dynamic; no node has it
 	opCount
 )
 
@@ -51,35 +63,37 @@ const many = -1
 type traits struct {
 	name     string
 	children int
-	words    int32 // of data that a run keeps
-	cursor   bool  // the first word says which child runs
-	passes   bool  // it does nothing in an update in which its child stays Running
-	custom   bool  // its behaviour comes from a kind
+	words    int32    // of data that a run keeps
+	cursor   bool     // the first word says which child runs
+	passes   bool     // it has nothing to do while its child stays Running, so an update can skip it
+	custom   bool     // its behaviour comes from a kind
+	beats    bool     // Every gives it a period
+	operands []string // the options that With can replace
 }
 
 var opTraits = [opCount]traits{
 	opMissing:          {name: "missing"},
 	opSequence:         {name: "sequence", children: many, words: 1, cursor: true, passes: true},
 	opSelector:         {name: "selector", children: many, words: 1, cursor: true, passes: true},
-	opReactiveSequence: {name: "sequence", children: many, words: 1, cursor: true},
-	opReactiveSelector: {name: "selector", children: many, words: 1, cursor: true},
+	opReactiveSequence: {name: "sequence", children: many, words: 1, cursor: true, beats: true, operands: []string{"every"}},
+	opReactiveSelector: {name: "selector", children: many, words: 1, cursor: true, beats: true, operands: []string{"every"}},
 	opPriority:         {name: "priority", children: many, words: 1, cursor: true, passes: true},
-	opRandomSequence:   {name: "random_sequence", children: many, words: 1, cursor: true, passes: true},
-	opRandomSelector:   {name: "random_selector", children: many, words: 1, cursor: true, passes: true},
+	opRandomSequence:   {name: "random_sequence", children: many, words: 1, cursor: true, passes: true, operands: []string{"weights"}},
+	opRandomSelector:   {name: "random_selector", children: many, words: 1, cursor: true, passes: true, operands: []string{"weights"}},
 	opParallel:         {name: "parallel", children: many},
 	opConditional:      {name: "conditional", children: 2, passes: true},
-	opWhen:             {name: "when", children: 2, passes: true},
+	opWhen:             {name: "when", children: 2, passes: true, operands: []string{"grace"}},
 	opOn:               {name: "on", children: 1, custom: true},
 	opInvert:           {name: "invert", children: 1, passes: true},
 	opForceSuccess:     {name: "force_success", children: 1, passes: true},
 	opForceFailure:     {name: "force_failure", children: 1, passes: true},
-	opLoop:             {name: "loop", children: 1, words: 1, passes: true},
-	opRetry:            {name: "retry", children: 1, words: 1, passes: true},
+	opLoop:             {name: "loop", children: 1, words: 1, passes: true, beats: true, operands: []string{"times", "every"}},
+	opRetry:            {name: "retry", children: 1, words: 1, passes: true, operands: []string{"times"}},
 	opLimit:            {name: "limit", children: 1, passes: true},
-	opTimeLimit:        {name: "time_limit", children: 1, words: 1},
-	opCooldown:         {name: "cooldown", children: 1, passes: true},
-	opWait:             {name: "wait", words: 1},
-	opChance:           {name: "chance"},
+	opTimeLimit:        {name: "time_limit", children: 1, words: 1, operands: []string{"seconds"}},
+	opCooldown:         {name: "cooldown", children: 1, passes: true, operands: []string{"seconds"}},
+	opWait:             {name: "wait", words: 1, operands: []string{"seconds", "most"}},
+	opChance:           {name: "chance", operands: []string{"probability"}},
 	opSucceed:          {name: "succeed"},
 	opFail:             {name: "fail"},
 	opIdle:             {name: "idle"},
@@ -87,27 +101,55 @@ var opTraits = [opCount]traits{
 	opLeaf:             {name: "leaf", custom: true},
 	opDecorator:        {name: "decorator", children: 1, custom: true},
 	opComposite:        {name: "composite", children: many, custom: true},
+	opResumingSequence: {name: "sequence", children: many, words: 1, cursor: true, passes: true},
+	opDuring:           {name: "during", children: 1, passes: true, custom: true, beats: true, operands: []string{"every"}},
+	opGate:             {name: "gate", children: 1, passes: true, custom: true},
+	opSwitch:           {name: "switch", children: many, words: 1, cursor: true, passes: true, custom: true},
+	opUtility:          {name: "utility", children: many, words: 1, cursor: true, passes: true, beats: true, operands: []string{"every", "inertia"}},
+	opOption:           {name: "option", children: 1, passes: true, operands: []string{"score"}},
+	opMachine:          {name: "states", children: many, words: 1, cursor: true, passes: true, custom: true},
+	opState:            {name: "state", children: many, passes: true},
+	opTransition:       {name: "go", children: 1, passes: true},
+	opTransitionOn:     {name: "go", custom: true},
+	opKinds:            {name: "kinds", children: many, words: 1, cursor: true, passes: true},
 }
 
 func (o op) isGate() bool {
-	return o == opConditional || o == opWhen || o == opOn || o == opCooldown || o == opLimit
+	return o == opConditional || o == opWhen || o == opOn || o == opCooldown || o == opLimit || o == opGate
 }
 
-func (o op) isSequence() bool { return o == opSequence || o == opReactiveSequence }
+func (o op) isSequence() bool {
+	return o == opSequence || o == opReactiveSequence || o == opResumingSequence
+}
 
 func (o op) isSelector() bool { return o == opSelector || o == opReactiveSelector || o == opPriority }
 
 func (o op) isRandom() bool { return o == opRandomSequence || o == opRandomSelector }
 
+func (o op) isTransition() bool { return o == opTransition || o == opTransitionOn }
+
+// isConcurrent reports whether several children can be Running between updates.
+func (o op) isConcurrent() bool { return o == opParallel || o == opComposite }
+
+// isScanned reports whether the abort scan has something to read at such a node.
+func (o op) isScanned() bool {
+	return o == opWhen || o == opPriority || o == opSwitch || o == opUtility || o == opMachine
+}
+
+// catchesWhen reports whether such a node takes control when a When below it lets go.
+func (o op) catchesWhen() bool {
+	return o.isSelector() || o == opRandomSelector || o == opParallel || o == opSwitch || o == opUtility || o == opMachine
+}
+
 // settings are a node's authored options. Each op uses a few.
 type settings struct {
 	name    string
-	key     string
+	key     string // a cooldown's, or the state that a transition or a state leads to
 	times   int
-	span    time.Duration // a wait's least, a limit, a cooldown, a grace, or how long a reading is kept
+	span    time.Duration // a wait's least, a limit, a cooldown, a grace, a period, or how long a reading is kept
 	most    time.Duration
 	stopOn  Status
-	chance  float64
+	amount  float64 // a probability, an inertia or a score
 	policy  Policy
 	weights []float64
 }
@@ -120,6 +162,7 @@ type spec[B any] struct {
 	op op
 	settings
 	kind     *kind[B]
+	operands []operand[B]
 	data     []uint64 // a custom node's authored struct
 	children []Node[B]
 	size     int // nodes in the expanded subtree, counted up to just over MaxNodes

@@ -6,7 +6,7 @@ import (
 	"testing"
 )
 
-const randomTrees = 600
+const randomTrees = 900
 
 func eachTree(t *testing.T, test func(g generator, l *Layout[*world], seed uint64, plain []string) []string) {
 	t.Helper()

@@ -27,7 +27,7 @@ func checkWeights(weights []float64, children int) string {
 		return "a weight is a finite number, 0 or more"
 	}
 	if slices.Max(weights) == 0 {
-		return "every weight is 0, so no child could be drawn"
+		return problemNoWeight
 	}
 	return ""
 }
@@ -58,11 +58,7 @@ func (u *update[B]) draw(n *node[B], order []uint64) {
 	const indexMask = 1<<20 - 1
 	drawn := order[:0]
 	for k, child := range n.children {
-		weight := 1.0
-		if n.weights != nil {
-			weight = n.weights[k]
-		}
-		if weight > 0 {
+		if weight := u.weight(n, k); weight > 0 {
 			arrival := math.Abs(math.Log(1-u.header().random()) / weight)
 			drawn = append(drawn, math.Float64bits(arrival)&^indexMask|uint64(child.index))
 		}

@@ -1,13 +1,15 @@
 package engine
 
 // ReactiveSequence is a Sequence that starts from its first child in every update. If it stops at
-// an earlier child than before, the later one is halted with HaltSelf.
+// an earlier child than before, the later one is halted with HaltSelf. With Every, it does so only
+// on its beats.
 func ReactiveSequence[B any](children ...Node[B]) Node[B] {
 	return build(opReactiveSequence, settings{}, children...)
 }
 
 // ReactiveSelector is a Selector that starts from its first child in every update. If it stops at
-// an earlier child than before, the later one is halted with HaltLowerPriority.
+// an earlier child than before, the later one is halted with HaltLowerPriority. With Every, it
+// does so only on its beats.
 func ReactiveSelector[B any](children ...Node[B]) Node[B] {
 	return build(opReactiveSelector, settings{}, children...)
 }
@@ -18,7 +20,15 @@ func (u *update[B]) reactive(n *node[B]) Status {
 	if isSequence {
 		why = HaltSelf
 	}
-	for _, child := range n.children {
+	child := n.children[0]
+	if !u.takeBeat(n) {
+		child = u.atCursor(n)
+	}
+	nextBeat := u.nextBeat(n)
+	if nextBeat != 0 {
+		u.header().tickBy(nextBeat)
+	}
+	for ; child != nil; child = child.next {
 		result := u.tick(child)
 		if endsComposite(isSequence, result) {
 			if cursor.child > child.index {
@@ -28,7 +38,7 @@ func (u *update[B]) reactive(n *node[B]) Status {
 			return result
 		}
 		if !child.fact {
-			u.header().tickDue = 0 // it runs again in the next update
+			u.header().tickBy(nextBeat) // it runs again as soon as the composite is due
 		}
 	}
 	return statusOf(isSequence)

@@ -21,7 +21,7 @@ type State struct {
 	// Statuses starts with the root's. Nodes that never run at the same time share an entry, so ask
 	// Layout.Inspect about any other.
 	Statuses []Status
-	// Data holds the clock, the random generator, what lasts for life, and each node's run.
+	// Data holds the clock, the random generator, cooldowns and limits, and each node's run.
 	Data []uint64
 }
 
@@ -30,11 +30,12 @@ const (
 	statusBits      Status = 0x07
 	flagSpeculative Status = 0x08 // on the root: see Context.Speculative
 	flagSleeping    Status = 0x10 // the node called SleepUntil
-	flagLetGo       Status = 0x20 // the scan found a Self gate's fact false
+	flagLetGo       Status = 0x20 // the scan found that a When, Switch or StateMachine lets go
 	flagPending     Status = 0x40 // the node has finished, and its parent has yet to hear
 )
 
-// header starts the data buffer. The dues and resume are caches: zero is always right.
+// header starts the data buffer. scanDue, tickDue and resume only let an update skip work,
+// so zero is always a safe value for them.
 type header struct {
 	now, dt time.Duration
 	scanDue time.Duration // no fact can read differently before this
@@ -46,10 +47,12 @@ type header struct {
 
 const headerWords = 6
 
-// cursor is the first data word of a sequence or selector.
+// cursor is the first data word of a composite that runs one child at a time.
 type cursor struct {
 	child int32 // node index; 0 before the first
-	other int32 // a random node's position, or 1 + the observer that fired in a priority
+	// other is a random node's position in its order. Between the scan and applyAborts, it is also
+	// 1 + the observer that fired in a priority, or the index of the winning option or transition.
+	other int32
 }
 
 func (h *header) scanBy(due time.Duration) { h.scanDue = min(h.scanDue, due) }

@@ -28,9 +28,10 @@ type Reason uint8
 
 // The reasons for a halt.
 const (
-	// HaltLowerPriority means that a higher branch took over.
+	// HaltLowerPriority means that a higher branch or a better option took over.
 	HaltLowerPriority Reason = iota + 1
-	// HaltSelf means that a gate let go, or that a reactive sequence stopped at an earlier child.
+	// HaltSelf means that a gate let go, that a switch or a state machine changed, or that a
+	// reactive sequence stopped at an earlier child.
 	HaltSelf
 	// HaltParallel means that the parent ended while this child was running.
 	HaltParallel
@@ -42,12 +43,14 @@ const (
 	HaltHost
 	// HaltReload means that the tree is being replaced.
 	HaltReload
+	// HaltBecome means that the agent goes on as another kind.
+	HaltBecome
 )
 
 // String returns the name that Lua sees, such as "lower_priority".
 func (r Reason) String() string {
-	if r < HaltLowerPriority || r > HaltReload {
+	if r < HaltLowerPriority || r > HaltBecome {
 		return "none"
 	}
-	return [...]string{"lower_priority", "self", "parallel", "time_limit", "restart", "host", "reload"}[r-1]
+	return [...]string{"lower_priority", "self", "parallel", "time_limit", "restart", "host", "reload", "become"}[r-1]
 }

@@ -10,6 +10,11 @@ const refused Status = 5
 
 var errNegativeStep = errors.New("a time step cannot be negative")
 
+// An update does not walk down from the root. The header remembers the deepest node that has work to
+// do, since those above it only pass Running on. Tick calls that node. If it finishes, climb parks
+// the result in its status entry with flagPending and ticks the parent, whose own rule then asks
+// for the child and receives the parked result.
+
 // Tick runs one update of an agent and returns the root's status. A root that has finished starts
 // afresh. The error is for a negative dt or a State that does not fit; nothing runs then.
 func (l *Layout[B]) Tick(s State, bb B, dt time.Duration) (Status, error) {
@@ -24,6 +29,10 @@ func (l *Layout[B]) Tick(s State, bb B, dt time.Duration) (Status, error) {
 	h.now, h.dt = h.after(dt), dt
 	if h.now >= h.scanDue {
 		h.scanDue = Never
+		if l.hasPrelude {
+			u.clearMarks()
+			u.updateHooks(&l.nodes[0])
+		}
 		if u.scan(&l.nodes[0]) {
 			u.applyAborts()
 			h.resume = 0
@@ -88,7 +97,7 @@ func (u *update[B]) step(n *node[B]) Status {
 			return result
 		case n.fact:
 			return u.tickFact(n)
-		case n.gate && !u.admit(n):
+		case n.gate && !u.admit(n, u.layout.tracer != nil):
 			u.trace(Refused, n, Failure)
 			return refused
 		}
@@ -131,7 +140,24 @@ func (u *update[B]) finish(n *node[B], result Status) Status {
 
 // run gives one of the less common nodes its turn.
 func (u *update[B]) run(n *node[B], entering bool) Status {
+	if entering && n.dynamic && !u.readOperands(n) {
+		return Failure
+	}
 	switch n.op {
+	case opResumingSequence:
+		return u.resumingSequence(n, entering)
+	case opDuring, opGate:
+		return u.during(n, entering)
+	case opSwitch:
+		return u.switchCase(n)
+	case opUtility:
+		return u.utility(n, entering)
+	case opMachine:
+		return u.machine(n)
+	case opOption, opState:
+		return u.tick(n.body)
+	case opKinds:
+		return u.runKind(n)
 	case opReactiveSequence, opReactiveSelector:
 		return u.reactive(n)
 	case opRandomSequence, opRandomSelector:
@@ -155,7 +181,7 @@ func (u *update[B]) run(n *node[B], entering bool) Status {
 	case opWait:
 		return u.wait(n, entering)
 	case opChance:
-		return statusOf(u.header().random() < n.chance)
+		return statusOf(u.header().random() < u.amount(n))
 	case opIdle:
 		return Running
 	}

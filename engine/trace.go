@@ -23,14 +23,22 @@ const (
 	// Spent says that the observer Node was already true when Owner began to watch it, so it
 	// cannot fire until it has been false.
 	Spent
+	// Scored gives the Score of the option Node in the utility Owner. Status is Running for the
+	// running option, which also has Inertia; Blocked if the gate Cause is closed; Failure if it
+	// would beat the running one but is spent; and otherwise Success.
+	Scored
+	// Chosen says that the switch, utility or state machine Owner goes on with its child Node, in
+	// place of From or of none (-1). For a machine, Cause is the transition, or the state whose
+	// next it is, or the machine itself if the blackboard named another state.
+	Chosen
 )
 
 // String returns the type's name in lower case.
 func (t EventType) String() string {
-	if t < Started || t > Spent {
+	if t < Started || t > Chosen {
 		return "none"
 	}
-	return [...]string{"started", "finished", "halted", "aborted", "refused", "read", "observed", "spent"}[t-1]
+	return [...]string{"started", "finished", "halted", "aborted", "refused", "read", "observed", "spent", "scored", "chosen"}[t-1]
 }
 
 // Event is one step of an update. Nodes are layout indices; Owner and Cause are -1 where they do
@@ -41,6 +49,9 @@ type Event struct {
 	Reason       Reason
 	Node         int
 	Owner, Cause int
+	// From belongs to Chosen, and Score and Inertia to Scored.
+	From           int
+	Score, Inertia float64
 }
 
 // Tracer is told of each step of an update, with the blackboard of the agent.
@@ -70,6 +81,18 @@ func (u *update[B]) emit(t EventType, n *node[B], status Status) {
 func (u *update[B]) traceReading(t EventType, priority *node[B], k int32, status Status) {
 	if tracer := u.layout.tracer; tracer != nil {
 		tracer(u.bb, Event{Type: t, Status: status, Node: int(u.layout.observers[k].node.index), Owner: int(priority.index), Cause: -1})
+	}
+}
+
+func (u *update[B]) traceScore(option, closed *node[B], status Status, score, inertia float64) {
+	u.layout.tracer(u.bb, Event{
+		Type: Scored, Status: status, Node: int(option.index), Owner: int(option.parent.index), Cause: indexOf(closed), Score: score, Inertia: inertia,
+	})
+}
+
+func (u *update[B]) traceChoice(owner, from, to, cause *node[B]) {
+	if tracer := u.layout.tracer; tracer != nil {
+		tracer(u.bb, Event{Type: Chosen, Node: int(to.index), Owner: int(owner.index), Cause: indexOf(cause), From: indexOf(from)})
 	}
 }
 

@@ -44,7 +44,7 @@ func (u *update[B]) runData(n *node[B]) []uint64 {
 	return raw.Slice(u.word(n.data), int(n.words))
 }
 
-// atCursor returns the child of a sequence or selector that its cursor is at: before it has
+// atCursor returns the child of a composite that its cursor is at: before it has
 // started, the first.
 func (u *update[B]) atCursor(n *node[B]) *node[B] { return u.node(max(u.cursor(n).child, n.index+1)) }
 
@@ -63,5 +63,5 @@ func (u *update[B]) hasTurn(n *node[B]) bool {
 	if opTraits[n.parent.op].cursor {
 		return u.cursor(n.parent).child == n.index
 	}
-	return n != n.parent.test
+	return n.parent.body == nil || n == n.parent.body
 }
