@@ -63,7 +63,8 @@ func leafOutcomes(s *mod.Site) outcomes {
 	return anything
 }
 
-// decorated returns the statuses of a decorator or gate, given those of its last child.
+// decorated returns the statuses of a decorator or gate, given those of its last child. A kind that has
+// no rule here may give any.
 func decorated(s *mod.Site, child outcomes) outcomes {
 	counted := s.Source.Option("times") != lua.LNil
 	switch s.Kind {
@@ -82,7 +83,10 @@ func decorated(s *mod.Site, child outcomes) outcomes {
 		stops := map[engine.Status]outcomes{engine.Success: succeeds, engine.Failure: failsOrBlocks, engine.Blocked: blocks}[stopOn]
 		return repeated(child, stops, counted, succeeds)
 	}
-	return child | fails // a gate
+	if tree.Kind(s.Kind).Is(tree.Gate) {
+		return child | fails
+	}
+	return anything
 }
 
 // repeated returns the statuses of a loop or a retry. A child's status in stops ends it with that status, and any

@@ -65,7 +65,8 @@ func (s *Speller) table(t *lua.LTable) outline.Literal {
 	defer func() { s.inside = s.inside[:len(s.inside)-1] }()
 	l := outline.Table(nil, nil)
 	for key, item := sandbox.Next(t, lua.LNil); key != lua.LNil; key, item = sandbox.Next(t, key) {
-		if s.left -= entryBytes; s.left < 0 {
+		s.left -= entryBytes
+		if s.left < 0 {
 			return outline.Opaque("too large")
 		}
 		if key == lua.LNumber(len(l.List)+1) {
