@@ -1,47 +1,66 @@
 package scope
 
-import (
-	"github.com/yuin/gopher-lua/ast"
+import "github.com/yuin/gopher-lua/ast"
 
-	"github.com/btlua/btlua/luabind/internal/lua/syntax"
-)
+// File is the resolved form of a file.
+type File struct {
+	// Functions has the file's own code first, then each function in the order in which it starts.
+	Functions []*Function
+	// ByExpr finds a function by its syntax.
+	ByExpr map[*ast.FunctionExpr]*Function
+	// Uses has no entry for a global.
+	Uses map[*ast.IdentExpr]*Variable
+	// Declared lists the variables of each local statement and for loop, and each function's parameters.
+	Declared map[ast.PositionHolder][]*Variable
+	// Probes are the reads of a global that give nil, and no error, if it was never set.
+	Probes map[*ast.IdentExpr]bool
+}
+
+// Function is a function as it is written.
+type Function struct {
+	File    *File
+	Expr    *ast.FunctionExpr
+	Ordinal int       // its index in File.Functions
+	Parent  *Function // nil for the file's own code
+	// Params begin with self in a method.
+	Params []*Variable
+	// Upvalues are the variables of outer functions that it or a function inside it uses, in the
+	// order of their first use. Their names differ.
+	Upvalues []*Variable
+	// Arg is the table that Lua makes of `...`, or nil if the function does not use it.
+	Arg     *Variable
+	ArgLine int
+
+	variables int
+	captures  map[*Variable]bool
+}
+
+// Vararg reports whether the function takes `...`.
+func (f *Function) Vararg() bool { return f.Expr.ParList.HasVargs }
 
 // Variable is one declared local or parameter.
 type Variable struct {
-	// Captured is set if an inner function uses the variable.
-	Captured bool
+	Name     string
+	Function *Function // that declares it
+	Ordinal  int       // among that function's variables
+	// Captured is set if an inner function uses the variable, and Assigned if any statement but
+	// its declaration gives it a value.
+	Captured, Assigned bool
 
-	assigned, assignedInside bool
-	isArg                    bool
-	block, function          int
+	assignedInside bool
+	isArg          bool
+	block          int
 }
+
+// Shared reports whether the variable lives in a value.Cell. Closures copy the value of any other.
+func (v *Variable) Shared() bool { return v.Captured && v.Assigned }
 
 // Varies reports whether the variable's value depends on the path taken. If not, it is only ever
 // assigned in the block that declares it, so the last assignment above a use gives its value.
-func (v *Variable) Varies() bool { return v.assignedInside || v.assigned && v.Captured }
+func (v *Variable) Varies() bool { return v.assignedInside || v.Shared() }
 
-// Names holds the variables of a function and of the functions inside it.
-type Names struct {
-	// Uses has no entry for an upvalue of the outermost function, or for a global.
-	Uses map[*ast.IdentExpr]*Variable
-	// Declared lists the variables of each function, local statement and for loop.
-	Declared map[ast.PositionHolder][]*Variable
-	// ArgLine is 0, or a line that uses `arg`, the table that Lua makes of `...`.
-	ArgLine int
-}
-
-// Cache resolves each function once.
-type Cache map[*ast.FunctionExpr]*Names
-
-// Resolve returns the variables of fn.
-func (c Cache) Resolve(fn *ast.FunctionExpr) *Names {
-	if c[fn] == nil {
-		c[fn] = &Names{Uses: map[*ast.IdentExpr]*Variable{}, Declared: map[ast.PositionHolder][]*Variable{}}
-		r := resolver{Names: c[fn], visible: map[string][]*Variable{}}
-		r.expr(fn)
-	}
-	return c[fn]
-}
+// IsLocalFunction tells `local function f` from `local f = function`.
+func IsLocalFunction(s *ast.LocalAssignStmt) bool { return s.LastLine() != 0 }
 
 // Spreads reports whether e gives all its values when it comes last in a list.
 func Spreads(e ast.Expr) bool {
@@ -54,145 +73,51 @@ func Spreads(e ast.Expr) bool {
 	return false
 }
 
-type resolver struct {
-	*Names
-	visible         map[string][]*Variable
-	order           []string
-	block, function int // depths
-}
-
-func (r *resolver) declare(node ast.PositionHolder, names ...string) {
-	for _, name := range names {
-		v := &Variable{block: r.block, function: r.function}
-		r.Declared[node] = append(r.Declared[node], v)
-		r.show(name, v)
-	}
-}
-
-func (r *resolver) show(name string, v *Variable) {
-	r.visible[name] = append(r.visible[name], v)
-	r.order = append(r.order, name)
-}
-
-func (r *resolver) enter(fn *ast.FunctionExpr, implicit ...string) {
-	r.function++
-	r.body(fn, append(implicit, fn.ParList.Names...), fn.Stmts)
-	r.function--
-}
-
-// body resolves a block that starts with node's names and may end with a condition.
-func (r *resolver) body(node ast.PositionHolder, names []string, stmts []ast.Stmt, until ...ast.Expr) {
-	mark := len(r.order)
-	r.block++
-	r.declare(node, names...)
-	if fn, ok := node.(*ast.FunctionExpr); ok && fn.ParList.HasVargs {
-		r.show("arg", &Variable{isArg: true})
-	}
-	for _, s := range stmts {
-		r.stmt(s)
-	}
-	r.expr(until...)
-	r.block--
-	for _, name := range r.order[mark:] {
-		r.visible[name] = r.visible[name][:len(r.visible[name])-1]
-	}
-	r.order = r.order[:mark]
-}
-
-func (r *resolver) assign(targets ...ast.Expr) {
-	r.expr(targets...)
-	for _, target := range targets {
-		name, _ := target.(*ast.IdentExpr)
-		if v := r.Uses[name]; v != nil {
-			v.assigned = true
-			v.assignedInside = v.assignedInside || v.block != r.block
+// ConcatOperands returns the operands of a chain of `..`.
+func ConcatOperands(e ast.Expr) []ast.Expr {
+	var operands []ast.Expr
+	for {
+		link, ok := e.(*ast.StringConcatOpExpr)
+		if !ok {
+			return append(operands, e)
 		}
+		operands, e = append(operands, link.Lhs), link.Rhs
 	}
 }
 
-func (r *resolver) stmt(s ast.Stmt) {
-	switch s := s.(type) {
-	case *ast.AssignStmt:
-		r.assign(s.Lhs...)
-		r.expr(s.Rhs...)
-	case *ast.LocalAssignStmt:
-		if syntax.IsLocalFunction(s) {
-			r.declare(s, s.Names...)
-			r.expr(s.Exprs...)
-		} else {
-			r.expr(s.Exprs...)
-			r.declare(s, s.Names...)
-		}
-	case *ast.FuncDefStmt:
-		if s.Name.Func != nil {
-			r.assign(s.Name.Func)
-			r.enter(s.Func)
-		} else {
-			r.expr(s.Name.Receiver)
-			r.enter(s.Func, "self")
-		}
-	case *ast.FuncCallStmt:
-		r.expr(s.Expr)
-	case *ast.ReturnStmt:
-		r.expr(s.Exprs...)
-	case *ast.DoBlockStmt:
-		r.body(s, nil, s.Stmts)
-	case *ast.IfStmt:
-		r.expr(s.Condition)
-		r.body(s, nil, s.Then)
-		r.body(s, nil, s.Else)
-	case *ast.WhileStmt:
-		r.expr(s.Condition)
-		r.body(s, nil, s.Stmts)
-	case *ast.RepeatStmt:
-		r.body(s, nil, s.Stmts, s.Condition)
-	case *ast.NumberForStmt:
-		r.expr(s.Init, s.Limit, s.Step)
-		r.body(s, []string{s.Name}, s.Stmts)
-	case *ast.GenericForStmt:
-		r.expr(s.Exprs...)
-		r.body(s, s.Names, s.Stmts)
-	}
-}
-
-// expr skips nil entries.
-func (r *resolver) expr(list ...ast.Expr) {
-	for _, e := range list {
-		switch e := e.(type) {
-		case *ast.IdentExpr:
-			if shadows := r.visible[e.Value]; len(shadows) > 0 {
-				v := shadows[len(shadows)-1]
-				v.Captured = v.Captured || v.function != r.function
-				r.Uses[e] = v
-				if v.isArg {
-					r.ArgLine = e.Line()
-				}
+// Operands returns the expressions directly inside e, in the order of evaluation. A function has none.
+func Operands(e ast.Expr) []ast.Expr {
+	switch e := e.(type) {
+	case *ast.TableExpr:
+		var operands []ast.Expr
+		for _, field := range e.Fields {
+			if field.Key != nil {
+				operands = append(operands, field.Key)
 			}
-		case *ast.FunctionExpr:
-			r.enter(e)
-		case *ast.TableExpr:
-			for _, field := range e.Fields {
-				r.expr(field.Key, field.Value)
-			}
-		case *ast.FuncCallExpr:
-			r.expr(e.Func, e.Receiver)
-			r.expr(e.Args...)
-		case *ast.AttrGetExpr:
-			r.expr(e.Object, e.Key)
-		case *ast.LogicalOpExpr:
-			r.expr(e.Lhs, e.Rhs)
-		case *ast.RelationalOpExpr:
-			r.expr(e.Lhs, e.Rhs)
-		case *ast.StringConcatOpExpr:
-			r.expr(e.Lhs, e.Rhs)
-		case *ast.ArithmeticOpExpr:
-			r.expr(e.Lhs, e.Rhs)
-		case *ast.UnaryMinusOpExpr:
-			r.expr(e.Expr)
-		case *ast.UnaryNotOpExpr:
-			r.expr(e.Expr)
-		case *ast.UnaryLenOpExpr:
-			r.expr(e.Expr)
+			operands = append(operands, field.Value)
 		}
+		return operands
+	case *ast.FuncCallExpr:
+		if e.Func == nil {
+			return append([]ast.Expr{e.Receiver}, e.Args...)
+		}
+		return append([]ast.Expr{e.Func}, e.Args...)
+	case *ast.AttrGetExpr:
+		return []ast.Expr{e.Object, e.Key}
+	case *ast.LogicalOpExpr:
+		return []ast.Expr{e.Lhs, e.Rhs}
+	case *ast.RelationalOpExpr:
+		return []ast.Expr{e.Lhs, e.Rhs}
+	case *ast.StringConcatOpExpr:
+		return ConcatOperands(e)
+	case *ast.ArithmeticOpExpr:
+		return []ast.Expr{e.Lhs, e.Rhs}
+	case *ast.UnaryMinusOpExpr:
+		return []ast.Expr{e.Expr}
+	case *ast.UnaryNotOpExpr:
+		return []ast.Expr{e.Expr}
+	case *ast.UnaryLenOpExpr:
+		return []ast.Expr{e.Expr}
 	}
+	return nil
 }

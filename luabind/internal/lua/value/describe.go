@@ -1,11 +1,9 @@
 package value
 
 import (
+	"strconv"
 	"strings"
 
-	lua "github.com/yuin/gopher-lua"
-
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/words"
 )
 
@@ -15,38 +13,93 @@ const (
 	describedDepth = 3
 )
 
+// Type is what Lua's function type gives for v.
+func (v Value) Type() string {
+	switch v.Kind() {
+	case KindNil:
+		return "nil"
+	case KindBool:
+		return "boolean"
+	case KindNumber:
+		return "number"
+	case KindString:
+		return "string"
+	case KindTable:
+		return "table"
+	case KindFunction:
+		return "function"
+	}
+	return "userdata"
+}
+
+// TypeName is Type, with a name of its own for each kind of userdata.
+func (v Value) TypeName() string {
+	switch v.Kind() {
+	case KindVec:
+		return "vec"
+	case KindStatus:
+		return "status"
+	case KindObject:
+		return v.Object().TypeName()
+	case KindHost:
+		if name := v.Class().Name; name != "" {
+			return name
+		}
+		return v.GoValue().(interface{ TypeName() string }).TypeName()
+	}
+	return v.Type()
+}
+
+// String is tostring without __tostring. It shows no address.
+func (v Value) String() string {
+	switch v.Kind() {
+	case KindBool:
+		return strconv.FormatBool(v.Truthy())
+	case KindNumber:
+		return NumberText(v.Float())
+	case KindString:
+		return v.text()
+	case KindVec:
+		return "vec(" + NumberText(v.vec().X) + ", " + NumberText(v.vec().Y) + ", " + NumberText(v.vec().Z) + ")"
+	case KindStatus:
+		status, _ := v.Status()
+		return status.String()
+	case KindObject:
+		return v.Object().String()
+	}
+	return v.TypeName()
+}
+
 // Describe writes v on one short line, much as Lua source would. It runs no script code, shows
 // no address and escapes control characters.
-func Describe(v lua.LValue) string { return describe(v, describedDepth) }
+func Describe(v Value) string { return describe(v, describedDepth) }
 
-func describe(v lua.LValue, depth int) string {
-	switch v := v.(type) {
-	case lua.LString:
-		if len(v) > describedBytes {
-			return words.Quote(string(v[:describedBytes])) + "..."
+func describe(v Value, depth int) string {
+	switch v.Kind() {
+	case KindString:
+		if text := v.text(); len(text) > describedBytes {
+			return strconv.Quote(text[:describedBytes]) + "..."
 		}
-		return words.Quote(string(v))
-	case lua.LNumber:
-		return sandbox.NumberText(float64(v))
-	case *lua.LFunction:
+		return strconv.Quote(v.text())
+	case KindFunction:
 		return "a function"
-	case *lua.LTable:
-		return describeTable(v, depth)
+	case KindTable:
+		return describeTable(v.AsTable(), depth)
 	}
 	return v.String()
 }
 
-func describeTable(t *lua.LTable, depth int) string {
+func describeTable(t *Table, depth int) string {
 	var items []string
-	for key, item := sandbox.Next(t, lua.LNil); key != lua.LNil; key, item = sandbox.Next(t, key) {
+	for key, item := range t.All() {
 		if depth == 0 || len(items) == describedItems {
 			items = append(items, "...")
 			break
 		}
 		text := describe(item, depth-1)
-		if name, ok := key.(lua.LString); ok && IsShortWord(string(name)) {
-			text = string(name) + " = " + text
-		} else if key != lua.LNumber(len(items)+1) {
+		if name, ok := key.Text(); ok && IsShortWord(name) {
+			text = name + " = " + text
+		} else if key != Int(len(items)+1) {
 			text = "[" + describe(key, 0) + "] = " + text
 		}
 		items = append(items, text)

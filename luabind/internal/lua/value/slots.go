@@ -1,85 +1,45 @@
 package value
 
-// Cell stores one Value in two words. A vector keeps its other two in the Slots' tails.
-type Cell struct {
-	ref *Ref
-	x   float64
-}
-
-type tail struct{ y, z float64 }
-
-// Slots is a fixed row of values. It costs two words a slot until it first holds a vector.
+// Slots is a fixed row of values, such as an agent's keys. Storing a vector allocates only the
+// first time: the row then has room for one in each slot, and its Values borrow from there.
 type Slots struct {
-	Cells []Cell
-	tails *[]tail
+	// Values may be read directly by code that uses a vector at once, and written directly with
+	// anything but a borrowed vector.
+	Values []Value
+	vecs   *[]Vec
 }
 
-// Get returns the value in slot i.
-func (s *Slots) Get(i int) Value {
-	cell := s.Cells[i]
-	if cell.ref == &vecMark {
-		rest := (*s.tails)[i]
-		return Value{cell.ref, cell.x, rest.y, rest.z}
-	}
-	return Value{ref: cell.ref, x: cell.x}
-}
+// Get returns the value in slot i, in a form that stays valid.
+func (s *Slots) Get(i int) Value { return s.Values[i].Keep() }
 
 // Set stores v in slot i.
 func (s *Slots) Set(i int, v Value) {
-	s.Cells[i] = Cell{v.ref, v.x}
-	if v.ref == &vecMark {
-		s.setTail(i, v.y, v.z)
+	if v.IsVec() {
+		s.SetVec(i, *v.vec())
+	} else {
+		s.Values[i] = v
 	}
 }
 
-func (s *Slots) setTail(i int, y, z float64) {
-	if s.tails == nil {
-		tails := make([]tail, len(s.Cells))
-		s.tails = &tails
+// SetVec stores a vector in slot i.
+func (s *Slots) SetVec(i int, v Vec) {
+	if s.vecs == nil || len(*s.vecs) < len(s.Values) {
+		vecs := make([]Vec, len(s.Values))
+		s.vecs = &vecs
 	}
-	(*s.tails)[i] = tail{y, z}
+	(*s.vecs)[i] = v
+	s.Values[i] = Borrow(&(*s.vecs)[i])
 }
 
 // CopyFrom makes s hold what from holds, and reports whether any of that is Mutable. It reuses
 // s's storage where that is large enough.
 func (s *Slots) CopyFrom(from *Slots) (mutable bool) {
-	s.Cells = append(s.Cells[:0], from.Cells...)
-	for i := range s.Cells {
-		mutable = mutable || s.Cells[i].Mutable()
-	}
-	if s.tails != nil && len(*s.tails) < len(s.Cells) {
-		s.tails = nil
-	}
-	if from.tails != nil {
-		if s.tails == nil {
-			s.tails = new([]tail)
+	s.Values = append(s.Values[:0], from.Values...)
+	for i, v := range s.Values {
+		if v.Borrowed() {
+			s.SetVec(i, *v.vec())
 		}
-		*s.tails = append((*s.tails)[:0], *from.tails...)
+		mutable = mutable || v.Mutable()
 	}
 	return mutable
 }
-
-// Number returns the cell's value if it is a number.
-func (c *Cell) Number() (float64, bool) { return c.x, c.ref == &numberMark }
-
-// SetNumber stores a number.
-func (c *Cell) SetNumber(f float64) { *c = Cell{&numberMark, f} }
-
-// Truthy reports whether the cell holds neither nil nor false.
-func (c *Cell) Truthy() bool { return c.ref != nil && c.ref != &falseMark }
-
-// Holds reports whether the cell is known to hold v, which is not a vector. Equal strings may
-// count as different.
-func (c *Cell) Holds(v Value) bool { return c.ref == v.ref && sameBits(c.x, v.x) }
-
-// HoldsBool reports whether the cell holds b.
-func (c *Cell) HoldsBool(b bool) bool { return c.ref == Bool(b).ref }
-
-// Put stores v, which is not a vector.
-func (c *Cell) Put(v Value) { *c = Cell{v.ref, v.x} }
-
-// Mutable reports whether the cell holds something that can change without a store to the cell.
-func (c *Cell) Mutable() bool { return c.ref != nil && c.ref.kind >= KindTable }
-
-// Value returns what the cell holds, which is not a vector.
-func (c *Cell) Value() Value { return Value{ref: c.ref, x: c.x} }

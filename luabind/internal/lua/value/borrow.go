@@ -1,0 +1,74 @@
+package value
+
+import "unsafe"
+
+// A vector does not fit in a Value, and allocating each would be slow. So a vector is either
+// kept, in memory of its own, or borrowed from a Scratch or from Slots, which will use that memory
+// again. A borrowed vector may stay in registers until its leaf returns. Whatever stores a value
+// for longer calls Keep first, as tables and Slots do by themselves.
+
+const borrowedVec = uint64(KindVec) | 1<<8
+
+// Vector returns v as a Value. It allocates.
+func Vector(v Vec) Value { return Value{unsafe.Pointer(&v), uint64(KindVec)} }
+
+// Borrow returns *v as a Value that is valid until *v changes.
+func Borrow(v *Vec) Value { return Value{unsafe.Pointer(v), borrowedVec} }
+
+func (v Value) vec() *Vec { return (*Vec)(v.p) }
+
+// IsVec reports whether v is a vector.
+func (v Value) IsVec() bool { return v.has(KindVec) }
+
+// Vec returns v if it is a vector.
+func (v Value) Vec() (Vec, bool) {
+	if !v.IsVec() {
+		return Vec{}, false
+	}
+	return *v.vec(), true
+}
+
+// Borrowed reports whether v must be kept before it is stored.
+func (v Value) Borrowed() bool { return v.n == borrowedVec && !v.IsNumber() }
+
+// Keep returns v in a form that stays valid.
+func (v Value) Keep() Value {
+	if v.n == borrowedVec {
+		return v.keep()
+	}
+	return v
+}
+
+//go:noinline
+func (v Value) keep() Value {
+	if v.IsNumber() {
+		return v
+	}
+	return Vector(*v.vec())
+}
+
+// scratchVecs is how many vectors a Scratch lends before it needs more memory.
+const scratchVecs = 128
+
+// Scratch lends memory to the vectors of one call.
+type Scratch struct {
+	vecs []Vec
+}
+
+// Vec returns v as a Value that is valid until Reset.
+func (s *Scratch) Vec(v Vec) Value {
+	if len(s.vecs) == cap(s.vecs) {
+		s.grow()
+	}
+	s.vecs = append(s.vecs, v)
+	return Borrow(&s.vecs[len(s.vecs)-1])
+}
+
+// grow leaves the full block to those who borrowed from it.
+func (s *Scratch) grow() {
+	const largestBlock = 1 << 12
+	s.vecs = make([]Vec, 0, min(max(2*cap(s.vecs), scratchVecs), largestBlock))
+}
+
+// Reset takes back all that was lent.
+func (s *Scratch) Reset() { s.vecs = s.vecs[:0] }

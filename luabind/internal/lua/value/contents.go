@@ -1,0 +1,101 @@
+package value
+
+import "slices"
+
+// Contents is all of a table that a script or its meter could ever notice, as plain data.
+type Contents struct {
+	// Scattered are the items up to the index Skipped, in ascending order. Items are the rest of
+	// the list, with nil for a hole.
+	Skipped   int
+	Scattered []Pair
+	Items     []Value
+	// Fields are in order. A deleted key has the value nil, and one that is gone for good is nil itself.
+	Fields    []Pair
+	Metatable *Table
+}
+
+// Pair is a key and its value.
+type Pair struct{ Key, Value Value }
+
+// Contents describes t. The result shares no memory with it.
+func (t *Table) Contents() Contents {
+	c := Contents{Skipped: int(t.skipped), Items: slices.Clone(t.array()), Metatable: t.meta}
+	for _, item := range t.scatteredItems() {
+		c.Scattered = append(c.Scattered, Pair{Int(item.index), item.value})
+	}
+	c.Fields = make([]Pair, len(t.shape.keys))
+	for slot, v := range t.fieldValues() {
+		c.Fields[slot] = Pair{t.shape.keys[slot], v}
+	}
+	return c
+}
+
+// Fill gives an empty table these contents, none of which is borrowed. Whatever they are, the
+// table is a sound one: what no table could have is left out.
+func (c Contents) Fill(t *Table) {
+	t.meta = c.Metatable
+	if c.Skipped >= 0 && c.Skipped <= largestIndex-len(c.Items) {
+		t.SetList(c.Items)
+	}
+	if t.count > 0 && c.Skipped > 0 {
+		t.skipped, t.scattered = uint32(c.Skipped), new([]scatteredItem)
+		last := 0
+		for _, item := range c.Scattered {
+			if index, ok := item.Key.listIndex(); ok && index > last && index <= c.Skipped && !item.Value.IsNil() {
+				*t.scattered, last = append(*t.scattered, scatteredItem{index, item.Value}), index
+			}
+		}
+	}
+	for _, field := range c.Fields {
+		index, isIndex := field.Key.listIndex()
+		switch isNaN := field.Key.IsNumber() && !field.Key.RawEqual(field.Key); {
+		case isIndex && index <= t.Len()+1 && !field.Value.IsNil():
+			t.setIndex(index, field.Value)
+		case isIndex && index <= t.Len()+1, isNaN, field.Key.IsNil(), t.shape.Find(field.Key) >= 0:
+			t.appendField(Value{}, Value{})
+		default:
+			t.sparse = t.sparse || isIndex
+			t.appendField(field.Key, field.Value)
+		}
+	}
+}
+
+// CopyFrom makes an empty table a copy of from, in which replace(v) stands for each key, value
+// and metatable v that is Mutable. It is quicker than Contents and Fill, and keeps a shared shape.
+func (t *Table) CopyFrom(from *Table, replace func(Value) Value) {
+	copyValues := func(values []Value) []Value {
+		for i, v := range values {
+			if v.Mutable() {
+				values[i] = replace(v)
+			}
+		}
+		return values
+	}
+	t.SetList(from.array())
+	copyValues(t.array())
+	t.skipped, t.sparse, t.shape = from.skipped, from.sparse, from.shape
+	if from.scattered != nil {
+		scattered := slices.Clone(*from.scattered)
+		for i, item := range scattered {
+			if item.value.Mutable() {
+				scattered[i].value = replace(item.value)
+			}
+		}
+		t.scattered = &scattered
+	}
+	if count := len(from.shape.keys); count > int(t.fieldRoom) {
+		t.fields, t.fieldRoom = &make([]Value, count)[0], uint32(count)
+	}
+	copy(t.fieldValues(), from.fieldValues())
+	copyValues(t.fieldValues())
+	if !from.shape.shared {
+		t.shape = &Shape{keys: copyValues(slices.Clone(from.shape.keys)), deleted: from.shape.deleted}
+		t.shape.reindex()
+	}
+	if from.meta != nil {
+		t.meta, _ = replace(from.meta.Value()).Table()
+	}
+}
+
+// NewTableLike returns an empty table with the room that a copy of from needs.
+func NewTableLike(from *Table) *Table { return NewTable(int(from.count), len(from.shape.keys)) }

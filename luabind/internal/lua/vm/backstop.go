@@ -1,0 +1,131 @@
+package vm
+
+import "time"
+
+// The backstop times what steps cannot price: calls into the game, and the interpreter. Each of
+// those ticks, and the clock is read every few ticks. Compiled code is timed only once it is past
+// the default budget, which a game has then raised. When the time is up, the budget of steps ends
+// where it stands, so a replay needs only that number.
+
+const (
+	// HostCallTicks is what a call into the game counts for. An interpreted instruction is one tick.
+	HostCallTicks = 4
+	// quietTicks may pass in an update before the clock is first read.
+	quietTicks = 128
+	// The clock is read at most maxInterval ticks apart. After a slow interval it is read at each tick.
+	maxInterval  = 128
+	slowInterval = 200 * time.Microsecond
+	// One interval counts for at most this fraction of the backstop, so a stalled process does not trip it.
+	stallShare = 8
+	// untimedSteps is the default budget of an update.
+	untimedSteps = 1_000_000 * StepsPerInstruction
+)
+
+type backstop struct {
+	replaying bool
+	tripAt    int64 // where a replay trips, or 0
+	trippedAt int64
+	hurried   bool // it fired because of Hurry
+	interval  int
+	lastRead  time.Time
+	elapsed   time.Duration
+	lapped    time.Duration // what Lap has returned
+}
+
+// Tick counts work whose time is not known. The next charge of steps raises if the time is up.
+func (t *Thread) Tick(ticks int) {
+	if t.ticks -= ticks; t.ticks < 0 {
+		t.watchTicks()
+	}
+}
+
+func (t *Thread) watchTicks() {
+	x := t.extend()
+	if t.hurry() || t.overdue() {
+		t.trip(t.Spent() + 1)
+	}
+	t.ticks = x.interval
+}
+
+// watchSteps is the backstop's part of Check.
+func (t *Thread) watchSteps() {
+	spent := t.Spent()
+	if spent <= t.extra.end && (t.hurry() || spent > untimedSteps && t.overdue()) {
+		t.trip(spent)
+	}
+}
+
+func (t *Thread) allowedTime() (allowed time.Duration, applies bool) {
+	if allowed = t.limits.WallClock; t.extra.loading {
+		allowed = t.limits.LoadWallClock
+	}
+	return allowed, allowed >= 0 && !t.extra.replaying
+}
+
+func (t *Thread) hurry() bool {
+	x := &t.extra
+	allowed, applies := t.allowedTime()
+	if !applies || x.trippedAt > 0 || t.Hurry == nil || !t.Hurry() {
+		return false
+	}
+	x.hurried, x.lastRead, x.elapsed, x.lapped = true, time.Now(), allowed, allowed
+	return true
+}
+
+// overdue reads the clock. Once the backstop has fired, stop hooks get a quarter more.
+func (t *Thread) overdue() bool {
+	x := &t.extra
+	allowed, applies := t.allowedTime()
+	if !applies {
+		x.interval = largestLimit
+		return false
+	}
+	if x.lastRead.IsZero() {
+		x.lastRead, x.interval = time.Now(), 1
+		return false
+	}
+	passed := time.Since(x.lastRead)
+	x.lastRead = x.lastRead.Add(passed)
+	x.elapsed += min(passed, allowed/stallShare)
+	if x.interval = min(4*max(x.interval, 1), maxInterval); passed > slowInterval {
+		x.interval = 0
+	}
+	if x.trippedAt > 0 {
+		return x.elapsed-allowed > allowed/4
+	}
+	return x.elapsed > allowed
+}
+
+// trip makes the charge that reaches so many steps fail, and all later ones.
+func (t *Thread) trip(spent int64) {
+	x := &t.extra
+	if x.trippedAt == 0 {
+		x.trippedAt = spent
+	}
+	x.end, x.tripAt = spent-1, 0
+	t.drain()
+}
+
+// TripAt makes this update ignore the clock, and trip the backstop when Spent reaches spent, if that is above 0.
+func (t *Thread) TripAt(spent int64) {
+	x := t.extend()
+	x.replaying, x.tripAt = true, spent
+	t.drain()
+}
+
+// Tripped returns where the backstop fired in this update.
+func (t *Thread) Tripped() (spent int64, ok bool) {
+	if !t.extended {
+		return 0, false
+	}
+	return t.extra.trippedAt, t.extra.trippedAt > 0
+}
+
+// Lap estimates the time of this update since the last Lap: what the clock has counted, or a
+// nanosecond for each step if that is more.
+func (t *Thread) Lap() time.Duration {
+	x := t.extend()
+	lap := max(x.elapsed, time.Duration(t.Spent()), x.lapped) - x.lapped
+	x.lapped += lap
+	return lap
+}

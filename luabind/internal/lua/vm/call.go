@@ -1,0 +1,232 @@
+package vm
+
+import "github.com/btlua/btlua/luabind/internal/lua/value"
+
+// Besides a value or value.None(), a call can end with one of these signals.
+
+// Many says that the results are in Thread.Results.
+func Many() Value { return value.Signal(2) }
+
+// Suspended says that the task waits.
+func Suspended() Value { return value.Signal(3) }
+
+// tailCall says that the function in Thread.tail is to be called in place of the one that returned.
+func tailCall() Value { return value.Signal(4) }
+
+// FirstFreeSignal is the first number of a signal that package compile may give a meaning.
+const FirstFreeSignal = 5
+
+// Return gives any number of results. They may lie in t.Results.
+func (t *Thread) Return(values ...Value) Value {
+	switch len(values) {
+	case 0:
+		return value.None()
+	case 1:
+		return values[0]
+	}
+	t.Results = append(t.Results[:0], values...)
+	return Many()
+}
+
+// First returns the first value of a result, or nil if it has none.
+func (t *Thread) First(result Value) Value {
+	if !result.IsSignal() {
+		return result
+	}
+	if result == Many() && len(t.Results) > 0 {
+		return t.Results[0]
+	}
+	return Value{}
+}
+
+// All returns the values of a result. They are valid until the next call.
+func (t *Thread) All(result Value) []Value {
+	switch {
+	case result == Many():
+	case result.IsSignal():
+		t.Results = t.Results[:0]
+	default:
+		t.Results = append(t.Results[:0], result)
+	}
+	return t.Results
+}
+
+// Call calls fn from a Native, and returns a value, None or Many. It raises what fn raises. No task
+// can wait inside.
+func (t *Thread) Call(fn Value, args ...Value) Value {
+	if t.pinned++; t.pinned > t.maxDepth+spareSites {
+		t.Raise(t.TooDeep())
+	}
+	result := t.callAtTop(fn, args)
+	t.pinned--
+	return result
+}
+
+// CallOne is Call for the first result.
+func (t *Thread) CallOne(fn Value, args ...Value) Value { return t.First(t.Call(fn, args...)) }
+
+func (t *Thread) callAtTop(fn Value, args []Value) Value {
+	r := t.top
+	if !r.Fits(1+len(args), t.end) {
+		return t.invokeElsewhere(r, fn, args, nil)
+	}
+	*r.At(0) = fn
+	for i, arg := range args {
+		*r.At(1 + i) = arg
+	}
+	var result Value
+	if code := t.Direct(fn, r, len(args)); code != nil {
+		result = t.Finish(code.Body(t, r), r)
+	} else {
+		result = t.Invoke(r, len(args))
+	}
+	t.top = r
+	return result
+}
+
+// Direct returns the code of fn, and charges for the call, if its Body can run in r as it is.
+func (t *Thread) Direct(fn Value, r value.Frame, count int) *Code {
+	if fn.IsFunction() {
+		if code, ok := fn.AsFunction().Code.(*Code); ok && code.Body != nil && count >= code.Params && !code.Vararg && t.Admit(code, r) {
+			return code
+		}
+	}
+	return nil
+}
+
+// Admit charges for a call of compiled code in r, unless it needs the checks of Invoke.
+func (t *Thread) Admit(code *Code, r value.Frame) bool {
+	if t.Fuel < code.Cost || t.depth >= t.maxDepth || !r.Fits(code.Size, t.end) {
+		return false
+	}
+	t.Fuel -= code.Cost
+	return true
+}
+
+// Finish makes the tail call, if the result of a Body that ran in r is one.
+func (t *Thread) Finish(result Value, r value.Frame) Value {
+	if result != tailCall() {
+		return result
+	}
+	return t.followTail(r)
+}
+
+// TailCall is the result of a Body that ends by calling the function in r with count arguments.
+func (t *Thread) TailCall(r value.Frame, count int) Value {
+	t.tail = r.Values(1 + count)
+	return tailCall()
+}
+
+func (t *Thread) followTail(r value.Frame) Value {
+	m := t.mark()
+	result := tailCall()
+	for result == tailCall() {
+		call := t.tail
+		r = t.room(r, len(call))
+		copy(r.Values(len(call)), call)
+		result = t.dispatch(r, len(call)-1)
+	}
+	t.backTo(m)
+	return result
+}
+
+// Invoke calls what is in register 0 of r with the count arguments that follow it. Nothing above
+// them is in use. The result may be Suspended.
+func (t *Thread) Invoke(r value.Frame, count int) Value { return t.Finish(t.dispatch(r, count), r) }
+
+// InvokeWith is Invoke with more arguments, which need not fit in r.
+func (t *Thread) InvokeWith(r value.Frame, count int, more []Value) Value {
+	t.ChargeValues(len(more))
+	if total := count + len(more); r.Fits(1+total, t.end) {
+		copy(r.Values(1 + total)[1+count:], more)
+		return t.Invoke(r, total)
+	}
+	return t.invokeElsewhere(r, *r.At(0), r.Values(1 + count)[1:], more)
+}
+
+// TailCallWith is TailCall with more arguments.
+func (t *Thread) TailCallWith(r value.Frame, count int, more []Value) Value {
+	t.ChargeValues(len(more))
+	if total := count + len(more); r.Fits(1+total, t.end) {
+		copy(r.Values(1 + total)[1+count:], more)
+		return t.TailCall(r, total)
+	}
+	t.tail = append(r.Values(1+count), more...)
+	return tailCall()
+}
+
+func (t *Thread) invokeElsewhere(r value.Frame, fn Value, args, more []Value) Value {
+	m, count := t.mark(), len(args)+len(more)
+	r = t.room(r, 1+count)
+	call := r.Values(1 + count)
+	call[0] = fn
+	copy(call[1+copy(call[1:], args):], more)
+	result := t.Invoke(r, count)
+	t.backTo(m)
+	return result
+}
+
+// dispatch is Invoke, but leaves a tail call to its caller.
+func (t *Thread) dispatch(r value.Frame, count int) Value {
+	fn := r.At(0).Function()
+	if fn == nil {
+		return t.callOther(r, count)
+	}
+	code := CodeOf(fn)
+	if code.Body != nil {
+		return t.RunCode(code, r, count)
+	}
+	if code.Waits {
+		t.checkWait()
+	}
+	return t.CallNative(code, r, count)
+}
+
+// CallNative is Invoke for the code of a Native.
+func (t *Thread) CallNative(code *Code, r value.Frame, count int) Value {
+	t.top = r.From(1 + count)
+	return code.Native(t, Args{t, r, count})
+}
+
+// RunCode runs compiled code with all the checks of a call. Finish must follow.
+func (t *Thread) RunCode(code *Code, r value.Frame, count int) Value {
+	if t.depth >= t.maxDepth {
+		t.Raise(t.TooDeep())
+	}
+	t.Spend(code.Cost)
+	given := min(count, code.Params)
+	if !code.Vararg && r.Fits(code.Size, t.end) {
+		clear(r.Values(1 + code.Params)[1+given:])
+		return code.Body(t, r)
+	}
+	m := t.mark()
+	own := t.room(r.From(1+count), code.Size)
+	copy(own.Values(1+given), r.Values(1+given))
+	clear(own.Values(1 + code.Params)[1+given:])
+	if code.Vararg {
+		*own.At(1 + code.Params) = value.Range(r.Values(1 + count)[1+given:])
+	}
+	result := code.Body(t, own)
+	t.backTo(m)
+	return result
+}
+
+// callOther calls a value that is not a function, by its __call.
+func (t *Thread) callOther(r value.Frame, count int) Value {
+	callee := *r.At(0)
+	if object, ok := callee.Object().(Callable); ok {
+		t.top = r.From(1 + count)
+		return object.Call(t, Args{t, r, count})
+	}
+	handler := Metamethod(callee, eventCall)
+	if !handler.IsFunction() {
+		t.raiseCall(callee)
+	}
+	m := t.mark()
+	own := t.room(r, 2+count)
+	copy(own.Values(2 + count)[1:], r.Values(1+count))
+	*own.At(0) = handler
+	result := t.dispatch(own, 1+count)
+	t.backTo(m)
+	return result
+}

@@ -1,0 +1,68 @@
+package vm
+
+import "github.com/btlua/btlua/luabind/internal/lua/value"
+
+// A value.Object may have any of these methods, which may raise.
+type (
+	// Indexable has fields.
+	Indexable interface {
+		Index(t *Thread, key Value) Value
+	}
+	// Settable has fields that scripts may set.
+	Settable interface {
+		SetIndex(t *Thread, key, v Value)
+	}
+	// Callable can be called. It is the Callee of args, and not one of them.
+	Callable interface {
+		Call(t *Thread, args Args) Value
+	}
+	// Enumerable gives pairs a table to walk.
+	Enumerable interface {
+		Entries(t *Thread) *value.Table
+	}
+)
+
+// The names of metamethods.
+var (
+	EventIndex     = value.String("__index")
+	EventNewIndex  = value.String("__newindex")
+	EventToString  = value.String("__tostring")
+	EventMetatable = value.String("__metatable")
+
+	eventCall   = value.String("__call")
+	eventConcat = value.String("__concat")
+	eventLength = value.String("__len")
+	eventEqual  = value.String("__eq")
+	eventLess   = value.String("__lt")
+	eventAtMost = value.String("__le")
+)
+
+// Metamethod returns a table's handler for an event, or nil.
+func Metamethod(v, event Value) Value {
+	if v.IsTable() {
+		if meta := v.AsTable().Metatable(); meta != nil {
+			return meta.GetName(event)
+		}
+	}
+	return Value{}
+}
+
+// handlerSteps is the price of calling a metamethod, besides what it runs.
+const handlerSteps = 16
+
+func (t *Thread) callHandler(handler Value, args ...Value) Value {
+	t.Spend(handlerSteps)
+	return t.CallOne(handler, args...)
+}
+
+// Member is a field or a method of one of the game's classes, which compiled code reaches without
+// asking the Host. It does all that the Host would, and may raise.
+type Member struct {
+	Class *value.Class
+	// Method is what looking the member up gives, or nil for a field. It is not used while the
+	// Thread is Observed.
+	Method Value
+	// Get and Set are nil where the Host is to be asked.
+	Get func(t *Thread, object Value) Value
+	Set func(t *Thread, object, v Value)
+}
