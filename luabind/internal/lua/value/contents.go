@@ -99,3 +99,22 @@ func (t *Table) CopyFrom(from *Table, replace func(Value) Value) {
 
 // NewTableLike returns an empty table with the room that a copy of from needs.
 func NewTableLike(from *Table) *Table { return NewTable(int(from.count), len(from.shape.keys)) }
+
+// Intern replaces each string among t's keys and values with the equal one that intern gives. A
+// small record gets a shared shape, which its copies will share. No script can tell.
+func (t *Table) Intern(intern func(Value) Value) {
+	s := t.shape
+	if s.shared {
+		s = &Shape{}
+	}
+	for _, values := range [][]Value{s.keys, t.fieldValues(), t.array()} {
+		for i, v := range values {
+			if v.IsString() {
+				values[i] = intern(v)
+			}
+		}
+	}
+	if len(s.keys) <= MaxSharedKeys && s.deleted == 0 && !slices.ContainsFunc(s.keys, func(key Value) bool { return !key.IsString() }) {
+		s.keys, s.shared = slices.Clip(s.keys), true
+	}
+}

@@ -26,7 +26,8 @@ type Proto struct {
 	Line, LastLine int
 	// Upvalues describes the Upvalues of each value.Function that is made of it.
 	Upvalues []Upvalue
-	// Code runs any closure of it. It is interpreted until package compile replaces it.
+	// Code runs any closure of it. It is interpreted until package compile replaces it, with nil
+	// if no leaf can make one.
 	Code *Code
 	// Syntax is nil once the Env has dropped its syntax.
 	Syntax *scope.Function
@@ -41,6 +42,9 @@ type Upvalue struct {
 // NewClosure returns a closure of p, or an error if the upvalues are not such as p has. Their
 // contents may still be filled in, and one that is not Shared may be replaced, before it is called.
 func (p *Proto) NewClosure(upvalues []Value) (*value.Function, error) {
+	if p.Code == nil {
+		return nil, fmt.Errorf("the function at %s:%d is made only while loading", p.Chunk.Name, p.Line)
+	}
 	if len(upvalues) != len(p.Upvalues) {
 		return nil, fmt.Errorf("the function at %s:%d has %d outer variables, not %d", p.Chunk.Name, p.Line, len(p.Upvalues), len(upvalues))
 	}

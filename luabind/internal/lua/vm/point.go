@@ -1,9 +1,6 @@
 package vm
 
 import (
-	"errors"
-	"fmt"
-	"slices"
 	"sync/atomic"
 
 	"github.com/btlua/btlua/luabind/internal/lua/value"
@@ -62,10 +59,12 @@ const (
 	FormNumber
 )
 
-// layout is what a frame at a Point holds.
+// layout is what a frame at a Point holds. It is the first value of the frame.
 type layout struct {
+	point     *Point
 	marker    Value
 	locals    []Local
+	places    []int // of each local among the registers, or -1
 	registers []int
 	varargs   int // the register, or -1
 	cost      int
@@ -74,9 +73,11 @@ type layout struct {
 // protected is the Point of pcall and xpcall. Its one register is the handler.
 var protected = &Point{Locals: func() []Local { return []Local{{ID: LocalID{Role: RolePending}}} }}
 
-// TypeName makes a Point a value.Object. No script sees one.
-func (*Point) TypeName() string { return "point" }
-func (*Point) String() string   { return "point" }
+// TypeName makes a layout a value.Object. No script sees one.
+func (*layout) TypeName() string { return "frame" }
+func (*layout) String() string   { return "frame" }
+
+func layoutAt(frames []Value, start int) *layout { return (*layout)(frames[start].Pointer()) }
 
 func (p *Point) layout() *layout {
 	if l := p.known.Load(); l != nil {
@@ -85,18 +86,27 @@ func (p *Point) layout() *layout {
 	return p.newLayout()
 }
 
+// A Point remembers a layout of at most keptLocals. A larger one is made, and paid for, at each wait.
+const keptLocals, layoutSteps = 48, 64
+
 func (p *Point) newLayout() *layout {
-	l := &layout{marker: value.FromObject(p), locals: p.Locals(), varargs: -1}
-	l.cost = frameSteps + len(l.locals)
+	l := &layout{point: p, locals: p.Locals(), varargs: -1}
+	l.marker, l.cost = value.FromObject(l), frameSteps+len(l.locals)
+	places := map[int]int{-1: -1}
 	for _, local := range l.locals {
-		if local.Register >= 0 && !slices.Contains(l.registers, local.Register) {
-			l.registers = append(l.registers, local.Register)
+		if _, taken := places[local.Register]; !taken {
+			places[local.Register], l.registers = len(l.registers), append(l.registers, local.Register)
 		}
+		l.places = append(l.places, places[local.Register])
 		if local.ID.Role == RoleVarargs {
 			l.varargs = local.Register
 		}
 	}
-	p.known.Store(l)
+	if len(l.locals) > keptLocals {
+		l.cost = len(l.locals) * layoutSteps
+	} else {
+		p.known.Store(l)
+	}
 	return l
 }
 
@@ -132,108 +142,3 @@ func unpackVarargs(packed Value) Value {
 	return value.Range(values)
 }
 
-// Frame is a waiting function as the source defines it, whichever way it was compiled.
-type Frame struct {
-	// Function is Pcall for a protected call, whose one local is its handler or nil.
-	Function Value
-	Point    int // see Point.Ordinal
-	File     string
-	Line     int
-	Locals   []FrameLocal
-}
-
-// FrameLocal is a value in a Frame. A variable that closures share is a value.Cell.
-type FrameLocal struct {
-	ID    LocalID
-	Name  string // "" unless it is a variable; NewTask does not read it
-	Value Value
-}
-
-// Frames describes a task that is not Interpreted, the outermost frame first.
-func (k *Task) Frames() []Frame {
-	var frames []Frame
-	for start := 0; start < len(k.frames); {
-		p := pointAt(k.frames, start)
-		l, frame := p.layout(), Frame{Function: Pcall, Point: p.Ordinal}
-		if p != protected {
-			frame.File, frame.Line = p.Site.Chunk.Name, p.Site.Line
-		}
-		for _, local := range l.locals {
-			v := local.Constant
-			if local.Register >= 0 {
-				v = k.frames[start+1+slices.Index(l.registers, local.Register)]
-			}
-			if local.ID.Role == RoleFunction {
-				frame.Function = v
-			} else {
-				frame.Locals = append(frame.Locals, FrameLocal{local.ID, local.Name, v})
-			}
-		}
-		frames, start = append(frames, frame), start+1+len(l.registers)
-	}
-	return frames
-}
-
-// NewTask returns the task of e that waits in these frames. They may come from a forged save: it
-// refuses any that the code could not run. The tables among their values may be filled in later.
-func NewTask(e *Entry, frames []Frame) (Task, error) {
-	var k Task
-	for _, frame := range frames {
-		p, err := frame.point(e)
-		if err != nil {
-			return Task{}, err
-		}
-		l := p.layout()
-		registers := make([]Value, len(l.registers))
-		for _, local := range l.locals {
-			if local.Register < 0 {
-				continue
-			}
-			v := frame.local(local.ID)
-			cell := v.Cell()
-			if (cell != nil) != (local.Form == FormCell) || cell != nil && cell.Frozen || local.Form == FormNumber && !v.IsNumber() {
-				return Task{}, fmt.Errorf("a task waits at %s:%d with a value that it cannot have there", frame.File, frame.Line)
-			}
-			registers[slices.Index(l.registers, local.Register)] = v.Keep()
-		}
-		k.frames = append(append(k.frames, l.marker), registers...)
-	}
-	return k, nil
-}
-
-func (f *Frame) local(id LocalID) Value {
-	if id.Role == RoleFunction {
-		return f.Function
-	}
-	if i := slices.IndexFunc(f.Locals, func(local FrameLocal) bool { return local.ID == id }); i >= 0 {
-		return f.Locals[i].Value
-	}
-	return Value{}
-}
-
-// point prefers the code that was compiled for the leaf, if the frame has the values that it assumes.
-func (f *Frame) point(e *Entry) (*Point, error) {
-	fn := f.Function.Function()
-	switch {
-	case f.Function == Pcall:
-		return protected, nil
-	case fn == nil:
-		return nil, errors.New("a task waits in a value that is not a function")
-	}
-	if p := e.Code.point(f.Point); p != nil && !slices.ContainsFunc(p.layout().locals, func(local Local) bool {
-		return local.Register < 0 && !local.Constant.Same(f.local(local.ID))
-	}) && f.Function == e.Function {
-		return p, nil
-	}
-	if p := CodeOf(fn).point(f.Point); p != nil {
-		return p, nil
-	}
-	return nil, errors.New("a task waits at a place where its function cannot")
-}
-
-func (c *Code) point(ordinal int) *Point {
-	if c == nil || ordinal < 0 || ordinal >= len(c.Points) {
-		return nil
-	}
-	return c.Points[ordinal]
-}

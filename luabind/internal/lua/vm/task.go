@@ -16,7 +16,7 @@ const (
 
 // Task is a call that waits. The zero Task has not started. Any Thread may resume it, one at a time.
 type Task struct {
-	// frames has each Point followed by its registers, the outermost first; or one Coroutine.
+	// frames has the layout of each followed by its registers, the outermost first; or one Coroutine.
 	frames []Value
 }
 
@@ -142,13 +142,13 @@ func (t *Thread) runFrames(e *Entry, result Value, caught *Failure) (_ Value, fa
 		result = t.enter(e, Value{})
 	}
 	for kept > 0 && result != Suspended() {
-		var p *Point
-		p, kept = t.enterOuterFrames()
+		var l *layout
+		l, kept = t.enterOuterFrames()
 		registers := t.frames[kept+1:]
 		t.frames = t.frames[:kept]
 		switch {
-		case p != protected:
-			result = t.resumeAt(p, registers, result)
+		case l.point != protected:
+			result = t.resumeAt(l, registers, result)
 		case caught != nil:
 			result, caught = t.Catch(caught, registers[0]), nil
 		default:
@@ -162,27 +162,25 @@ func (t *Thread) runFrames(e *Entry, result Value, caught *Failure) (_ Value, fa
 	return result, nil
 }
 
-func pointAt(frames []Value, start int) *Point { return (*Point)(frames[start].Pointer()) }
-
 // enterOuterFrames returns the innermost frame, and makes the others the calls in progress.
-func (t *Thread) enterOuterFrames() (innermost *Point, start int) {
+func (t *Thread) enterOuterFrames() (innermost *layout, start int) {
 	for t.depth = 0; ; {
-		p := pointAt(t.frames, start)
-		end := start + 1 + len(p.layout().registers)
+		l := layoutAt(t.frames, start)
+		end := start + 1 + len(l.registers)
 		if end == len(t.frames) {
 			t.Fuel -= t.depth / 4
-			return p, start
+			return l, start
 		}
 		if t.depth >= t.maxDepth {
 			t.Raise(t.TooDeep())
 		}
-		t.Enter(p.Site)
+		t.Enter(l.point.Site)
 		start = end
 	}
 }
 
-func (t *Thread) resumeAt(p *Point, saved []Value, result Value) Value {
-	m, layout := t.mark(), p.layout()
+func (t *Thread) resumeAt(layout *layout, saved []Value, result Value) Value {
+	m, p := t.mark(), layout.point
 	r := t.room(t.top, p.Site.Size)
 	for i, register := range layout.registers {
 		*r.At(register) = saved[i]
@@ -204,8 +202,8 @@ func (t *Thread) resumeAt(p *Point, saved []Value, result Value) Value {
 func (t *Thread) unwindToProtected() bool {
 	kept := 0
 	for start := 0; start < len(t.frames); {
-		p := pointAt(t.frames, start)
-		if start += 1 + len(p.layout().registers); p == protected {
+		l := layoutAt(t.frames, start)
+		if start += 1 + len(l.registers); l.point == protected {
 			kept = start
 		}
 	}
@@ -223,8 +221,8 @@ func (t *Thread) Suspend(p *Point, r value.Frame) Value {
 	for _, register := range layout.registers {
 		t.frames = append(t.frames, r.At(register).Keep())
 	}
-	if t.suspended++; t.depth > freeFrames {
-		t.Note(layout.cost * valueBytes)
+	if t.suspended++; t.depth > freeFrames || len(layout.locals) > keptLocals {
+		t.Note(len(layout.locals) * valueBytes)
 	}
 	return Suspended()
 }
@@ -239,7 +237,7 @@ func (t *Thread) suspendProtected(handler Value) Value {
 func (t *Thread) reverseFrames(first int) {
 	t.reordered = append(t.reordered[:0], t.frames[first:]...)
 	for start, end := 0, len(t.frames); start < len(t.reordered); {
-		size := 1 + len(pointAt(t.reordered, start).layout().registers)
+		size := 1 + len(layoutAt(t.reordered, start).registers)
 		end -= size
 		start += copy(t.frames[end:], t.reordered[start:start+size])
 	}
