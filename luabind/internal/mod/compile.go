@@ -21,7 +21,7 @@ type compilation struct {
 	mem       string
 }
 
-func newCompiler(m *Mod, newVec *lua.LFunction) *compiler {
+func newCompiler(m *Mod, newVec *value.Function) *compiler {
 	c := &compiler{done: map[compilation]Function{}}
 	if m.Frozen && !m.config.Interpret {
 		c.leaves = leaf.NewCompiler(m.Env, m.config.Binding, func(key string) (leaf.Slot, bool) {

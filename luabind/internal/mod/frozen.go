@@ -15,16 +15,16 @@ import (
 // which is the way to it from a root and usually outlasts an edit of the mod.
 type frozenIndex struct {
 	prefix, main string // as in a function's file name
-	tables       []sandbox.FrozenTable
-	ids          map[*lua.LTable]int
-	byLabel      func() map[string]*lua.LTable // holds nil for a label that two tables have
+	tables       []vm.FrozenTable
+	ids          map[*value.Table]int
+	byLabel      func() map[string]*value.Table // holds nil for a label that two tables have
 }
 
 // maxLabelSteps keeps the labels of a long chain of tables short.
 const maxLabelSteps = 8
 
 func (m *Mod) indexFrozenTables() *frozenIndex {
-	f := &frozenIndex{prefix: m.Folder.Prefix(), main: m.main, tables: m.Env.FrozenTables(), ids: map[*lua.LTable]int{}}
+	f := &frozenIndex{prefix: m.Folder.Prefix(), main: m.main, tables: m.Env.FrozenTables(), ids: map[*value.Table]int{}}
 	for id, t := range f.tables {
 		f.ids[t.Table] = id
 	}
@@ -45,8 +45,8 @@ func (f *frozenIndex) label(id int) string {
 	return strings.Join(steps, ".")
 }
 
-func (f *frozenIndex) indexLabels() map[string]*lua.LTable {
-	byLabel := map[string]*lua.LTable{}
+func (f *frozenIndex) indexLabels() map[string]*value.Table {
+	byLabel := map[string]*value.Table{}
 	for id, t := range f.tables {
 		label := f.label(id)
 		if _, taken := byLabel[label]; taken {
@@ -58,10 +58,10 @@ func (f *frozenIndex) indexLabels() map[string]*lua.LTable {
 }
 
 // IsFrozen reports whether t is one of the mod's constant tables.
-func (m *Mod) IsFrozen(t *lua.LTable) bool { return m.Frozen && m.Env.IsFrozen(t) }
+func (m *Mod) IsFrozen(t *value.Table) bool { return m.Frozen && m.Env.IsFrozen(t) }
 
 // FrozenName returns a frozen table's number and label. It is not ok for any other table.
-func (m *Mod) FrozenName(t *lua.LTable) (id int, label string, ok bool) {
+func (m *Mod) FrozenName(t *value.Table) (id int, label string, ok bool) {
 	if !m.IsFrozen(t) {
 		return 0, "", false
 	}
@@ -71,7 +71,7 @@ func (m *Mod) FrozenName(t *lua.LTable) (id int, label string, ok bool) {
 }
 
 // FrozenTable finds the table that FrozenName named in the mod with the given fingerprint, or nil.
-func (m *Mod) FrozenTable(fingerprint uint64, id int, label string) *lua.LTable {
+func (m *Mod) FrozenTable(fingerprint uint64, id int, label string) *value.Table {
 	index := m.frozenTables()
 	if fingerprint == m.Fingerprint && id < len(index.tables) && index.label(id) == label {
 		return index.tables[id].Table

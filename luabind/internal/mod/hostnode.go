@@ -41,7 +41,7 @@ func (p *planner) connectPorts(s *Site) {
 		for _, name := range names {
 			key := cmp.Or(tree.Text(s.Source.Option(name)), name)
 			s.Ports = append(s.Ports, Port{name, p.mod.slotFor(key)})
-			uses = append(uses, s.use(lua.LString(key))...)
+			uses = append(uses, s.use(value.String(key))...)
 		}
 		return uses
 	}
@@ -86,7 +86,7 @@ func (b *builder[B]) makeHostNode(s *Site, children []engine.Node[B]) (n engine.
 		case !isKey && isRepeated:
 			return n, tree.CodeUnknownOption, fmt.Errorf("the option %q is given in two spellings; keep one", name)
 		case !isKey:
-			given[name] = value.FromLua(option.Value)
+			given[name] = option.Value
 		case tree.Text(option.Value) == "":
 			return n, tree.CodeWrongType, fmt.Errorf("%s must be the name of a blackboard key, but is %s", option.Name, value.Describe(option.Value))
 		}

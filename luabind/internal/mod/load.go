@@ -60,7 +60,7 @@ func Load[B any](fsys fs.FS, file string, config Config, hooks LoadHooks, runtim
 	m := newMod(script, root, config)
 	m.Frozen, m.main = !config.Isolate, path.Base(file)
 	if m.Frozen {
-		script.Env.Freeze(append(script.Loader.Seal(), sandbox.Root{Name: "tree", Value: root}, sandbox.Root{Name: "module bt", Value: script.BT.Table})...)
+		script.Env.Freeze(append(script.Loader.Seal(), vm.Root{Name: "tree", Value: root}, vm.Root{Name: "module bt", Value: script.BT.Table})...)
 	}
 	layout, problems := assemble(m, script, runtime)
 	if layout != nil {
@@ -90,7 +90,7 @@ func hashValues(nodes []*tree.Node) uint64 {
 	sum := fnv.New64a()
 	for _, n := range nodes {
 		for _, v := range n.Values {
-			if fn, ok := v.(*lua.LFunction); ok && !fn.IsG {
+			if fn, ok := v.(*value.Function); ok && !fn.IsG {
 				fmt.Fprintln(sum, fn.Proto.SourceName, fn.Proto.LineDefined)
 			} else if value.KindOf(v) < value.KindTable {
 				fmt.Fprintln(sum, value.Describe(v))
@@ -181,7 +181,7 @@ func distinct(problems problem.List) problem.List {
 }
 
 // loadError gives a code to what stopped a file from running.
-func loadError(raised *sandbox.Error) *problem.Error {
+func loadError(raised *vm.Error) *problem.Error {
 	e := Raised(raised)
 	e.Code = cmp.Or(raised.Code, codeRaised)
 	if e.Limit != "" {
@@ -191,6 +191,6 @@ func loadError(raised *sandbox.Error) *problem.Error {
 }
 
 // Raised converts an error of running Lua.
-func Raised(e *sandbox.Error) *problem.Error {
+func Raised(e *vm.Error) *problem.Error {
 	return &problem.Error{File: e.File, Line: e.Line, Message: e.Message, Limit: e.Limit, Traceback: e.Traceback, Cause: e.Cause}
 }

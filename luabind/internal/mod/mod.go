@@ -17,7 +17,7 @@ type Config struct {
 	Binding *host.Binding
 	Kinds   map[string]*NodeKind
 	Inputs  []string       // keys that only the game writes, besides those that the tree lists
-	Limits  sandbox.Limits // with the defaults filled in
+	Limits  vm.Limits // with the defaults filled in
 	// Prefix stands before each file's name in errors. If it is "", the mod's folder does.
 	Prefix string
 
@@ -27,7 +27,7 @@ type Config struct {
 // Mod is one loaded version of a tree. Nothing changes it once it is built, so any number of
 // programs and goroutines may share it.
 type Mod struct {
-	Env    *sandbox.Env
+	Env    *vm.Env
 	Folder *source.Folder
 	// Frozen is false if Lua can still change the mod's tables and variables.
 	Frozen bool

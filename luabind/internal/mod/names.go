@@ -16,7 +16,7 @@ type functionNames struct {
 	files  map[string]map[ast.Stmt]string // by the function's first statement, which copies of it share
 }
 
-func (f *functionNames) of(env *sandbox.Env, fn *lua.LFunction) string {
+func (f *functionNames) of(env *vm.Env, fn *value.Function) string {
 	body := env.Source(fn)
 	if body == nil || len(body.Stmts) == 0 {
 		return ""
@@ -32,10 +32,10 @@ func (f *functionNames) of(env *sandbox.Env, fn *lua.LFunction) string {
 }
 
 // sharedFunctionNames is safe on every worker at once, as any leaf may call bt.patch.
-func sharedFunctionNames(folder *source.Folder, env *sandbox.Env) func(*lua.LFunction) string {
+func sharedFunctionNames(folder *source.Folder, env *vm.Env) func(*value.Function) string {
 	var mu sync.Mutex
 	names := functionNames{folder: folder}
-	return func(fn *lua.LFunction) string {
+	return func(fn *value.Function) string {
 		mu.Lock()
 		defer mu.Unlock()
 		return names.of(env, fn)

@@ -78,15 +78,15 @@ func (o NodeOption) Set(fields reflect.Value, v value.Value) error {
 	case isNumber && field.CanFloat() && !math.IsNaN(number) && !field.OverflowFloat(number):
 		field.SetFloat(number)
 	case isNumber && field.CanInt() && o.Type == "number" && number >= 0:
-		field.SetInt(int64(tree.Seconds(v.Lua())))
+		field.SetInt(int64(tree.Seconds(v)))
 	case isWhole && field.CanInt() && !field.OverflowInt(int64(number)):
 		field.SetInt(int64(number))
 	case isWhole && field.CanUint() && number >= 0 && !field.OverflowUint(uint64(number)):
 		field.SetUint(uint64(number))
 	case isNumber && (o.Type == "integer" || o.Type == "number"):
-		return fmt.Errorf("%s must be %s in the range that the game allows, but is %s", o.Name, o.wanted(), value.Describe(v.Lua()))
+		return fmt.Errorf("%s must be %s in the range that the game allows, but is %s", o.Name, o.wanted(), value.Describe(v))
 	default:
-		return fmt.Errorf("%s must be %s, but is %s", o.Name, o.wanted(), value.Describe(v.Lua()))
+		return fmt.Errorf("%s must be %s, but is %s", o.Name, o.wanted(), value.Describe(v))
 	}
 	return nil
 }

@@ -11,7 +11,7 @@ import (
 // WrongResult explains why the site's main function may not return result. Both texts are "" if it may.
 func (s *Site) WrongResult(result value.Value) (message, fix string) {
 	status, isStatus := result.Status()
-	_, isNode := result.Lua().(*tree.Node)
+	_, isNode := result.(*tree.Node)
 	returned := "the " + s.Kind + " returned "
 	switch {
 	case s.Kind == "condition" && isStatus && status != engine.Success && status != engine.Failure:
@@ -29,7 +29,7 @@ func (s *Site) WrongResult(result value.Value) (message, fix string) {
 	if s.Kind == "task" {
 		running = ""
 	}
-	return returned + value.Describe(result.Lua()),
+	return returned + value.Describe(result),
 		"return bt.SUCCESS, bt.FAILURE, " + running + "bt.BLOCKED, true or false, or if it is a test, wrap it in bt.condition { ... }"
 }
 

@@ -15,7 +15,7 @@ import (
 // Script is an Env with require and bt, and a VM to run its files. Mods, isolated agents, test
 // files and stand-in worlds all start as one.
 type Script struct {
-	Env    *sandbox.Env
+	Env    *vm.Env
 	VM     *sandbox.VM
 	Loader *source.Loader
 	Folder *source.Folder
@@ -27,13 +27,13 @@ type Script struct {
 }
 
 // NewScript makes a Script that can require the modules of binding. print may be nil.
-func NewScript(folder *source.Folder, binding *host.Binding, limits sandbox.Limits, print func(line string)) *Script {
+func NewScript(folder *source.Folder, binding *host.Binding, limits vm.Limits, print func(line string)) *Script {
 	s := &Script{Env: sandbox.NewEnv(), Folder: folder, BT: tree.NewModule(), caller: host.NewCaller(binding), print: print}
 	s.VM = sandbox.NewVM(limits.WithDefaults(), scriptHooks{s})
 	s.Loader = source.NewLoader(folder, s.Env)
 	s.BT.FunctionName = sharedFunctionNames(folder, s.Env)
 	for _, name := range binding.ModuleNames() {
-		s.Loader.Provide(name, func() lua.LValue {
+		s.Loader.Provide(name, func() value.Value {
 			module, _ := binding.Module(name)
 			return module
 		})
@@ -45,7 +45,7 @@ func NewScript(folder *source.Folder, binding *host.Binding, limits sandbox.Limi
 }
 
 // Run runs a file of the folder and returns its first result.
-func (s *Script) Run(file string) (lua.LValue, *problem.Error) {
+func (s *Script) Run(file string) (value.Value, *problem.Error) {
 	result, err := s.Loader.Run(s.VM, file)
 	if err != nil {
 		return nil, loadError(err)
@@ -57,9 +57,9 @@ type scriptHooks struct{ *Script }
 
 func (h scriptHooks) Caller() *host.Caller { return h.caller }
 
-func (h scriptHooks) Random(*lua.LState) float64 { return float64(h.random.Uint64()>>11) / (1 << 53) }
+func (h scriptHooks) Random(*vm.Thread) float64 { return float64(h.random.Uint64()>>11) / (1 << 53) }
 
-func (h scriptHooks) Print(_ *lua.LState, line string) {
+func (h scriptHooks) Print(_ *vm.Thread, line string) {
 	if h.print != nil {
 		h.print(line)
 	}

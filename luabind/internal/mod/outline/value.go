@@ -2,14 +2,14 @@ package outline
 
 import (
 	"github.com/btlua/btlua/engine"
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
 )
 
 // Suits reports whether a constructor would take l where it wants a value of type t. An opaque
 // value is judged as the string that an import writes in its place.
-func (l Literal) Suits(t tree.Type) bool { return t.Accepts(l.convert(true).Lua()) }
+func (l Literal) Suits(t tree.Type) bool { return t.Accepts(l.convert(true)) }
 
 // Value returns the value that l spells. A function or an opaque value becomes an empty table.
 func (l Literal) Value() value.Value { return l.convert(false) }
@@ -17,7 +17,7 @@ func (l Literal) Value() value.Value { return l.convert(false) }
 func (l Literal) convert(standIns bool) value.Value {
 	switch {
 	case standIns && l.Type == TypeFunction:
-		return value.FromLua(tree.GoFunction(nil))
+		return vm.NewNative("", nil)
 	case standIns && l.Type == TypeOpaque:
 		return value.String(l.Text)
 	}
@@ -39,12 +39,12 @@ func (l Literal) convert(standIns bool) value.Value {
 			}
 		}
 	}
-	table := sandbox.NewTable(len(l.List), len(l.Fields))
+	table := value.NewTable(len(l.List), len(l.Fields))
 	for i, item := range l.List {
-		sandbox.Set(table, value.Number(float64(i+1)).Lua(), item.convert(standIns).Lua())
+		table.SetInt(i+1, item.convert(standIns))
 	}
 	for _, field := range l.Fields {
-		sandbox.Set(table, field.Key.convert(standIns).Lua(), field.Value.convert(standIns).Lua())
+		table.Set(field.Key.convert(standIns), field.Value.convert(standIns))
 	}
-	return value.FromLua(table)
+	return table.Value()
 }

@@ -13,8 +13,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
+	"github.com/btlua/btlua/luabind/internal/lua/interp"
 	"github.com/btlua/btlua/luabind/internal/lua/suggest"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 	"github.com/btlua/btlua/stdlib"
 )
 
@@ -36,49 +37,49 @@ type Folder struct {
 	fsys   fs.FS
 	dir    string
 	prefix string
-	limits sandbox.Limits
+	limits vm.Limits
 
 	mu       sync.Mutex
 	listings map[string]map[string]fs.FileMode
-	chunks   map[string]*sandbox.Chunk
+	chunks   map[string]*interp.Unit
 	files    map[string][]byte
 	total    int
 }
 
 // NewFolder opens dir of fsys. Errors name a file as prefix followed by its path below dir.
-func NewFolder(fsys fs.FS, dir, prefix string, limits sandbox.Limits) *Folder {
+func NewFolder(fsys fs.FS, dir, prefix string, limits vm.Limits) *Folder {
 	return &Folder{
 		fsys: fsys, dir: dir, prefix: prefix, limits: limits.WithDefaults(),
-		listings: map[string]map[string]fs.FileMode{}, chunks: map[string]*sandbox.Chunk{}, files: map[string][]byte{},
+		listings: map[string]map[string]fs.FileMode{}, chunks: map[string]*interp.Unit{}, files: map[string][]byte{},
 	}
 }
 
 // Chunk compiles the file at name, a slash-separated path below the folder.
-func (f *Folder) Chunk(name string) (*sandbox.Chunk, *sandbox.Error) {
+func (f *Folder) Chunk(name string) (*interp.Unit, *vm.Error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	return f.compile(f.prefix+name, func() ([]byte, error) { return f.read(name) })
 }
 
-func (f *Folder) libraryChunk(name string) (*sandbox.Chunk, *sandbox.Error) {
+func (f *Folder) libraryChunk(name string) (*interp.Unit, *vm.Error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	return f.compile(stdlib.Prefix+name, func() ([]byte, error) { return fs.ReadFile(stdlib.FS(), name) })
 }
 
-func (f *Folder) compile(title string, read func() ([]byte, error)) (*sandbox.Chunk, *sandbox.Error) {
+func (f *Folder) compile(title string, read func() ([]byte, error)) (*interp.Unit, *vm.Error) {
 	if chunk, ok := f.chunks[title]; ok {
 		return chunk, nil
 	}
 	text, err := read()
 	if err != nil {
-		return nil, &sandbox.Error{Code: CodeFile, File: title, Message: err.Error(), Cause: err}
+		return nil, &vm.Error{Code: CodeFile, File: title, Message: err.Error(), Cause: err}
 	}
 	limits := f.limits
 	if strings.HasPrefix(title, stdlib.Prefix) {
-		limits = sandbox.Limits{}.WithDefaults()
+		limits = vm.Limits{}.WithDefaults()
 	}
-	chunk, failure := sandbox.Compile(title, text, limits)
+	chunk, failure := interp.Compile(title, text, limits)
 	if failure != nil {
 		if format := importable(title, text); format != "" {
 			failure.Line, failure.Message = 1, "this is "+format+", not Lua; make a mod of it with btlua import FILE --out DIR"
@@ -191,10 +192,19 @@ func (f *Folder) Files() map[string][]byte {
 }
 
 // Compiled returns the chunk that errors call title, or nil.
-func (f *Folder) Compiled(title string) *sandbox.Chunk {
+func (f *Folder) Compiled(title string) *interp.Unit {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	return f.chunks[title]
+}
+
+// DropSyntax keeps only the text of the files that were compiled. None can be run afterwards.
+func (f *Folder) DropSyntax() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for title, unit := range f.chunks {
+		f.chunks[title] = &interp.Unit{Name: unit.Name, Source: unit.Source}
+	}
 }
 
 // Hash identifies the mod's source, whatever its byte-order marks and line ends.

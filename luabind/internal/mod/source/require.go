@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	lua "github.com/yuin/gopher-lua"
-
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
+	"github.com/btlua/btlua/luabind/internal/lua/interp"
 	"github.com/btlua/btlua/luabind/internal/lua/suggest"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 	"github.com/btlua/btlua/stdlib"
 )
 
@@ -19,44 +19,45 @@ import (
 // for a name that starts with "bt.", then in the mod's folder.
 type Loader struct {
 	folder   *Folder
-	env      *sandbox.Env
-	builtins map[string]func() lua.LValue
-	loaded   map[string]lua.LValue
+	env      *vm.Env
+	builtins map[string]func() value.Value
+	loaded   map[string]value.Value
 	loading  []string
-	roots    []sandbox.Root
+	roots    []vm.Root
 	sealed   bool
+	bit      value.Value // for a mod that has no module of that name
 }
 
 // NewLoader gives env its require.
-func NewLoader(folder *Folder, env *sandbox.Env) *Loader {
-	l := &Loader{folder: folder, env: env, builtins: map[string]func() lua.LValue{}, loaded: map[string]lua.LValue{}}
-	env.Globals().RawSetString("require", &lua.LFunction{IsG: true, GFunction: l.require})
+func NewLoader(folder *Folder, env *vm.Env) *Loader {
+	l := &Loader{folder: folder, env: env, builtins: map[string]func() value.Value{}, loaded: map[string]value.Value{}}
+	l.bit = env.Globals.GetString("bit")
+	env.Globals.SetString("require", vm.NewNative("require", l.require))
 	return l
 }
 
 // Provide adds a built-in module, which open makes when it is first required.
-func (l *Loader) Provide(name string, open func() lua.LValue) { l.builtins[name] = open }
+func (l *Loader) Provide(name string, open func() value.Value) { l.builtins[name] = open }
 
-// Run runs a file as the main one, and returns its first result or nil's Lua value.
-func (l *Loader) Run(vm *sandbox.VM, file string) (lua.LValue, *sandbox.Error) {
+// Run runs a file as the main one, and returns its first result or nil.
+func (l *Loader) Run(t *vm.Thread, file string) (value.Value, *vm.Error) {
 	chunk, err := l.folder.Chunk(file)
 	if err != nil {
-		return lua.LNil, err
+		return value.Value{}, err
 	}
 	l.loading = append(l.loading, moduleName(file))
 	defer func() { l.loading = l.loading[:len(l.loading)-1] }()
-	vm.Use(l.env)
-	vm.BeginLoad()
-	vm.BeginCall()
-	results, err := vm.Call(l.env.Function(chunk))
+	t.BeginLoad()
+	t.BeginCall()
+	results, err := t.Protect(chunk.Load(l.env))
 	if err != nil || len(results) == 0 {
-		return lua.LNil, err
+		return value.Value{}, err
 	}
 	return results[0], nil
 }
 
 // Seal ends loading: require now only repeats what it has. It returns the modules, to be frozen.
-func (l *Loader) Seal() []sandbox.Root {
+func (l *Loader) Seal() []vm.Root {
 	l.sealed = true
 	return l.roots
 }
@@ -65,50 +66,50 @@ func moduleName(file string) string {
 	return strings.ReplaceAll(strings.TrimSuffix(file, ".lua"), "/", ".")
 }
 
-func (l *Loader) require(L *lua.LState) int {
-	given, ok := L.Get(1).(lua.LString)
+func (l *Loader) require(t *vm.Thread, args vm.Args) value.Value {
+	given, ok := args.Get(1).Text()
 	if !ok {
-		refuse(L, `require takes the name of a module, as in require "patrol"`)
+		refuse(t, `require takes the name of a module, as in require "patrol"`)
 	}
-	steps := strings.Split(strings.ReplaceAll(string(given), "/", "."), ".")
-	if slices.Contains(steps, "") || strings.ContainsAny(string(given), "\\:\x00") {
-		refuse(L, `require %q: a mod can only require files in its own folder; name them with dots, as in require "ai.patrol"`, given)
+	steps := strings.Split(strings.ReplaceAll(given, "/", "."), ".")
+	if slices.Contains(steps, "") || strings.ContainsAny(given, "\\:\x00") {
+		refuse(t, `require %q: a mod can only require files in its own folder; name them with dots, as in require "ai.patrol"`, given)
 	}
 	name := strings.Join(steps, ".")
 	module, ok := l.loaded[name]
 	if !ok {
-		module = l.load(L, name)
+		module = l.load(t, name)
 		l.loaded[name] = module
-		l.roots = append(l.roots, sandbox.Root{Name: "module " + name, Value: module})
+		l.roots = append(l.roots, vm.Root{Name: "module " + name, Value: module})
 	}
-	L.Push(module)
-	return 1
+	return module
 }
 
-func (l *Loader) load(L *lua.LState, name string) lua.LValue {
+func (l *Loader) load(t *vm.Thread, name string) value.Value {
 	if l.sealed {
-		refuse(L, "require %q: loading is over; require it at the top of the file", name)
+		refuse(t, "require %q: loading is over; require it at the top of the file", name)
 	}
 	if open, ok := l.builtins[name]; ok {
 		return open()
 	}
 	if first := slices.Index(l.loading, name); first >= 0 {
-		refuse(L, "require cycle: %s -> %s; move what they share into a module of its own", strings.Join(l.loading[first:], " -> "), name)
+		refuse(t, "require cycle: %s -> %s; move what they share into a module of its own", strings.Join(l.loading[first:], " -> "), name)
 	}
-	chunk := l.find(L, name)
+	chunk := l.find(t, name)
+	if chunk == nil {
+		return l.bit
+	}
 	l.loading = append(l.loading, name)
 	defer func() { l.loading = l.loading[:len(l.loading)-1] }()
-	L.Push(l.env.Function(chunk))
-	L.Push(lua.LString(name))
-	L.Call(1, 1)
-	module := L.Get(-1)
-	if module == lua.LNil {
-		return lua.LTrue
+	module := t.CallOne(chunk.Load(l.env), value.String(name))
+	if module.IsNil() {
+		return value.Bool(true)
 	}
 	return module
 }
 
-func (l *Loader) find(L *lua.LState, name string) *sandbox.Chunk {
+// find returns the file of a module, or nil for the built-in "bit".
+func (l *Loader) find(t *vm.Thread, name string) *interp.Unit {
 	base, open := strings.ReplaceAll(name, ".", "/"), l.folder.Chunk
 	if strings.HasPrefix(name, "bt.") {
 		open = l.folder.libraryChunk
@@ -120,10 +121,13 @@ func (l *Loader) find(L *lua.LState, name string) *sandbox.Chunk {
 			return chunk
 		case errors.Is(err.Cause, fs.ErrNotExist):
 		case err.Code == CodeFile:
-			refuse(L, "require %q: %s", name, err.Message)
+			refuse(t, "require %q: %s", name, err.Message)
 		default:
-			sandbox.Raise(L, err)
+			t.Raise(err)
 		}
+	}
+	if name == "bit" {
+		return nil
 	}
 	hint := suggest.Hint(name, l.knownNames())
 	if short, ok := strings.CutSuffix(name, ".lua"); ok {
@@ -131,7 +135,7 @@ func (l *Loader) find(L *lua.LState, name string) *sandbox.Chunk {
 	} else if name == "bt.test" {
 		hint = "; bt.test exists only under btlua test"
 	}
-	refuse(L, "require %q: the game offers no such module, and the mod's folder has no %s.lua%s", name, base, hint)
+	refuse(t, "require %q: the game offers no such module, and the mod's folder has no %s.lua%s", name, base, hint)
 	return nil
 }
 
@@ -161,6 +165,6 @@ func (f *Folder) listed() []string {
 	return files
 }
 
-func refuse(L *lua.LState, format string, args ...any) {
-	sandbox.Raise(L, &sandbox.Error{Code: CodeRequire, Message: fmt.Sprintf(format, args...)})
+func refuse(t *vm.Thread, format string, args ...any) {
+	t.Raise(&vm.Error{Code: CodeRequire, Message: fmt.Sprintf(format, args...)})
 }

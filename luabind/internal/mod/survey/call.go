@@ -1,18 +1,20 @@
 package survey
 
 import (
-	lua "github.com/yuin/gopher-lua"
+	"slices"
+
 	"github.com/yuin/gopher-lua/ast"
 
 	"github.com/btlua/btlua/luabind/internal/lua/scope"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 )
 
 // closure is a Lua function whose source is known.
 type closure struct {
-	source  *ast.FunctionExpr
-	loaded  *lua.LFunction // the function itself, or the loaded one that it lies in
-	names   *scope.Names
-	outer   *activation // nil for a loaded function
+	source  *scope.Function
+	loaded  *value.Function // the function itself, or the loaded one that it lies in
+	outer   *activation     // nil for a loaded function
 	escaped bool
 }
 
@@ -26,7 +28,32 @@ type activation struct {
 	returns []values
 }
 
-func (a *activation) file() string { return a.loaded.Proto.SourceName }
+func (c *closure) chunk() *vm.Chunk { return vm.CodeOf(c.loaded).Proto.Chunk }
+
+func (c *closure) file() string { return c.chunk().Name }
+
+// local returns the variable that name stands for, unless that is a global or an upvalue of the
+// loaded function.
+func (c *closure) local(name *ast.IdentExpr) *scope.Variable {
+	v := c.source.File.Uses[name]
+	if v == nil || v.Function.Ordinal < vm.CodeOf(c.loaded).Proto.Ordinal {
+		return nil
+	}
+	return v
+}
+
+// outerValue returns what a name that is not local holds.
+func (c *closure) outerValue(name *ast.IdentExpr) (v value.Value, isGlobal bool) {
+	variable := c.source.File.Uses[name]
+	if variable == nil {
+		return c.chunk().Env.Globals.GetString(name.Value), true
+	}
+	v = c.loaded.Upvalues[slices.Index(vm.CodeOf(c.loaded).Proto.Syntax.Upvalues, variable)]
+	if cell := v.Cell(); cell != nil {
+		return cell.Held, false
+	}
+	return v, false
+}
 
 func (w *walk) callExpr(e *ast.FuncCallExpr) values {
 	if field, ok := e.Func.(*ast.AttrGetExpr); ok {
@@ -44,7 +71,7 @@ func (w *walk) callExpr(e *ast.FuncCallExpr) values {
 			results = append(results, w.wait(e.Method, args, e.Line()))
 			continue
 		}
-		method := w.index(set{t}, constant(lua.LString(e.Method)), e.Line())
+		method := w.index(set{t}, constant(value.String(e.Method)), e.Line())
 		results = append(results, w.call(method, args.after(set{t}), e.Line()))
 	}
 	return w.either(results)
@@ -71,7 +98,7 @@ func (w *walk) wait(method string, args values, line int) values {
 func (w *walk) call(callee set, args values, line int) values {
 	var results []values
 	for _, t := range callee {
-		if t.value != lua.LNil && w.step() { // calling nil is an error
+		if !t.constant().IsNil() && w.step() { // calling nil is an error
 			results = append(results, w.callThing(t, args, line))
 		}
 	}
@@ -82,17 +109,17 @@ func (w *walk) callThing(t thing, args values, line int) values {
 	if t.kind == function {
 		return w.follow(t.closure, args)
 	}
-	if fn, ok := t.value.(*lua.LFunction); ok {
-		if name := w.env.Builtin(fn); name != "" && w.active != nil {
+	if fn := t.value.Function(); fn != nil {
+		if name := vm.BuiltinName(t.value); name != "" && w.active != nil {
 			return w.builtin(name, args, line)
 		}
-		if node := w.sample(fn); node != nil && w.active != nil {
+		if node := w.sample(fn); !node.IsNil() && w.active != nil {
 			w.finding(&w.report.Lints.Nodes, "", line)
 			w.escapeAll(args)
 			return values{fixed: []set{constant(node)}}
 		}
-		if source := w.env.Source(fn); source != nil {
-			return w.follow(&closure{source: source, loaded: fn, names: w.names.Resolve(source)}, args)
+		if proto := vm.CodeOf(fn).Proto; proto != nil && proto.Syntax != nil {
+			return w.follow(&closure{source: proto.Syntax, loaded: fn}, args)
 		}
 	}
 	w.escape(set{t})
@@ -127,13 +154,13 @@ func (w *walk) enter(c *closure, args values) values {
 	if a.caller != nil {
 		a.depth = a.caller.depth + 1
 	}
-	if a.depth > maxCallDepth || c.names.ArgLine != 0 {
+	if a.depth > maxCallDepth || c.source.Arg != nil {
 		w.left = 0
 	}
-	a.varargs = args.from(len(c.source.ParList.Names))
+	a.varargs = args.from(len(c.source.Params))
 	w.active = a
-	w.declare(c.source, args)
-	if w.block(c.source.Stmts) {
+	w.declare(c.source.Expr, args)
+	if w.block(c.source.Expr.Stmts) {
 		a.returns = append(a.returns, values{})
 	}
 	w.active = a.caller
@@ -149,15 +176,15 @@ func (w *walk) builtin(name string, args values, line int) values {
 		results := w.call(args.at(0), args.from(1), line)
 		return w.either([]values{results.after(only(anything)), {open: true}})
 	case "type":
-		if v := args.at(0).constant(); v != nil && v.Type() != lua.LTUserData {
-			return values{fixed: []set{constant(lua.LString(v.Type().String()))}}
+		if v := args.at(0).constant(); !v.IsNone() && v.Type() != "userdata" {
+			return values{fixed: []set{constant(value.String(v.Type()))}}
 		}
 	case "math.random":
 		w.acts = true
 		w.finding(&w.report.Randoms, name, line)
 	case "table.insert", "table.remove", "table.sort", "rawset":
 		w.noteChange(args.at(0), nil, line)
-		if w.allFrozen(args.at(0)) {
+		if w.allFrozen(args.at(0)) && (name != "rawset" || !mayHold(args.at(0), args.at(1), args.at(2))) {
 			w.finding(&w.report.FrozenWrites, name, line)
 		}
 	}

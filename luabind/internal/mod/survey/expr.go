@@ -1,12 +1,11 @@
 package survey
 
 import (
-	lua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/ast"
 
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/scope"
 	"github.com/btlua/btlua/luabind/internal/lua/syntax"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
 )
 
 func (w *walk) list(exprs []ast.Expr) values {
@@ -35,15 +34,15 @@ func (w *walk) expr(e ast.Expr) set {
 	}
 	switch e := e.(type) {
 	case *ast.NilExpr:
-		return constant(lua.LNil)
+		return constant(value.Value{})
 	case *ast.TrueExpr:
-		return constant(lua.LTrue)
+		return constant(value.Bool(true))
 	case *ast.FalseExpr:
-		return constant(lua.LFalse)
+		return constant(value.Bool(false))
 	case *ast.NumberExpr:
-		return constant(lua.LNumber(syntax.Number(e.Value)))
+		return constant(value.Number(syntax.Number(e.Value)))
 	case *ast.StringExpr:
-		return constant(lua.LString(e.Value))
+		return constant(value.String(e.Value))
 	case *ast.Comma3Expr:
 		return w.active.varargs.at(0)
 	case *ast.IdentExpr:
@@ -53,7 +52,7 @@ func (w *walk) expr(e ast.Expr) set {
 	case *ast.FuncCallExpr:
 		return w.callExpr(e).at(0)
 	case *ast.FunctionExpr:
-		return set{{kind: function, closure: &closure{source: e, loaded: w.active.loaded, names: w.active.names, outer: w.active}}}
+		return set{{kind: function, closure: &closure{source: w.active.source.File.ByExpr[e], loaded: w.active.loaded, outer: w.active}}}
 	case *ast.LogicalOpExpr:
 		left, goesOn := w.expr(e.Lhs), e.Operator == "and"
 		if !left.may(goesOn) {
@@ -62,7 +61,7 @@ func (w *walk) expr(e ast.Expr) set {
 		return w.union(left.where(!goesOn), w.expr(e.Rhs))
 	case *ast.UnaryNotOpExpr:
 		if operand := w.expr(e.Expr); operand.may(true) != operand.may(false) {
-			return constant(lua.LBool(operand.may(false)))
+			return constant(value.Bool(operand.may(false)))
 		}
 		return only(reading)
 	case *ast.RelationalOpExpr:
@@ -88,7 +87,7 @@ func (w *walk) expr(e ast.Expr) set {
 }
 
 func (w *walk) variable(name *ast.IdentExpr) set {
-	if v := w.active.names.Uses[name]; v != nil {
+	if v := w.active.local(name); v != nil {
 		for a := w.active; a != nil; a = a.outer {
 			if s, ok := a.locals[v]; ok {
 				return s
@@ -97,13 +96,13 @@ func (w *walk) variable(name *ast.IdentExpr) set {
 		return only(anything)
 	}
 	w.left -= len(name.Value) / maxKeyBytes
-	if v, ok := sandbox.Upvalue(w.active.loaded, name.Value); ok {
+	if v, isGlobal := w.active.outerValue(name); !isGlobal || !v.IsNil() {
 		return constant(v)
 	}
-	if v := w.env.Globals().RawGetString(name.Value); v != lua.LNil {
-		return constant(v)
-	}
-	if w.frozen && !w.env.IsDefined(name.Value) {
+	if w.frozen && !w.active.chunk().Env.IsDefined(name.Value) {
+		if w.active.source.File.Probes[name] {
+			return constant(value.Value{})
+		}
 		w.finding(&w.report.UndefinedGlobals, name.Value, name.Line())
 	}
 	return only(anything)
@@ -112,24 +111,24 @@ func (w *walk) variable(name *ast.IdentExpr) set {
 func (w *walk) compare(operator string, left, right set) set {
 	a, b := left.constant(), right.constant()
 	if (operator == "==" || operator == "~=") && (isScalar(a) || isScalar(b)) {
-		if a != nil && b != nil {
-			return constant(lua.LBool((a == b) == (operator == "==")))
+		if !a.IsNone() && !b.IsNone() {
+			return constant(value.Bool(a.RawEqual(b) == (operator == "==")))
 		}
 		return only(reading)
 	}
-	x, leftNumber := a.(lua.LNumber)
-	y, rightNumber := b.(lua.LNumber)
+	x, leftNumber := a.Number()
+	y, rightNumber := b.Number()
 	if leftNumber && rightNumber {
 		holds := operator[0] == '<' && x < y || operator[0] == '>' && x > y || len(operator) == 2 && x == y
-		return constant(lua.LBool(holds))
+		return constant(value.Bool(holds))
 	}
 	w.escape(left, right)
 	return only(reading)
 }
 
 // isScalar reports whether comparing v for equality never runs a metamethod.
-func isScalar(v lua.LValue) bool {
-	return v != nil && v.Type() != lua.LTTable && v.Type() != lua.LTUserData
+func isScalar(v value.Value) bool {
+	return !v.IsNone() && !v.IsTable() && v.Type() != "userdata"
 }
 
 func (w *walk) concat(left, right set) set {
@@ -142,16 +141,15 @@ func (w *walk) concat(left, right set) set {
 			if !leftText || !rightText || len(a)+len(b) > maxKeyBytes || !w.step() {
 				return only(anything)
 			}
-			joined = w.union(joined, constant(lua.LString(a+b)))
+			joined = w.union(joined, constant(value.String(a+b)))
 		}
 	}
 	return joined
 }
 
-func text(v lua.LValue) (string, bool) {
-	if n, ok := v.(lua.LNumber); ok {
-		return sandbox.NumberText(float64(n)), true
+func text(v value.Value) (string, bool) {
+	if n, ok := v.Number(); ok {
+		return value.NumberText(n), true
 	}
-	s, ok := v.(lua.LString)
-	return string(s), ok
+	return v.Text()
 }

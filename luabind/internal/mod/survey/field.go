@@ -1,9 +1,10 @@
 package survey
 
 import (
-	lua "github.com/yuin/gopher-lua"
+	"slices"
 
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 )
 
 const maxIndexChain = 16
@@ -23,8 +24,8 @@ func (w *walk) indexThing(t thing, key set, line int) set {
 		if w.strings(&w.report.Reads, key, line) {
 			w.report.ReadsAny = true
 		}
-		name, _ := key.constant().(lua.LString)
-		return set{{kind: reading, key: string(name)}}
+		name, _ := key.constant().Text()
+		return set{{kind: reading, key: name}}
 	case agent:
 		w.strings(&w.report.Members, key, line)
 		return only(reading)
@@ -35,7 +36,7 @@ func (w *walk) indexThing(t thing, key set, line int) set {
 	case known:
 		var result set
 		for _, k := range key {
-			result = w.union(result, w.field(t.value, k.value))
+			result = w.union(result, w.field(t.value, k.constant()))
 		}
 		return result
 	}
@@ -44,46 +45,46 @@ func (w *walk) indexThing(t thing, key set, line int) set {
 
 func (w *walk) useMemory(key set) {
 	for _, t := range key {
-		if name, ok := t.value.(lua.LString); ok {
-			w.mem[string(name)] = true
+		if name, ok := t.value.Text(); ok {
+			w.mem[name] = true
 		} else {
 			w.report.MemEscapes = true
 		}
 	}
 }
 
-func (w *walk) contextField(key lua.LValue, line int) set {
-	switch key {
-	case lua.LString("mem"):
+func (w *walk) contextField(key value.Value, line int) set {
+	switch name, isName := key.Text(); name {
+	case "mem":
 		return only(memory)
-	case lua.LString("agent"):
+	case "agent":
 		return only(agent)
-	case lua.LString("args"):
+	case "args":
 		return constant(w.args)
-	case lua.LString("id"), lua.LString("dt"), lua.LString("now"):
+	case "id", "dt", "now":
 	default:
 		w.report.MemEscapes = true
-		if name, ok := key.(lua.LString); ok {
-			w.finding(&w.report.Context, string(name), line)
+		if isName {
+			w.finding(&w.report.Context, name, line)
 		}
 	}
 	return only(anything)
 }
 
 // fixedTable returns v if it is a table whose fields count as constants.
-func (w *walk) fixedTable(v lua.LValue) (*lua.LTable, bool) {
-	t, ok := v.(*lua.LTable)
-	return t, ok && (!w.frozen || w.env.IsFrozen(t))
+func (w *walk) fixedTable(v value.Value) (*value.Table, bool) {
+	t, ok := v.Table()
+	return t, ok && (!w.frozen || t.Frozen())
 }
 
-// field returns what object[key] may be. A nil key is unknown.
-func (w *walk) field(object, key lua.LValue) set {
-	if key == nil {
+// field returns what object[key] may be. The key None is unknown.
+func (w *walk) field(object, key value.Value) set {
+	if key.IsNone() {
 		entries, ok := w.entries(object)
 		if !ok {
 			return only(anything)
 		}
-		result := constant(lua.LNil)
+		result := constant(value.Value{})
 		for _, entry := range entries {
 			result = w.union(result, entry.at(1))
 		}
@@ -94,25 +95,25 @@ func (w *walk) field(object, key lua.LValue) set {
 		if !ok {
 			break
 		}
-		if v := sandbox.Get(t, key); v != lua.LNil || sandbox.Metatable(t) == lua.LNil {
+		if v := t.Get(key); !v.IsNil() || t.Metatable() == nil {
 			return constant(v)
 		}
-		meta, ok := w.fixedTable(sandbox.Metatable(t))
+		meta, ok := w.fixedTable(t.Metatable().Value())
 		if !ok {
 			break
 		}
-		object = meta.RawGetString("__index")
-		if object == lua.LNil {
-			return constant(lua.LNil)
+		object = meta.GetString("__index")
+		if object.IsNil() {
+			return constant(value.Value{})
 		}
 	}
 	return only(anything)
 }
 
 // entries returns the keys and values of a small constant table that has no metatable.
-func (w *walk) entries(v lua.LValue) ([]values, bool) {
+func (w *walk) entries(v value.Value) ([]values, bool) {
 	t, ok := w.fixedTable(v)
-	if !ok || sandbox.Metatable(t) != lua.LNil {
+	if !ok || t.Metatable() != nil {
 		return nil, false
 	}
 	entries, seen := w.tables[t]
@@ -124,9 +125,9 @@ func (w *walk) entries(v lua.LValue) ([]values, bool) {
 	return entries, entries != nil
 }
 
-func fewEntries(t *lua.LTable) []values {
+func fewEntries(t *value.Table) []values {
 	entries := []values{}
-	for key, item := t.Next(lua.LNil); key != lua.LNil; key, item = t.Next(key) {
+	for key, item := range t.All() {
 		if len(entries) == maxChoices-1 {
 			return nil
 		}
@@ -135,8 +136,8 @@ func fewEntries(t *lua.LTable) []values {
 	return entries
 }
 
-// store surveys object[key] = ..., which is an update if it computes with the old value.
-func (w *walk) store(object, key set, line int, isUpdate bool) {
+// store surveys object[key] = v, which is an update if it computes with the old value.
+func (w *walk) store(object, key, v set, line int, isUpdate bool) {
 	w.escape(key)
 	w.acts = true
 	w.noteChange(object, key, line)
@@ -149,8 +150,8 @@ func (w *walk) store(object, key set, line int, isUpdate bool) {
 			w.noteWrite(key, line, isUpdate)
 		case agent:
 			w.strings(&w.report.Members, key, line)
-			if name, ok := key.constant().(lua.LString); ok {
-				w.finding(&w.report.MemberWrites, string(name), line)
+			if name, ok := key.constant().Text(); ok {
+				w.finding(&w.report.MemberWrites, name, line)
 			}
 		case memory:
 			w.useMemory(key)
@@ -158,7 +159,7 @@ func (w *walk) store(object, key set, line int, isUpdate bool) {
 			w.report.MemEscapes = true
 		}
 	}
-	if w.allFrozen(object) {
+	if w.allFrozen(object) && !mayHold(object, key, v) {
 		name, ok := text(key.constant())
 		if !ok {
 			name = "a field"
@@ -170,13 +171,22 @@ func (w *walk) store(object, key set, line int, isUpdate bool) {
 // allFrozen reports whether s can only be a frozen table that takes no writes through a metatable.
 func (w *walk) allFrozen(s set) bool {
 	for _, t := range s {
-		table, ok := t.value.(*lua.LTable)
-		if !ok || !w.env.IsFrozen(table) {
+		table, ok := t.value.Table()
+		if !ok || !table.Frozen() {
 			return false
 		}
-		if meta, ok := sandbox.Metatable(table).(*lua.LTable); ok && meta.RawGetString("__newindex") != lua.LNil {
+		if !vm.Metamethod(t.value, vm.EventNewIndex).IsNil() {
 			return false
 		}
 	}
 	return len(s) > 0
+}
+
+// mayHold reports whether object[key] is seen to be v already, so that storing it may do nothing.
+// The __index of a class counts as that whatever v is: freezing has set it ahead.
+func mayHold(object, key, v set) bool {
+	return !key.constant().IsNone() && slices.ContainsFunc(object, func(t thing) bool {
+		held := t.value.AsTable().Get(key.constant())
+		return key.constant().RawEqual(vm.EventIndex) && held == t.value || v.constant().Same(held)
+	})
 }

@@ -3,8 +3,9 @@ package survey
 import (
 	"slices"
 
-	lua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/ast"
+
+	"github.com/btlua/btlua/luabind/internal/lua/value"
 )
 
 // Lints are findings about one function that may be mistakes. Package check decides, as that depends on
@@ -25,7 +26,7 @@ type Lints struct {
 // Return is a return statement, and all that its first result may be.
 type Return struct {
 	Use
-	Values []lua.LValue
+	Values []value.Value
 }
 
 // noteReturn records a return statement whose first result is one of a few constants. It skips a
@@ -35,13 +36,13 @@ func (w *walk) noteReturn(s *ast.ReturnStmt, results values) {
 	if !w.frozen || w.active.caller != nil || w.active.outer != nil || len(s.Exprs) == 0 {
 		return
 	}
-	if name, ok := s.Exprs[0].(*ast.IdentExpr); ok && w.active.names.Uses[name] != nil {
+	if name, ok := s.Exprs[0].(*ast.IdentExpr); ok && w.active.local(name) != nil {
 		return
 	}
 	_, isNil := s.Exprs[0].(*ast.NilExpr)
 	found := Return{Use: Use{File: w.active.file(), Line: s.Line()}}
 	for _, t := range results.at(0) {
-		if t.kind != known || t.value == lua.LNil && !isNil {
+		if t.kind != known || t.value.IsNil() && !isNil {
 			return
 		}
 		found.Values = append(found.Values, t.value)
@@ -66,7 +67,7 @@ func (w *walk) noteChange(object, field set, line int) {
 		return
 	}
 	w.finding(&w.report.Lints.Changes, object[0].key, line)
-	if name, _ := field.constant().(lua.LString); object[0].kind == reading && (name == "x" || name == "y" || name == "z") {
+	if name, _ := field.constant().Text(); object[0].kind == reading && (name == "x" || name == "y" || name == "z") {
 		w.finding(&w.report.Lints.Components, object[0].key, line)
 	}
 }
@@ -78,8 +79,8 @@ func (w *walk) noteWrite(key set, line int, isUpdate bool) {
 		return
 	}
 	for _, t := range key {
-		if name, ok := t.value.(lua.LString); ok {
-			w.seeded[string(name)] = true
+		if name, ok := t.value.Text(); ok {
+			w.seeded[name] = true
 		}
 	}
 }

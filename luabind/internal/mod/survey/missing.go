@@ -1,17 +1,17 @@
 package survey
 
 import (
-	lua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/ast"
 
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 )
 
 // Missing is a field that a frozen table lacks. Either the leaf calls it or computes with it, or
 // the table is a module such as bt, which refuses to be asked.
 type Missing struct {
 	Use
-	Table *lua.LTable
+	Table *value.Table
 	Owner string // what the source calls the table, or ""
 }
 
@@ -27,7 +27,7 @@ func (w *walk) operand(e ast.Expr) set {
 func (w *walk) isModulePath(e ast.Expr) bool {
 	switch e := e.(type) {
 	case *ast.IdentExpr:
-		return w.active.names.Uses[e] == nil
+		return w.active.local(e) == nil
 	case *ast.AttrGetExpr:
 		_, isNamed := e.Key.(*ast.StringExpr)
 		return isNamed && w.isModulePath(e.Object)
@@ -39,13 +39,13 @@ func (w *walk) isModulePath(e ast.Expr) bool {
 func (w *walk) attribute(e *ast.AttrGetExpr, needed bool) set {
 	object, key := w.expr(e.Object), w.expr(e.Key)
 	result := w.index(object, key, e.Line())
-	table, isTable := object.constant().(*lua.LTable)
-	name, isName := key.constant().(lua.LString)
-	if !isTable || !isName || !w.env.IsFrozen(table) || sandbox.Get(table, name) != lua.LNil {
+	table, isTable := object.constant().Table()
+	name, isName := key.constant().Text()
+	if !isTable || !isName || !table.Frozen() || !table.GetString(name).IsNil() {
 		return result
 	}
-	found := note{use: Use{string(name), w.active.file(), e.Line()}}
-	if (needed && result.constant() == lua.LNil || w.isStrict(table)) && !w.noted[found] {
+	found := note{use: Use{name, w.active.file(), e.Line()}}
+	if (needed && result.constant().IsNil() || isStrict(table)) && !w.noted[found] {
 		missing := Missing{Use: found.use, Table: table}
 		if owner, ok := e.Object.(*ast.IdentExpr); ok {
 			missing.Owner = owner.Value
@@ -56,11 +56,10 @@ func (w *walk) attribute(e *ast.AttrGetExpr, needed bool) set {
 }
 
 // isStrict reports whether t is a module whose __index is the runtime's, which only raises.
-func (w *walk) isStrict(t *lua.LTable) bool {
-	meta, ok := sandbox.Metatable(t).(*lua.LTable)
-	if !ok || t == w.env.Globals() || meta.RawGetString("__metatable") != lua.LFalse {
+func isStrict(t *value.Table) bool {
+	handler := vm.Metamethod(t.Value(), vm.EventIndex)
+	if !handler.IsFunction() || vm.Metamethod(t.Value(), vm.EventMetatable) != value.Bool(false) {
 		return false
 	}
-	index, ok := meta.RawGetString("__index").(*lua.LFunction)
-	return ok && index.IsG && w.env.Builtin(index) == ""
+	return vm.CodeOf(handler.AsFunction()).Proto == nil && vm.BuiltinName(handler) == ""
 }

@@ -3,7 +3,7 @@ package survey
 import (
 	"slices"
 
-	lua "github.com/yuin/gopher-lua"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
 )
 
 type kind uint8
@@ -22,10 +22,10 @@ const (
 // thing is one possibility for the value of an expression.
 type thing struct {
 	kind    kind
-	untrue  bool       // it is nil or false
-	value   lua.LValue // if known
-	closure *closure   // if a function
-	key     string     // the blackboard key that holds it (if a reading) or contains it
+	untrue  bool        // it is nil or false
+	value   value.Value // if known
+	closure *closure    // if a function
+	key     string      // the blackboard key that holds it (if a reading) or contains it
 }
 
 // set is all the possibilities. It is never changed in place.
@@ -34,19 +34,31 @@ type set []thing
 func only(k kind) set { return set{{kind: k}} }
 
 // constant returns the set of one known value. A long string counts as unknown, as it is slow to compare.
-func constant(v lua.LValue) set {
-	if text, _ := v.(lua.LString); len(text) > maxKeyBytes {
+func constant(v value.Value) set {
+	if text, _ := v.Text(); len(text) > maxKeyBytes {
 		return only(anything)
 	}
 	return set{{kind: known, value: v}}
 }
 
-// constant returns the value of s if there is just one, else nil.
-func (s set) constant() lua.LValue {
+// constant returns the value of s if there is just one, else None.
+func (s set) constant() value.Value {
 	if len(s) != 1 {
-		return nil
+		return value.None()
 	}
-	return s[0].value
+	return s[0].constant()
+}
+
+// constant returns the value of t if it is known, else None.
+func (t thing) constant() value.Value {
+	if t.kind != known {
+		return value.None()
+	}
+	return t.value
+}
+
+func (t thing) same(u thing) bool {
+	return t.kind == u.kind && t.untrue == u.untrue && t.closure == u.closure && t.key == u.key && t.value.Same(u.value)
 }
 
 // where returns the part of s that may count as truth in a condition.
@@ -58,7 +70,7 @@ func (s set) where(truth bool) (part set) {
 				part = append(part, thing{kind: t.kind, untrue: !truth})
 			}
 		default:
-			if truth == (t.kind != known || lua.LVAsBool(t.value)) {
+			if truth == (t.kind != known || t.value.Truthy()) {
 				part = append(part, t)
 			}
 		}
@@ -72,8 +84,7 @@ func (s set) may(truth bool) bool { return len(s.where(truth)) > 0 }
 func (w *walk) union(a, b set) set {
 	both := slices.Clip(a)
 	for _, t := range b {
-		// Numbers are kept apart, since 0 and -0 compare equal.
-		if w.step() && (t.value == lua.LNumber(0) || !slices.Contains(both, t)) {
+		if w.step() && !slices.ContainsFunc(both, t.same) {
 			both = append(both, t)
 		}
 	}
@@ -97,7 +108,7 @@ func (v values) at(i int) set {
 	case v.open:
 		return only(anything)
 	}
-	return constant(lua.LNil)
+	return constant(value.Value{})
 }
 
 func (v values) from(i int) values { return values{v.fixed[min(i, len(v.fixed)):], v.open} }

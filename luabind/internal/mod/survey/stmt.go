@@ -3,8 +3,10 @@ package survey
 import (
 	"slices"
 
-	lua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/ast"
+
+	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 )
 
 // block reports whether control may reach the end of stmts.
@@ -73,14 +75,14 @@ func (w *walk) leave(results values) {
 }
 
 func (w *walk) declare(node ast.PositionHolder, from values) {
-	for i, v := range w.active.names.Declared[node] {
+	for i, v := range w.active.source.File.Declared[node] {
 		w.active.locals[v] = from.at(i)
 		if v.Varies() {
 			w.active.locals[v] = only(anything)
 		}
 	}
 	// A function may name itself, so nothing escapes until every variable is there.
-	for i, v := range w.active.names.Declared[node] {
+	for i, v := range w.active.source.File.Declared[node] {
 		if v.Varies() {
 			w.escape(from.at(i))
 		}
@@ -100,13 +102,13 @@ func (w *walk) assign(targets, exprs []ast.Expr) {
 			w.assignName(name, from.at(i))
 		} else {
 			w.escape(from.at(i))
-			w.store(objects[i], keys[i], targets[i].Line(), i < len(exprs) && updates(targets[i], exprs[i], false))
+			w.store(objects[i], keys[i], from.at(i), targets[i].Line(), i < len(exprs) && updates(targets[i], exprs[i], false))
 		}
 	}
 }
 
 func (w *walk) assignName(name *ast.IdentExpr, s set) {
-	v := w.active.names.Uses[name]
+	v := w.active.local(name)
 	if v != nil && !v.Varies() {
 		w.active.locals[v] = s
 		return
@@ -114,7 +116,8 @@ func (w *walk) assignName(name *ast.IdentExpr, s set) {
 	w.escape(s)
 	if v == nil {
 		w.acts = true
-		if w.frozen {
+		held, isGlobal := w.active.outerValue(name)
+		if w.frozen && (!isGlobal || !s.constant().Same(held)) {
 			w.finding(&w.report.FrozenWrites, name.Value, name.Line())
 		}
 	}
@@ -126,7 +129,7 @@ func (w *walk) define(s *ast.FuncDefStmt) {
 		return
 	}
 	w.escape(w.expr(s.Func))
-	w.store(w.expr(s.Name.Receiver), constant(lua.LString(s.Name.Method)), s.Line(), false)
+	w.store(w.expr(s.Name.Receiver), constant(value.String(s.Name.Method)), only(anything), s.Line(), false)
 }
 
 // genericFor walks the body once for each entry of a small constant table, else once for all.
@@ -153,10 +156,7 @@ func (w *walk) passes(exprs []ast.Expr) []values {
 		return unknown
 	}
 	callee, args := w.expr(call.Func), w.list(call.Args)
-	iterator := ""
-	if fn, ok := callee.constant().(*lua.LFunction); ok {
-		iterator = w.env.Builtin(fn)
-	}
+	iterator := vm.BuiltinName(callee.constant())
 	if iterator == "pairs" || iterator == "ipairs" {
 		if subject := args.at(0); len(subject) == 1 && subject[0].kind == blackboard {
 			w.report.ReadsAny = true
@@ -177,7 +177,7 @@ func (w *walk) passes(exprs []ast.Expr) []values {
 func sequence(entries []values) []values {
 	var kept []values
 	for _, entry := range entries {
-		if entry.at(0).constant() == lua.LNumber(len(kept)+1) {
+		if entry.at(0).constant() == value.Int(len(kept)+1) {
 			kept = append(kept, entry)
 		}
 	}

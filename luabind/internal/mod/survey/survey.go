@@ -4,10 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	lua "github.com/yuin/gopher-lua"
-
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
-	"github.com/btlua/btlua/luabind/internal/lua/scope"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
 )
 
 // The bounds on a survey's work. A step is one statement, expression or table entry.
@@ -53,29 +50,25 @@ type Report struct {
 
 // Surveyor surveys the leaves of one mod.
 type Surveyor struct {
-	env    *sandbox.Env
-	sample func(*lua.LFunction) lua.LValue
-	names  scope.Cache
-	tables map[*lua.LTable][]values // the entries of small constant tables; nil for large ones
+	frozen bool
+	sample func(*value.Function) value.Value
+	tables map[*value.Table][]values // the entries of small constant tables; nil for large ones
 	steps  int
 }
 
-// New returns a Surveyor for env, which is frozen already or never will be. In the second case
+// New returns a Surveyor for a mod that is frozen already or never will be. In the second case
 // constants may still change, so a report's Mem promises nothing. sample returns a stand-in for
 // the result of a function that makes a node, and nil for any other.
-func New(env *sandbox.Env, sample func(*lua.LFunction) lua.LValue) *Surveyor {
-	return &Surveyor{env: env, sample: sample, names: scope.Cache{}, tables: map[*lua.LTable][]values{}, steps: stepsPerSurveyor}
+func New(frozen bool, sample func(*value.Function) value.Value) *Surveyor {
+	return &Surveyor{frozen: frozen, sample: sample, tables: map[*value.Table][]values{}, steps: stepsPerSurveyor}
 }
 
 // Leaf surveys fn, a function(bb, c, why) whose c.args is args. Past the bounds on its work it
 // reports that the leaf may do anything.
-func (s *Surveyor) Leaf(fn *lua.LFunction, args lua.LValue) Report {
-	if args == nil {
-		args = lua.LNil
-	}
+func (s *Surveyor) Leaf(fn, args value.Value) Report {
 	allowed := min(stepsPerLeaf, s.steps)
 	w := &walk{
-		Surveyor: s, args: args, left: allowed, copies: 1, frozen: s.env.IsFrozen(s.env.Globals()),
+		Surveyor: s, args: args, left: allowed, copies: 1,
 		mem: map[string]bool{}, noted: map[note]bool{}, seeded: map[string]bool{}, report: Report{Lints: &Lints{}},
 	}
 	results := w.call(constant(fn), values{fixed: []set{only(blackboard), only(context), only(anything)}}, 0)
@@ -96,8 +89,7 @@ func (s *Surveyor) Leaf(fn *lua.LFunction, args lua.LValue) Report {
 // walk is the survey of one leaf.
 type walk struct {
 	*Surveyor
-	args   lua.LValue
-	frozen bool
+	args   value.Value
 	left   int         // steps
 	copies int         // how often the enclosing loops repeat the walk of this code
 	active *activation // the innermost call
@@ -140,8 +132,8 @@ func (w *walk) add(n note, name string, line int) {
 // than a constant.
 func (w *walk) strings(list *[]Use, s set, line int) (open bool) {
 	for _, t := range s {
-		if text, ok := t.value.(lua.LString); ok {
-			w.name(list, string(text), line)
+		if text, ok := t.value.Text(); ok {
+			w.name(list, text, line)
 		}
 		open = open || t.kind != known
 	}

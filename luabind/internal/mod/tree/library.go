@@ -3,60 +3,56 @@ package tree
 import (
 	"slices"
 
-	lua "github.com/yuin/gopher-lua"
-
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
+	"github.com/btlua/btlua/luabind/internal/lua/problem"
 	"github.com/btlua/btlua/luabind/internal/lua/suggest"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 )
 
 // libraryModule makes "bt.internal.library": what the standard library needs so that its
 // constructors complain as those of "bt" do. stdlib/types/library.lua describes it.
-func libraryModule() lua.LValue {
-	module := sandbox.NewTable(0, 3)
-	module.RawSetString("export", GoFunction(export))
-	module.RawSetString("hint", GoFunction(spellingHint))
-	module.RawSetString("refuse", GoFunction(refuseAtCaller))
-	return module
+func libraryModule() value.Value {
+	module := value.NewTable(0, 3)
+	module.SetString("export", vm.NewNative("export", export))
+	module.SetString("hint", vm.NewNative("hint", spellingHint))
+	module.SetString("refuse", vm.NewNative("refuse", refuseAtCaller))
+	return module.Value()
 }
 
 // export puts a Go function before each constructor. A tail call of a Lua function, as in
 // `return move.to { ... }`, would lose the modder's line; one of a Go function keeps it.
-func export(L *lua.LState) int {
-	constructors := Fields(L.Get(2))
-	module := sandbox.NewTable(0, len(constructors))
+func export(t *vm.Thread, args vm.Args) value.Value {
+	constructors := Fields(args.Get(2))
+	module := value.NewTable(0, len(constructors))
 	for _, constructor := range constructors {
-		charge(L, 1)
-		module.RawSetString(constructor.Name, asConstructor(L.NewClosure(forward, constructor.Value)))
+		charge(t, 1)
+		module.SetString(constructor.Name, newConstructor(constructor.Name, forward, constructor.Value))
 	}
-	Strict(module, Text(L.Get(1)))
-	L.Push(module)
-	return 1
+	Strict(module, Text(args.Get(1)))
+	return module.Value()
 }
 
-func forward(L *lua.LState) int {
-	L.Insert(L.Get(lua.UpvalueIndex(1)), 1)
-	L.Call(L.GetTop()-1, 1)
-	return 1
+func forward(t *vm.Thread, args vm.Args) value.Value {
+	return t.CallOne(args.Callee().AsFunction().Upvalues[0], args.From(1)...)
 }
 
-func spellingHint(L *lua.LState) int {
+func spellingHint(t *vm.Thread, args vm.Args) value.Value {
 	var names []string
-	for _, name := range List(L.Get(2)) {
-		charge(L, stepsPerNearHit/itemInstructions)
+	for _, name := range List(args.Get(2)) {
+		charge(t, stepsPerNearHit/itemInstructions)
 		names = append(names, Text(name))
 	}
-	L.Push(lua.LString(suggest.Hint(Text(L.Get(1)), names)))
-	return 1
+	return value.String(suggest.Hint(Text(args.Get(1)), names))
 }
 
-func refuseAtCaller(L *lua.LState) int {
-	code, message := Text(L.Get(1)), Text(L.Get(2))
+func refuseAtCaller(t *vm.Thread, args vm.Args) value.Value {
+	code, message := Text(args.Get(1)), Text(args.Get(2))
 	if code != CodeUnknownOption && code != CodeMissing {
 		code = CodeWrongType
 	}
-	file, line := Caller(L)
-	frames := sandbox.Callers(L)
-	frames = frames[max(0, slices.Index(frames, sandbox.Frame{File: file, Line: line})):]
-	sandbox.Raise(L, &sandbox.Error{Code: code, File: file, Line: line, Message: message, Traceback: frames})
-	return 0
+	file, line := Caller(t)
+	frames := t.Traceback()
+	frames = frames[max(0, slices.Index(frames, problem.Position{File: file, Line: line})):]
+	t.Raise(&vm.Error{Code: code, File: file, Line: line, Message: message, Traceback: frames})
+	return value.Value{}
 }

@@ -4,13 +4,11 @@ import (
 	"fmt"
 	"strings"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/btlua/btlua/engine"
 	"github.com/btlua/btlua/luabind/internal/lua/problem"
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/suggest"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 	"github.com/btlua/btlua/stdlib"
 )
 
@@ -38,57 +36,53 @@ type Complaint struct {
 
 // Module is one Env's "bt".
 type Module struct {
-	Table  *lua.LTable
-	NewVec *lua.LFunction
+	Table *value.Table
 	// Collect makes constructors note their problems and go on, in place of raising the first.
 	Collect    bool
 	Complaints []Complaint
 	// FunctionName gives the name that a leaf takes from its function, so that patches find it.
-	FunctionName func(*lua.LFunction) string
+	FunctionName func(*value.Function) string
 }
 
 // NewModule makes the module. Reading a field that it does not have is an error.
 func NewModule() *Module {
-	m := &Module{Table: sandbox.NewTable(0, 40), NewVec: GoFunction(value.NewVec)}
+	m := &Module{Table: value.NewTable(0, 40)}
 	for _, c := range Constructors() {
-		m.Table.RawSetString(string(c.Kind), asConstructor(GoFunction(func(L *lua.LState) int {
+		m.Table.SetString(string(c.Kind), newConstructor("bt."+string(c.Kind), func(t *vm.Thread, args vm.Args) value.Value {
 			node := &Node{Kind: string(c.Kind), functionName: m.FunctionName}
-			node.File, node.Line = Caller(L)
-			call{&c, m, L, node}.construct()
+			node.File, node.Line = Caller(t)
+			call{&c, m, t, args, node}.construct()
 			node.measure()
-			L.Push(bounded(L, node))
-			return 1
-		})))
+			return value.FromObject(bounded(t, node))
+		}))
 	}
 	for _, status := range []engine.Status{engine.Success, engine.Failure, engine.Running, engine.Blocked} {
-		m.Table.RawSetString(strings.ToUpper(status.String()), value.Status(status).Lua())
+		m.Table.SetString(strings.ToUpper(status.String()), value.Status(status))
 	}
-	m.Table.RawSetString("vec", m.NewVec)
+	m.Table.SetString("vec", vm.NewVec)
+	m.Table.SetString("key", vm.NewNative("bt.key", newKey))
 	Strict(m.Table, "bt")
 	return m
 }
 
 // Strict makes reading an unknown field of a module an error with a spelling hint.
-func Strict(module *lua.LTable, name string) {
-	meta := sandbox.NewTable(0, 2)
-	meta.RawSetString("__metatable", lua.LFalse)
-	meta.RawSetString("__index", GoFunction(func(L *lua.LState) int {
+func Strict(module *value.Table, name string) {
+	meta := value.NewTable(0, 2)
+	meta.SetString("__metatable", value.Bool(false))
+	meta.SetString("__index", vm.NewNative(name+".__index", func(t *vm.Thread, args vm.Args) value.Value {
 		var names []string
-		for _, field := range Fields(module) {
+		for _, field := range Fields(module.Value()) {
 			names = append(names, field.Name)
 		}
-		sandbox.Raisef(L, "%s has no field %s%s", name, value.Describe(L.Get(2)), suggest.Hint(Text(L.Get(2)), names))
-		return 0
+		t.Raisef("%s has no field %s%s", name, value.Describe(args.Get(2)), suggest.Hint(Text(args.Get(2)), names))
+		return value.Value{}
 	}))
-	module.Metatable = meta
+	module.SetMetatable(meta)
 }
 
-// GoFunction wraps fn for any Env.
-func GoFunction(fn lua.LGFunction) *lua.LFunction { return &lua.LFunction{IsG: true, GFunction: fn} }
-
 // Caller returns the innermost line outside the standard library: the one that a modder can mend.
-func Caller(L *lua.LState) (file string, line int) {
-	frames := sandbox.Callers(L)
+func Caller(t *vm.Thread) (file string, line int) {
+	frames := t.Traceback()
 	for _, frame := range frames {
 		if !strings.HasPrefix(frame.File, stdlib.Prefix) {
 			return frame.File, frame.Line
@@ -101,34 +95,29 @@ func Caller(L *lua.LState) (file string, line int) {
 }
 
 // bounded returns n, or raises if it is past the engine's limits.
-func bounded(L *lua.LState, n *Node) *Node {
+func bounded(t *vm.Thread, n *Node) *Node {
 	if n.depth > engine.MaxDepth {
-		sandbox.Raise(L, &sandbox.Error{Code: CodeTooDeep, Message: fmt.Sprintf("the tree is more than %d nodes deep, which is the limit; flatten it", engine.MaxDepth)})
+		t.Raise(&vm.Error{Code: CodeTooDeep, Message: fmt.Sprintf("the tree is more than %d nodes deep, which is the limit; flatten it", engine.MaxDepth)})
 	}
 	if n.size > engine.MaxNodes {
-		sandbox.Raise(L, &sandbox.Error{Code: CodeTooLarge, Message: fmt.Sprintf("the tree has more than %d nodes, which is the limit; a subtree counts once for each place it stands in", engine.MaxNodes)})
+		t.Raise(&vm.Error{Code: CodeTooLarge, Message: fmt.Sprintf("the tree has more than %d nodes, which is the limit; a subtree counts once for each place it stands in", engine.MaxNodes)})
 	}
 	return n
 }
 
-func (m *Module) report(L *lua.LState, n *Node, code, message string) {
+func (m *Module) report(t *vm.Thread, n *Node, code, message string) {
 	if !m.Collect || len(m.Complaints) == problem.MaxReported {
-		sandbox.Raise(L, &sandbox.Error{Code: code, Message: message})
+		t.Raise(&vm.Error{Code: code, Message: message})
 	}
 	m.Complaints = append(m.Complaints, Complaint{n, problem.Error{Code: code, File: n.File, Line: n.Line, Message: message}})
 }
 
-func charge(L *lua.LState, items int) {
-	vm := sandbox.From(L)
-	if err := vm.Spend(items * itemInstructions); err != nil {
-		sandbox.Raise(L, err)
-	}
-	if err := vm.Allocate(nodeBytes + items*itemBytes); err != nil {
-		sandbox.Raise(L, err)
-	}
+func charge(t *vm.Thread, items int) {
+	t.Allocate(nodeBytes + items*itemBytes)
+	t.Spend(items * itemInstructions * vm.StepsPerInstruction)
 }
 
 // Modules returns the modules that this package offers to require, by name.
-func (m *Module) Modules() map[string]func() lua.LValue {
-	return map[string]func() lua.LValue{"bt": func() lua.LValue { return m.Table }, "bt.patch": m.patchModule, "bt.internal.library": libraryModule}
+func (m *Module) Modules() map[string]func() value.Value {
+	return map[string]func() value.Value{"bt": func() value.Value { return m.Table.Value() }, "bt.patch": m.patchModule, "bt.internal.library": libraryModule}
 }

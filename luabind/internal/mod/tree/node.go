@@ -4,10 +4,9 @@ import (
 	"slices"
 	"time"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/btlua/btlua/engine"
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 )
 
 // Kinds that no constructor has.
@@ -23,36 +22,36 @@ type Node struct {
 	Kind, Name string
 	File       string
 	Line       int
-	Values     []lua.LValue // the positional values that are not children
-	Options    []Option     // as written, without name
-	Children   []*Node      // a gate's fact comes first
+	Values     []value.Value // the positional values that are not children
+	Options    []Option      // as written, without name
+	Children   []*Node       // a gate's fact comes first
 
 	size, depth  int
-	functionName func(*lua.LFunction) string // its Module's
+	functionName func(*value.Function) string // its Module's
 }
 
 // Option is a named value of a node.
 type Option struct {
 	Name  string
-	Value lua.LValue
+	Value value.Value
 }
 
-// Value returns positional value i, counted from 0, or nil's Lua value.
-func (n *Node) Value(i int) lua.LValue {
-	if i < len(n.Values) {
+// Value returns positional value i, counted from 0, or nil.
+func (n *Node) Value(i int) value.Value {
+	if i >= 0 && i < len(n.Values) {
 		return n.Values[i]
 	}
-	return lua.LNil
+	return value.Value{}
 }
 
-// Option returns the value of an option, or nil's Lua value.
-func (n *Node) Option(name string) lua.LValue {
+// Option returns the value of an option, or nil.
+func (n *Node) Option(name string) value.Value {
 	for _, o := range n.Options {
 		if o.Name == name {
 			return o.Value
 		}
 	}
-	return lua.LNil
+	return value.Value{}
 }
 
 // WithChildren returns a copy of n that has other children.
@@ -83,74 +82,80 @@ func (n *Node) String() string {
 	return "bt." + n.Kind
 }
 
-// Type, TypeName, Index and Holds make a Node a sandbox object.
+// TypeName, Index and Holds make a Node a value.Object.
 
-func (*Node) Type() lua.LValueType { return lua.LTUserData }
-func (*Node) TypeName() string     { return "node" }
+func (*Node) TypeName() string { return "node" }
 
-func (n *Node) Index(L *lua.LState, key lua.LValue) lua.LValue {
-	switch key {
-	case lua.LString("kind"):
-		return lua.LString(n.Kind)
-	case lua.LString("name"):
+func (n *Node) Index(t *vm.Thread, key value.Value) value.Value {
+	switch Text(key) {
+	case "kind":
+		return value.String(n.Kind)
+	case "name":
 		if n.Name != "" {
-			return lua.LString(n.Name)
+			return value.String(n.Name)
 		}
 	default:
-		sandbox.Raisef(L, "a node shows only its name and kind; to change a tree, use bt.patch")
+		t.Raisef("a node shows only its name and kind; to change a tree, use bt.patch")
 	}
-	return lua.LNil
+	return value.Value{}
 }
 
-func (n *Node) Holds() []lua.LValue {
+func (n *Node) Holds() []value.Value {
 	held := slices.Clone(n.Values)
 	for _, o := range n.Options {
 		held = append(held, o.Value)
 	}
 	for _, child := range n.Children {
-		held = append(held, child)
+		held = append(held, value.FromObject(child))
 	}
 	return held
 }
 
 // Seconds converts a checked number of seconds to whole nanoseconds. Nil is 0.
-func Seconds(v lua.LValue) time.Duration {
-	n, _ := v.(lua.LNumber)
-	if nanoseconds := float64(n*1e9) + 0.5; nanoseconds < float64(engine.Never) {
+func Seconds(v value.Value) time.Duration {
+	if nanoseconds := float64(Number(v)*1e9) + 0.5; nanoseconds < float64(engine.Never) {
 		return time.Duration(nanoseconds)
 	}
 	return engine.Never
 }
 
+// Number returns a checked number. Anything else is 0.
+func Number(v value.Value) float64 {
+	if v.IsNumber() {
+		return v.Float()
+	}
+	return 0
+}
+
 // Text returns a checked string. Nil is "".
-func Text(v lua.LValue) string {
-	s, _ := v.(lua.LString)
-	return string(s)
+func Text(v value.Value) string {
+	s, _ := v.Text()
+	return s
 }
 
 // List returns the positional items of a checked table. Nil has none.
-func List(v lua.LValue) []lua.LValue {
-	t, ok := v.(*lua.LTable)
+func List(v value.Value) []value.Value {
+	t, ok := v.Table()
 	if !ok {
 		return nil
 	}
-	items := make([]lua.LValue, t.Len())
+	items := make([]value.Value, t.Len())
 	for i := range items {
-		items[i] = t.RawGetInt(i + 1)
+		items[i] = t.GetInt(i + 1)
 	}
 	return items
 }
 
 // Fields returns the entries of a table that have string keys, in its order. Nil has none.
-func Fields(v lua.LValue) []Option {
-	t, ok := v.(*lua.LTable)
+func Fields(v value.Value) []Option {
+	t, ok := v.Table()
 	if !ok {
 		return nil
 	}
 	var fields []Option
-	for key, item := t.Next(lua.LNil); key != lua.LNil; key, item = t.Next(key) {
-		if name, ok := key.(lua.LString); ok {
-			fields = append(fields, Option{string(name), item})
+	for key, item := range t.All() {
+		if name, ok := key.Text(); ok {
+			fields = append(fields, Option{name, item})
 		}
 	}
 	return fields

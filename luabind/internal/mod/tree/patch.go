@@ -3,30 +3,28 @@ package tree
 import (
 	"fmt"
 
-	lua "github.com/yuin/gopher-lua"
-
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 )
 
 // patchCall is one call of a function of "bt.patch", whose tree and name were found good.
 type patchCall struct {
 	*patch
 	found []*occurrence
+	third value.Value
 }
 
 // patchModule makes "bt.patch". Its functions change a tree by the names of its nodes, and
 // return a new tree that shares all that they left alone.
-func (m *Module) patchModule() lua.LValue {
-	module := sandbox.NewTable(0, 6)
+func (m *Module) patchModule() value.Value {
+	module := value.NewTable(0, 6)
 	define := func(name, third string, run func(patchCall) (*Node, error)) {
-		module.RawSetString(name, GoFunction(func(L *lua.LState) int {
-			result, err := m.callPatch(L, third, run)
+		module.SetString(name, vm.NewNative("patch."+name, func(t *vm.Thread, args vm.Args) value.Value {
+			result, err := m.callPatch(t, args, third, run)
 			if err != nil {
-				sandbox.Raisef(L, "patch.%s: %v", name, err)
+				t.Raisef("patch.%s: %v", name, err)
 			}
-			L.Push(bounded(L, result))
-			return 1
+			return value.FromObject(bounded(t, result))
 		}))
 	}
 	define("before", "a node", func(c patchCall) (*Node, error) { return c.insert(0) })
@@ -36,35 +34,35 @@ func (m *Module) patchModule() lua.LValue {
 	define("remove", "", patchCall.remove)
 	define("find", "", func(c patchCall) (*Node, error) { return c.found[0].node, nil })
 	Strict(module, "bt.patch")
-	return module
+	return module.Value()
 }
 
-func (m *Module) callPatch(L *lua.LState, third string, run func(patchCall) (*Node, error)) (*Node, error) {
+func (m *Module) callPatch(t *vm.Thread, args vm.Args, third string, run func(patchCall) (*Node, error)) (*Node, error) {
 	takes, count := "a tree and a name", 2
 	if third != "" {
 		takes, count = "a tree, a name and "+third, 3
 	}
-	root, isTree := From(L.Get(1))
+	root, isTree := From(args.Get(1))
 	switch {
 	case !isTree:
-		return nil, fmt.Errorf("it takes %s, but the tree is %s", takes, value.Describe(L.Get(1)))
-	case !isText(L.Get(2)):
-		return nil, fmt.Errorf("it takes %s, but the name is %s", takes, value.Describe(L.Get(2)))
-	case L.GetTop() > count:
-		return nil, fmt.Errorf("it takes %s, but got %d arguments", takes, L.GetTop())
+		return nil, fmt.Errorf("it takes %s, but the tree is %s", takes, value.Describe(args.Get(1)))
+	case !isText(args.Get(2)):
+		return nil, fmt.Errorf("it takes %s, but the name is %s", takes, value.Describe(args.Get(2)))
+	case args.Len() > count:
+		return nil, fmt.Errorf("it takes %s, but got %d arguments", takes, args.Len())
 	}
-	p := newPatch(root, m.FunctionName, L)
-	found, err := p.find(Text(L.Get(2)))
+	p := newPatch(root, m.FunctionName, t)
+	found, err := p.find(Text(args.Get(2)))
 	if err != nil {
 		return nil, err
 	}
-	return run(patchCall{p, found})
+	return run(patchCall{p, found, args.Get(3)})
 }
 
 func (c patchCall) given() (*Node, error) {
-	n, ok := From(c.L.Get(3))
+	n, ok := From(c.third)
 	if !ok {
-		return nil, fmt.Errorf("the third argument must be a node or a function, but is %s", value.Describe(c.L.Get(3)))
+		return nil, fmt.Errorf("the third argument must be a node or a function, but is %s", value.Describe(c.third))
 	}
 	return n, nil
 }
@@ -105,15 +103,13 @@ func (c patchCall) substitute() (*Node, error) {
 }
 
 func (c patchCall) wrap() (*Node, error) {
-	if !is[*lua.LFunction](c.L.Get(3)) {
-		return nil, fmt.Errorf("the third argument must be a function(old) that returns the new node, but is %s", value.Describe(c.L.Get(3)))
+	if !c.third.IsFunction() {
+		return nil, fmt.Errorf("the third argument must be a function(old) that returns the new node, but is %s", value.Describe(c.third))
 	}
-	c.L.Push(c.L.Get(3))
-	c.L.Push(c.found[0].node)
-	c.L.Call(1, 1)
-	wrapped, ok := From(c.L.Get(-1))
+	result := c.t.CallOne(c.third, value.FromObject(c.found[0].node))
+	wrapped, ok := From(result)
 	if !ok {
-		return nil, fmt.Errorf("the function must return a node, but returned %s", value.Describe(c.L.Get(-1)))
+		return nil, fmt.Errorf("the function must return a node, but returned %s", value.Describe(result))
 	}
 	put(c.found, wrapped)
 	return c.result(), nil

@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	lua "github.com/yuin/gopher-lua"
-
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
 )
 
 // Replace returns root with another node in every place of the one that has the name. It is
@@ -27,7 +25,7 @@ func (p *patch) replace(found []*occurrence, with *Node) {
 	switch old := found[0]; {
 	case old.node.Kind == "tree":
 		with = old.node.WithChildren([]*Node{with})
-	case with.Name == "" && len(newPatch(with, nil, p.L).matching([]string{old.name})) == 0:
+	case with.Name == "" && len(newPatch(with, nil, p.t).matching([]string{old.name})) == 0:
 		with = with.WithChildren(with.Children)
 		with.Name = old.name
 	}
@@ -96,25 +94,24 @@ func (p *patch) branchOf(found []*occurrence) (branch, error) {
 }
 
 func (n *Node) isComposite() bool {
-	switch n.Kind {
-	case "sequence", "selector", "priority", "random_selector", "random_sequence", "parallel":
-		return true
-	}
-	return n.Kind == "node" && len(n.Children) > 1
+	return Kind(n.Kind).IsComposite() || n.Kind == "node" && len(n.Children) > 1
 }
 
 // withChild returns a composite with child at index. Among weights, it gets the mean.
 func (n *Node) withChild(index int, child *Node) *Node {
 	grown := n.WithChildren(slices.Insert(slices.Clone(n.Children), index, child))
 	if weights := n.weights(); weights != nil {
-		var mean lua.LNumber
+		var mean float64
 		for _, weight := range weights {
-			mean += lua.LVAsNumber(weight) / lua.LNumber(len(weights))
+			if !weight.IsNumber() {
+				weight = value.Number(1) // it comes from the agent
+			}
+			mean += Number(weight) / float64(len(weights))
 		}
-		grown.setOption("weights", listTable(slices.Insert(weights, index, lua.LValue(mean))))
+		grown.setOption("weights", listTable(slices.Insert(weights, index, value.Number(mean))))
 	}
 	if master := n.master(); master > index {
-		grown.setOption("master", lua.LNumber(master+1))
+		grown.setOption("master", value.Int(master+1))
 	}
 	return grown
 }
@@ -127,7 +124,7 @@ func (n *Node) withoutChild(index int) (*Node, error) {
 		return nil, fmt.Errorf("it is the only child of its bt.%s; remove that, or replace this with bt.succeed {} or bt.fail {}", n.Kind)
 	case n.master() == index+1:
 		return nil, errors.New("it is the master of its bt.parallel, which ends when it does; use patch.replace")
-	case n.Kind == "parallel" && int(max(lua.LVAsNumber(n.Option("success")), lua.LVAsNumber(n.Option("failure")))) > left:
+	case n.Kind == "parallel" && int(max(Number(n.Option("success")), Number(n.Option("failure")))) > left:
 		return nil, errors.New("its bt.parallel counts on more children than would be left; use patch.replace")
 	}
 	shrunk := n.WithChildren(slices.Delete(slices.Clone(n.Children), index, index+1))
@@ -135,7 +132,7 @@ func (n *Node) withoutChild(index int) (*Node, error) {
 		shrunk.setOption("weights", listTable(slices.Delete(weights, index, index+1)))
 	}
 	if master := n.master(); master > index {
-		shrunk.setOption("master", lua.LNumber(master-1))
+		shrunk.setOption("master", value.Int(master-1))
 	}
 	if left == 1 && (n.Kind == "priority" || n.Kind == "selector") {
 		shrunk.Kind, shrunk.Options = "selector", nil // one branch has nothing to interrupt
@@ -144,7 +141,7 @@ func (n *Node) withoutChild(index int) (*Node, error) {
 }
 
 // weights returns nil unless n is a random composite with a weight for each child.
-func (n *Node) weights() []lua.LValue {
+func (n *Node) weights() []value.Value {
 	if weights := List(n.Option("weights")); n.Kind != "node" && len(weights) == len(n.Children) {
 		return weights
 	}
@@ -156,19 +153,13 @@ func (n *Node) master() int {
 	if n.Kind != "parallel" {
 		return 0
 	}
-	return int(lua.LVAsNumber(n.Option("master")))
+	return int(Number(n.Option("master")))
 }
 
 // setOption changes an option that n has. Only a copy that nobody has seen may be changed.
-func (n *Node) setOption(name string, v lua.LValue) {
+func (n *Node) setOption(name string, v value.Value) {
 	n.Options = slices.Clone(n.Options)
 	n.Options[slices.IndexFunc(n.Options, func(o Option) bool { return o.Name == name })].Value = v
 }
 
-func listTable(items []lua.LValue) *lua.LTable {
-	t := sandbox.NewTable(len(items), 0)
-	for i, item := range items {
-		sandbox.Set(t, lua.LNumber(i+1), item)
-	}
-	return t
-}
+func listTable(items []value.Value) value.Value { return value.NewList(items).Value() }

@@ -6,11 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	lua "github.com/yuin/gopher-lua"
-
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/suggest"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 )
 
 const (
@@ -38,29 +36,26 @@ type occurrence struct {
 type patch struct {
 	root         *occurrence
 	occurrences  []*occurrence // in the order of the source
-	functionName func(*lua.LFunction) string
-	L            *lua.LState // whose budgets pay for the work; nil if it is free
+	functionName func(*value.Function) string
+	t            *vm.Thread // whose budgets pay for the work; nil if it is free
 }
 
-func newPatch(root *Node, functionName func(*lua.LFunction) string, L *lua.LState) *patch {
-	p := &patch{root: &occurrence{node: root}, functionName: functionName, L: L}
+func newPatch(root *Node, functionName func(*value.Function) string, t *vm.Thread) *patch {
+	p := &patch{root: &occurrence{node: root}, functionName: functionName, t: t}
 	p.expand(p.root)
 	return p
 }
 
-func (p *patch) spend(steps int) {
-	if p.L == nil {
-		return
-	}
-	if err := sandbox.From(p.L).Spend(steps); err != nil {
-		sandbox.Raise(p.L, err)
+func (p *patch) spend(instructions int) {
+	if p.t != nil {
+		p.t.Spend(instructions * vm.StepsPerInstruction)
 	}
 }
 
 // payFor charges for making something of a node's size.
 func (p *patch) payFor(children int) {
-	if p.L != nil {
-		charge(p.L, children)
+	if p.t != nil {
+		charge(p.t, children)
 	}
 }
 
@@ -78,11 +73,11 @@ func (p *patch) expand(s *occurrence) {
 }
 
 func (p *patch) nameOf(n *Node) string {
-	fn, isLeaf := n.Value(0).(*lua.LFunction)
+	fn := n.Value(0).Function()
 	switch {
 	case n.Kind == "tree" && n.Name != "" && n.Children[0].Name == n.Name:
 		return "" // the two show as one node
-	case n.Name == "" && isLeaf && p.functionName != nil:
+	case n.Name == "" && fn != nil && (n.Kind == Bare || Kind(n.Kind).Is(OwnFunction)) && p.functionName != nil:
 		return p.functionName(fn)
 	}
 	return n.Name
@@ -201,4 +196,4 @@ func listed[T any](items []T, separator string, describe func(T) string) string 
 	return strings.Join(texts, separator)
 }
 
-func quoted(name string) string { return value.Describe(lua.LString(name)) }
+func quoted(name string) string { return value.Describe(value.String(name)) }

@@ -1,22 +1,25 @@
 package tree
 
-import lua "github.com/yuin/gopher-lua"
+import (
+	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
+)
 
 // sample stands for any node. Each constructor has it as its last upvalue. It is never written.
-var sample = &Node{Kind: Broken}
+var sample = value.FromObject(&Node{Kind: Broken})
 
-func asConstructor(fn *lua.LFunction) *lua.LFunction {
-	mark := &lua.Upvalue{}
-	mark.SetValue(sample)
-	fn.Upvalues = append(fn.Upvalues, mark)
+// newConstructor returns a function of Go that makes nodes.
+func newConstructor(name string, native vm.Native, upvalues ...value.Value) value.Value {
+	fn := vm.NewNative(name, native)
+	fn.AsFunction().Upvalues = append(upvalues, sample)
 	return fn
 }
 
 // Sample returns a stand-in for the result of a constructor of bt or of the standard library, and
 // nil for any other function.
-func Sample(fn *lua.LFunction) lua.LValue {
-	if n := len(fn.Upvalues); n > 0 && fn.IsG && fn.Upvalues[n-1].Value() == sample {
+func Sample(fn *value.Function) value.Value {
+	if n := len(fn.Upvalues); n > 0 && fn.Upvalues[n-1] == sample {
 		return sample
 	}
-	return nil
+	return value.Value{}
 }

@@ -6,8 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/btlua/btlua/engine"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
 )
@@ -15,73 +13,88 @@ import (
 // Type is what a Param accepts.
 type Type struct {
 	Wanted  string // completes "... must be "
-	Accepts func(lua.LValue) bool
-	choices []string
-	copied  bool // the node keeps a copy of the table
+	Accepts func(value.Value) bool
+	// Range is set for a number.
+	Range *Range
+	// FromAgent says that a key or a function may stand for the value, or for an item of its list.
+	FromAgent bool
+	choices   []string
+	copied    bool // the node keeps a copy of the table
 }
 
 var (
-	anything = Type{Wanted: "any value", Accepts: func(lua.LValue) bool { return true }}
-	boolean  = Type{Wanted: "true or false", Accepts: is[lua.LBool]}
-	function = Type{Wanted: "a function", Accepts: is[*lua.LFunction]}
+	anything = Type{Wanted: "any value", Accepts: func(value.Value) bool { return true }}
+	boolean  = Type{Wanted: "true or false", Accepts: func(v value.Value) bool { return v.Kind() == value.KindBool }}
+	function = Type{Wanted: "a function", Accepts: value.Value.IsFunction}
 	text     = Type{Wanted: "a name in quotes", Accepts: isText}
-	seconds  = Type{Wanted: "a number of seconds, 0 or more", Accepts: between(0, math.Inf(1))}
-	count    = Type{Wanted: "a whole number, 0 or more", Accepts: wholeFrom(0)}
+	seconds  = numberIn(Range{Wanted: "a number of seconds, 0 or more", most: math.Inf(1)})
+	count    = numberIn(Range{Wanted: "a whole number, 0 or more", most: math.MaxInt32, whole: true})
 	place    = Type{Wanted: "the place of a child, counted from 1", Accepts: wholeFrom(1)}
 	texts    = Type{Wanted: `a list of names, as { "a", "b" }`, Accepts: listOf(isText), copied: true}
-	numbers  = Type{Wanted: "a list of numbers", Accepts: listOf(is[lua.LNumber]), copied: true}
 
-	probability = Type{Wanted: "a number from 0 to 1", Accepts: between(0, 1)}
+	probability = numberIn(Range{Wanted: "a number from 0 to 1", most: 1})
+	amount      = numberIn(Range{Wanted: "a finite number, 0 or more", most: math.MaxFloat64})
+	score       = numberIn(Range{Wanted: "a number", least: math.Inf(-1), most: math.Inf(1)})
 
-	policy = Type{Wanted: `"one", "all" or a number of children`, choices: []string{"one", "all"}, Accepts: func(v lua.LValue) bool {
-		return v == lua.LString("one") || v == lua.LString("all") || wholeFrom(1)(v)
+	selection  = Type{Wanted: "a key's name or a function", Accepts: isFromAgent, FromAgent: true}
+	weightList = Type{Wanted: "a list of numbers, keys' names or functions", Range: amount.Range, FromAgent: true, copied: true,
+		Accepts: listOf(func(v value.Value) bool { return v.IsNumber() || isFromAgent(v) })}
+
+	policy = Type{Wanted: `"one", "all" or a number of children`, choices: []string{"one", "all"}, Accepts: func(v value.Value) bool {
+		return Text(v) == "one" || Text(v) == "all" || wholeFrom(1)(v)
 	}}
-	result = Type{Wanted: "bt.SUCCESS, bt.FAILURE or bt.BLOCKED", Accepts: func(v lua.LValue) bool {
-		status, ok := value.FromLua(v).Status()
+	result = Type{Wanted: "bt.SUCCESS, bt.FAILURE or bt.BLOCKED", Accepts: func(v value.Value) bool {
+		status, ok := v.Status()
 		return ok && status != engine.Running
 	}}
-	data = Type{Wanted: "a value, not a function or a node; to compute one, use an action", Accepts: func(v lua.LValue) bool {
-		return value.FromLua(v).Kind() != value.KindOther
+	data = Type{Wanted: "a value, not a function or a node; to compute one, use an action", Accepts: func(v value.Value) bool {
+		return v.Kind() < value.KindFunction
 	}}
-	scalar = Type{Wanted: "a boolean, number, string, status or vec", Accepts: func(v lua.LValue) bool {
-		return value.FromLua(v).Kind() < value.KindTable
+	scalar = Type{Wanted: "a boolean, number, string, status or vec", Accepts: func(v value.Value) bool {
+		return v.Kind() < value.KindTable
 	}}
-	record = Type{Wanted: "a table of key = value", copied: true, Accepts: func(v lua.LValue) bool {
-		t, ok := v.(*lua.LTable)
-		return ok && len(Fields(t)) == entries(t)
+	record = Type{Wanted: "a table of key = value", copied: true, Accepts: func(v value.Value) bool {
+		t, ok := v.Table()
+		return ok && len(Fields(v)) == entries(t)
 	}}
 )
 
-func is[T lua.LValue](v lua.LValue) bool {
-	_, ok := v.(T)
-	return ok
+func isText(v value.Value) bool { return Text(v) != "" }
+
+// Range is the numbers that a Type accepts.
+type Range struct {
+	Wanted      string // completes "... must be "
+	least, most float64
+	whole       bool
 }
 
-func isText(v lua.LValue) bool { return Text(v) != "" }
+// Has reports whether n is in the range.
+func (r *Range) Has(n float64) bool {
+	return n >= r.least && n <= r.most && (!r.whole || n == math.Floor(n))
+}
 
-func between(least, most float64) func(lua.LValue) bool {
-	return func(v lua.LValue) bool {
-		n, ok := v.(lua.LNumber)
-		return ok && float64(n) >= least && float64(n) <= most
+func numberIn(r Range) Type {
+	return Type{Wanted: r.Wanted, Range: &r, Accepts: func(v value.Value) bool {
+		n, ok := v.Number()
+		return ok && r.Has(n)
+	}}
+}
+
+func wholeFrom(least float64) func(value.Value) bool {
+	return numberIn(Range{least: least, most: math.MaxInt32, whole: true}).Accepts
+}
+
+func listOf(accepts func(value.Value) bool) func(value.Value) bool {
+	return func(v value.Value) bool {
+		t, ok := v.Table()
+		return ok && t.Len() == entries(t) && !slices.ContainsFunc(List(v), func(item value.Value) bool { return !accepts(item) })
 	}
 }
 
-func wholeFrom(least float64) func(lua.LValue) bool {
-	return func(v lua.LValue) bool {
-		n, _ := v.(lua.LNumber)
-		return between(least, math.MaxInt32)(v) && float64(n) == math.Floor(float64(n))
+func entries(t *value.Table) (n int) {
+	for range t.All() {
+		n++
 	}
-}
-
-func listOf(accepts func(lua.LValue) bool) func(lua.LValue) bool {
-	return func(v lua.LValue) bool {
-		t, ok := v.(*lua.LTable)
-		return ok && t.Len() == entries(t) && !slices.ContainsFunc(List(t), func(item lua.LValue) bool { return !accepts(item) })
-	}
-}
-
-func entries(t *lua.LTable) (n int) {
-	t.ForEach(func(_, _ lua.LValue) { n++ })
 	return n
 }
 
@@ -93,7 +106,7 @@ func oneOf(choices ...string) Type {
 	last := len(quoted) - 1
 	return Type{
 		Wanted:  strings.Join(quoted[:last], ", ") + " or " + quoted[last],
-		Accepts: func(v lua.LValue) bool { return slices.Contains(choices, Text(v)) },
+		Accepts: func(v value.Value) bool { return slices.Contains(choices, Text(v)) },
 		choices: choices,
 	}
 }
