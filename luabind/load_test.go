@@ -64,7 +64,7 @@ func TestALoadErrorNamesTheFileTheLineAndTheFix(t *testing.T) {
 }
 
 func TestAllOfATreesProblemsComeAtOnce(t *testing.T) {
-	_, err := luabind.Load(modFiles("main.lua", "return bt.sequence {\nbt.wait { 'x' },\nbt.loop {},\nbt.priority { bt.idle {} } }"), "main.lua", luabind.Options{})
+	_, err := luabind.Load(modFiles("main.lua", "return bt.sequence {\nbt.wait { '2' },\nbt.loop {},\nbt.priority { bt.idle {} } }"), "main.lua", luabind.Options{})
 	wantText(t, err, "main.lua:2: BT207", "main.lua:3: BT102", "main.lua:4: BT105")
 }
 

@@ -15,6 +15,16 @@ local bt = {}
 ---@return bt.Vec
 function bt.vec(x, y, z) end
 
+---Stands for a key's value in bt.compare, bt.member, bt.set and bt.request.
+---@param name string
+---@return bt.Key
+function bt.key(name) end
+
+---@class bt.Key
+
+---A number, the name of a key that holds one, or a function that gives one and changes nothing.
+---@alias bt.Number number|string|bt.Key|bt.Leaf
+
 ---@class bt.Named
 ---@field name? string For traces, tests and patches.
 
@@ -39,6 +49,8 @@ function bt.tree(node) end
 
 ---@class bt.SequenceOptions: bt.Parent
 ---@field reactive? boolean Start from the first child in every update.
+---@field every? bt.Number Seconds between such starts, if it is reactive.
+---@field resume? boolean After an interruption, go on at the child that was running.
 
 ---Runs its children in order, until one does not succeed.
 ---@param node bt.SequenceOptions
@@ -47,6 +59,7 @@ function bt.sequence(node) end
 
 ---@class bt.SelectorOptions: bt.Parent
 ---@field reactive? boolean Start from the first child in every update.
+---@field every? bt.Number Seconds between such starts, if it is reactive.
 ---@field abort? "none"|"lower_priority" "lower_priority" makes it a bt.priority.
 
 ---Tries its children in order, until one succeeds.
@@ -60,7 +73,7 @@ function bt.selector(node) end
 function bt.priority(node) end
 
 ---@class bt.RandomOptions: bt.Parent
----@field weights? number[] One for each child. A child of weight 0 is never drawn.
+---@field weights? bt.Number[] One for each child. A child of weight 0 is never drawn.
 
 ---A selector that draws the order of its children when it starts.
 ---@param node bt.RandomOptions
@@ -83,6 +96,61 @@ function bt.random_sequence(node) end
 ---@return bt.Node
 function bt.parallel(node) end
 
+---@class bt.SwitchOptions: bt.Named
+---@field [1] string|bt.Key|bt.Leaf A key's name, or a function that gives the name of a child.
+---@field [integer] bt.Child|string|bt.Key
+
+---Runs the child that the value names, else the one named "default", and follows changes of the value.
+---@param node bt.SwitchOptions
+---@return bt.Node
+function bt.switch(node) end
+
+---@class bt.UtilityOptions: bt.Parent
+---@field every? bt.Number Seconds between scorings while an option runs.
+---@field inertia? bt.Number What is added to the score of the running option.
+
+---Runs the bt.option that scores highest above 0, and the next best if that fails.
+---@param node bt.UtilityOptions
+---@return bt.Node
+function bt.utility(node) end
+
+---@class bt.OptionOptions: bt.Named
+---@field [1] bt.Number The score.
+---@field [2] bt.Child
+
+---A choice of a bt.utility.
+---@param node bt.OptionOptions
+---@return bt.Node
+function bt.option(node) end
+
+---@class bt.StatesOptions: bt.Named
+---@field [1] string The key that holds the name of the state.
+---@field [integer] bt.Node|string
+
+---A state machine. Its children are each a bt.state, or a bt.go that applies in every state.
+---@param node bt.StatesOptions
+---@return bt.Node
+function bt.states(node) end
+
+---@class bt.StateOptions: bt.Parent
+---@field next? string The state that follows when the child finishes.
+
+---A named state of bt.states, with one child to run and any number of bt.go.
+---@param node bt.StateOptions
+---@return bt.Node
+function bt.state(node) end
+
+---@class bt.GoOptions: bt.Named
+---@field [1]? bt.Fact
+---@field to string The state that it leads to.
+---@field on? string An event, in place of the fact.
+---@field into? string The key that gets the event's payload.
+
+---A transition of bt.states.
+---@param node bt.GoOptions
+---@return bt.Node
+function bt.go(node) end
+
 ---@class bt.ConditionalOptions: bt.Gate
 ---@field abort? "none"|"self" "self" makes it a bt.when.
 
@@ -92,7 +160,7 @@ function bt.parallel(node) end
 function bt.conditional(node) end
 
 ---@class bt.WhenOptions: bt.Gate
----@field grace? number Seconds for which the fact must stay false before the child is halted.
+---@field grace? bt.Number Seconds for which the fact must stay false before the child is halted.
 
 ---Runs its child for as long as its fact is true.
 ---@param node bt.WhenOptions
@@ -108,6 +176,18 @@ function bt.when(node) end
 ---@param node bt.OnOptions
 ---@return bt.Node
 function bt.on(node) end
+
+---@class bt.DuringOptions: bt.Decorator
+---@field start? bt.Leaf Runs on entry.
+---@field update? bt.Leaf Runs after start, and then before the interruptions of each update.
+---@field every? bt.Number Seconds between calls of update.
+---@field stop? fun(bb: bt.Blackboard, c: bt.Context, why: bt.StopReason) Runs once for each start.
+---@field args? any The functions' c.args.
+
+---Calls functions before, while and after its child runs, and ends as that does.
+---@param node bt.DuringOptions
+---@return bt.Node
+function bt.during(node) end
 
 ---Swaps its child's success and failure.
 ---@param node bt.Decorator
@@ -125,8 +205,9 @@ function bt.force_success(node) end
 function bt.force_failure(node) end
 
 ---@class bt.LoopOptions: bt.Decorator
----@field times? integer Succeed after this many passes. It never ends if left out.
+---@field times? bt.Number Succeed after this many passes. It never ends if left out.
 ---@field stop_on? bt.Status A result of the child that ends the loop.
+---@field every? bt.Number Seconds between the starts of passes, at any frame rate.
 
 ---Repeats its child, at most once an update.
 ---@param node bt.LoopOptions
@@ -134,7 +215,7 @@ function bt.force_failure(node) end
 function bt.loop(node) end
 
 ---@class bt.RetryOptions: bt.Decorator
----@field times? integer Fail after this many attempts. It never gives up if left out.
+---@field times? bt.Number Fail after this many attempts. It never gives up if left out.
 
 ---Repeats its child until that succeeds, at most once an update.
 ---@param node bt.RetryOptions
@@ -150,7 +231,7 @@ function bt.retry(node) end
 function bt.limit(node) end
 
 ---@class bt.TimeLimitOptions: bt.Decorator
----@field seconds number
+---@field seconds bt.Number
 
 ---Halts its child and fails when the time is up.
 ---@param node bt.TimeLimitOptions
@@ -158,7 +239,7 @@ function bt.limit(node) end
 function bt.time_limit(node) end
 
 ---@class bt.CooldownOptions: bt.Decorator
----@field seconds number
+---@field seconds bt.Number
 ---@field key? string Cooldowns with one key share a timer.
 
 ---Fails for a while after its child succeeded or was halted.
@@ -179,7 +260,7 @@ function bt.condition(node) end
 ---@class bt.CompareOptions: bt.Named
 ---@field [1] string The key, or the member.
 ---@field [2] "=="|"~="|"<"|"<="|">"|">="
----@field [3]? boolean|number|string|bt.Status|bt.Vec
+---@field [3]? boolean|number|string|bt.Status|bt.Vec|bt.Key
 
 ---A condition on a blackboard key.
 ---@param node bt.CompareOptions
@@ -209,8 +290,8 @@ function bt.action(node) end
 function bt.task(node) end
 
 ---@class bt.WaitOptions: bt.Named
----@field [1] number Seconds.
----@field [2]? number The most seconds, for a random time between the two.
+---@field [1] bt.Number Seconds.
+---@field [2]? bt.Number The most seconds, for a random time between the two.
 
 ---Runs for a time, then succeeds.
 ---@param node bt.WaitOptions
@@ -228,7 +309,7 @@ function bt.wait_for(node) end
 
 ---@class bt.RequestOptions: bt.Named
 ---@field [1] string The service.
----@field [2]? bt.Leaf|boolean|number|string|table|userdata|bt.Vec The argument, or a function that gives it.
+---@field [2]? bt.Leaf|boolean|number|string|table|userdata|bt.Vec|bt.Key The argument, or a function that gives it.
 ---@field into? string The key that gets the result.
 
 ---Starts one of the game's services, and ends as that does. Halting it cancels the request.
@@ -246,7 +327,7 @@ function bt.request(node) end
 function bt.set(node) end
 
 ---@class bt.ChanceOptions: bt.Named
----@field [1] number The probability, from 0 to 1.
+---@field [1] bt.Number The probability, from 0 to 1.
 
 ---Succeeds with a probability, and otherwise fails.
 ---@param node bt.ChanceOptions

@@ -101,7 +101,7 @@ var stopReasons = func() map[string]value.Value {
 	for _, status := range []engine.Status{engine.Success, engine.Failure, engine.Blocked} {
 		reasons[status.String()] = value.String(status.String())
 	}
-	for why := engine.HaltLowerPriority; why <= engine.HaltReload; why++ {
+	for why := engine.HaltLowerPriority; why <= engine.HaltBecome; why++ {
 		reasons[why.String()] = value.String(why.String())
 	}
 	return reasons
@@ -112,7 +112,9 @@ func setter(s *mod.Site) func(context, *Worker) engine.Status {
 	constant := value.FromLua(s.Source.Value(1))
 	return func(_ context, w *Worker) engine.Status {
 		v, ok := constant, true
-		if constant.Kind() >= value.KindTable {
+		if s.From != nil {
+			v = w.agent.self.Slots.Get(s.From.Index)
+		} else if constant.Kind() >= value.KindTable {
 			v, ok = w.literal(s, w.agent.nodeOf(s).Value(1))
 		}
 		if !ok {

@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -199,7 +198,7 @@ func (w *Worker) write(name string, v value.Value) error {
 	s, ok := w.program.mod.Slots[name]
 	switch {
 	case w.site.IsCondition:
-		return fmt.Errorf("a condition cannot write bb.%s, as it may be read at any time or not at all; write it in an action", name)
+		return fmt.Errorf("%s cannot write bb.%s, as it may be read at any time or not at all; write it in an action", w.site.ReaderName(), name)
 	case ok && s.Input:
 		return mod.InputWriteError(name)
 	case !ok:
@@ -219,7 +218,7 @@ func (w *Worker) write(name string, v value.Value) error {
 // Draw is the agent's next random number.
 func (w *Worker) Draw() (float64, error) {
 	if w.site.IsCondition {
-		return 0, errors.New("a condition cannot draw a random number, as it may be read at any time or not at all; use bt.chance, or draw in an action")
+		return 0, fmt.Errorf("%s cannot draw a random number, as it may be read at any time or not at all; use bt.chance, or draw in an action", w.site.ReaderName())
 	}
 	return w.agent.tree.Random(), nil
 }

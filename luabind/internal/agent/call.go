@@ -28,14 +28,18 @@ func (w *Worker) call(s *mod.Site, f *mod.Function, why value.Value, quiet bool)
 	if (err != nil || w.vm.Allocated() != w.charged) && !w.account(s, err, quiet) {
 		return value.Value{}, false
 	}
-	if faulty && f == &s.Tick && accepts(s, result) {
+	if faulty && f == &s.Tick && endsFault(s, result) {
 		w.clearFault(s)
 	}
 	return result, true
 }
 
-// accepts reports whether the site's main function may return result.
-func accepts(s *mod.Site, result value.Value) bool {
+// endsFault reports whether this result of the site's main function ends its run of errors. The
+// reader of an operand decides that for itself.
+func endsFault(s *mod.Site, result value.Value) bool {
+	if s.IsCondition {
+		return s.Kind == "condition"
+	}
 	kind := result.Kind()
 	return s.Kind != "action" || kind == value.KindStatus || kind == value.KindBool || result.IsNone()
 }

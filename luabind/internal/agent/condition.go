@@ -13,12 +13,13 @@ import (
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
 )
 
-// readCondition calls a condition's function.
+// query calls a function that may change nothing: a condition's or an operand's. The reading is
+// Broken after an error, and otherwise Stable or 0.
 //
-// The engine does not read a fact again until the agent is woken, if its reading is Stable. That holds
-// if the function read nothing but frozen constants and watched keys with scalar values, since a write
-// to a watched key wakes the agent. Every other read sets Frame.Volatile or Caller.Touched.
-func (w *Worker) readCondition(s *mod.Site, c context) engine.Reading {
+// The engine does not ask again until the agent is woken, if the reading is Stable. That holds if the
+// function read nothing but frozen constants and watched keys with scalar values, since a write to a
+// watched key wakes the agent. Every other read sets Frame.Volatile or Caller.Touched.
+func (w *Worker) query(s *mod.Site, c context) (value.Value, engine.Reading) {
 	caller := w.frame.Caller
 	w.frame.Volatile, caller.Touched, caller.ReadOnly = !w.program.mod.Frozen, false, true
 	result, ok := w.call(s, &s.Tick, value.Value{}, c.Speculative())
@@ -26,7 +27,18 @@ func (w *Worker) readCondition(s *mod.Site, c context) engine.Reading {
 	if w.scratch != nil {
 		w.scratch = nil
 	}
-	if !ok {
+	switch {
+	case !ok:
+		return result, engine.Broken
+	case w.frame.Volatile || caller.Touched:
+		return result, 0
+	}
+	return result, engine.Stable
+}
+
+func (w *Worker) readCondition(s *mod.Site, c context) engine.Reading {
+	result, reading := w.query(s, c)
+	if reading == engine.Broken {
 		return w.sensed(s, engine.Broken)
 	}
 	holds := result.Truthy() && !result.IsNone()
@@ -37,10 +49,7 @@ func (w *Worker) readCondition(s *mod.Site, c context) engine.Reading {
 			return w.sensed(s, engine.Broken)
 		}
 	}
-	if w.frame.Volatile || caller.Touched {
-		return w.sensed(s, readingOf(holds))
-	}
-	return w.sensed(s, readingOf(holds)) | engine.Stable
+	return w.sensed(s, readingOf(holds)) | reading
 }
 
 func readingOf(holds bool) engine.Reading {
@@ -68,7 +77,7 @@ func (w *Worker) traceReading(s *mod.Site, reading engine.Reading) {
 func comparer(s *mod.Site) func(context, *Worker) engine.Reading {
 	holds, index := comparison(s), s.Into.Index
 	return func(_ context, w *Worker) engine.Reading {
-		return w.sensed(s, readingOf(holds(w.agent.self.Slots.Get(index)))) | engine.Stable
+		return w.sensed(s, readingOf(holds(w, w.agent.self.Slots.Get(index)))) | engine.Stable
 	}
 }
 
@@ -83,7 +92,7 @@ func memberReader(s *mod.Site) func(context, *Worker) engine.Reading {
 			return w.sensed(s, engine.Broken)
 		}
 		w.clearFault(s)
-		return w.sensed(s, readingOf(holds(v)))
+		return w.sensed(s, readingOf(holds(w, v)))
 	}
 }
 
@@ -116,23 +125,30 @@ var memberOfTable = tree.GoFunction(func(L *lua.LState) int {
 })
 
 // comparison returns the test of a compare or a member. Only two numbers or two strings are ordered.
-func comparison(s *mod.Site) func(value.Value) bool {
-	operator, against := tree.Text(s.Source.Value(1)), value.FromLua(s.Source.Value(2))
-	if operator == "==" || operator == "~=" {
-		want := operator == "=="
-		return func(v value.Value) bool { return v.RawEqual(against) == want }
+func comparison(s *mod.Site) func(*Worker, value.Value) bool {
+	operator, constant := tree.Text(s.Source.Value(1)), value.FromLua(s.Source.Value(2))
+	isEquality := operator == "==" || operator == "~="
+	order := ordering{below: operator == "<" || operator == "<=", equal: operator == "==" || operator == "<=" || operator == ">="}
+	return func(w *Worker, v value.Value) bool {
+		against := constant
+		if s.From != nil {
+			against = w.agent.self.Slots.Get(s.From.Index)
+		}
+		if isEquality {
+			return v.RawEqual(against) == order.equal
+		}
+		if x, y, ok := value.Numbers(v, against); ok {
+			return ordered(order, x, y)
+		}
+		x, isText := v.Text()
+		y, isOtherText := against.Text()
+		return isText && isOtherText && ordered(order, x, y)
 	}
-	if limit, ok := against.Number(); ok {
-		return ordering(operator, limit, value.Value.Number)
-	}
-	limit, _ := against.Text()
-	return ordering(operator, limit, value.Value.Text)
 }
 
-func ordering[T cmp.Ordered](operator string, limit T, get func(value.Value) (T, bool)) func(value.Value) bool {
-	below, equal := operator == "<" || operator == "<=", operator == "<=" || operator == ">="
-	return func(v value.Value) bool {
-		x, ok := get(v)
-		return ok && (below && x < limit || !below && x > limit || equal && x == limit)
-	}
+// ordering is one of <, <=, > and >=.
+type ordering struct{ below, equal bool }
+
+func ordered[T cmp.Ordered](o ordering, x, y T) bool {
+	return o.below && x < y || !o.below && x > y || o.equal && x == y
 }

@@ -42,6 +42,8 @@ func (m nodeMaker) HostNode(kind string, options map[string]value.Value, childre
 
 func (m nodeMaker) Node(s *mod.Site, children []node) (node, bool) {
 	haltTask := func(_ context, w *Worker, why engine.Reason) { w.haltTask(s, why) }
+	readEvent := func(_ context, w *Worker) engine.Reading { return w.readEvent(s) }
+	acceptEvent := func(_ context, w *Worker) { w.acceptEvent(s) }
 	switch s.Kind {
 	case "action":
 		return m.action(s, actionTicker(s), func(_ context, w *Worker, why engine.Reason) { w.endLeaf(s, why.String()) }), true
@@ -54,17 +56,23 @@ func (m nodeMaker) Node(s *mod.Site, children []node) (node, bool) {
 	case "set":
 		return m.action(s, setter(s), nil), true
 	case "condition":
-		read := m.sensor(s, func(c context, w *Worker) engine.Reading { return w.readCondition(s, c) })
-		return engine.Every(tree.Seconds(s.Source.Option("every")), read), true
+		return m.sensor(s, func(c context, w *Worker) engine.Reading { return w.readCondition(s, c) }), true
 	case "compare":
 		return m.sensor(s, comparer(s)), true
 	case "member", tree.Broken: // a broken child is a fact, so that it fits anywhere
 		return m.sensor(s, memberReader(s)), true
 	case "on":
-		if len(children) > 0 {
-			read := func(_ context, w *Worker) engine.Reading { return w.readEvent(s) }
-			return engine.On("on", read, func(_ context, w *Worker) { w.acceptEvent(s) }, children[0]), true
+		return engine.On("on", readEvent, acceptEvent, children[0]), true
+	case "go":
+		if len(children) == 0 {
+			return engine.TransitionOn("go", readEvent, acceptEvent, tree.Text(s.Source.Option("to"))), true
 		}
+	case "during":
+		return engine.During("during", m.duringHooks(s), children[0]), true
+	case "switch":
+		return engine.Switch("switch", m.caseReader(s), children...), true
+	case "states":
+		return newMachine(s).node(children), true
 	}
 	return node{}, false
 }
@@ -90,5 +98,15 @@ func timed[R any](s *mod.Site, run func(context, *Worker) R) func(context, *Work
 		result := run(c, w)
 		w.program.options.Profile(s.Index, time.Since(began))
 		return result
+	}
+}
+
+// timedPair is timed for a function that gives a value and a reading.
+func timedPair[V any](s *mod.Site, read func(context, *Worker) (V, engine.Reading)) func(context, *Worker) (V, engine.Reading) {
+	return func(c context, w *Worker) (V, engine.Reading) {
+		began := time.Now()
+		v, reading := read(c, w)
+		w.program.options.Profile(s.Index, time.Since(began))
+		return v, reading
 	}
 }

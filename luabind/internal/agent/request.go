@@ -105,6 +105,9 @@ func (w *Worker) tickRequest(s *mod.Site, c context) engine.Status {
 
 func (w *Worker) ask(s *mod.Site, r *run) bool {
 	arg, ok := value.FromLua(w.agent.nodeOf(s).Value(1)), true
+	if s.From != nil {
+		arg = w.agent.self.Slots.Get(s.From.Index)
+	}
 	if s.Tick.Lua != nil {
 		arg, ok = w.call(s, &s.Tick, value.Value{}, false)
 		if arg.IsNone() {

@@ -14,6 +14,8 @@ import (
 type Runtime[B any] interface {
 	// Node makes the node of a site. It is not ok for a kind that the engine runs by itself.
 	Node(s *Site, children []engine.Node[B]) (node engine.Node[B], ok bool)
+	// Number makes a number that a node takes from the agent.
+	Number(o *Operand) engine.Number[B]
 	// HostNode makes a node of one of Config.Kinds, or refuses the value of an option.
 	HostNode(kind string, options map[string]value.Value, children []engine.Node[B]) (engine.Node[B], error)
 }
@@ -31,10 +33,16 @@ func (b *builder[B]) build(s *Site) engine.Node[B] {
 	for k, child := range s.Children {
 		children[k] = b.build(child)
 	}
-	for _, f := range s.functions() {
-		b.compiler.compile(s, f)
+	for _, part := range s.WithOperands() {
+		for _, f := range part.functions() {
+			b.compiler.compile(part, f)
+		}
 	}
-	return b.node(s, children).Named(s.Name)
+	node := b.node(s, children)
+	if period := tree.Seconds(s.Source.Option("every")); period > 0 && s.Kind != "node" {
+		node = engine.Every(period, node)
+	}
+	return b.withOperands(s, node).Named(s.Name)
 }
 
 func (b *builder[B]) node(s *Site, children []engine.Node[B]) engine.Node[B] {
@@ -43,6 +51,13 @@ func (b *builder[B]) node(s *Site, children []engine.Node[B]) engine.Node[B] {
 	}
 	if node, ok := b.runtime.Node(s, children); ok {
 		return node
+	}
+	if s.Kind == "option" {
+		score := engine.Constant[B](number(s.Source.Value(0)))
+		if len(s.Operands) > 0 {
+			score = b.runtime.Number(s.Operands[0])
+		}
+		return engine.Option(score, children[0])
 	}
 	if len(children) == 0 {
 		return builtinLeaf[B](s)
@@ -54,12 +69,9 @@ func builtinLeaf[B any](s *Site) engine.Node[B] {
 	n := s.Source
 	switch s.Kind {
 	case "wait":
-		if n.Value(1) == lua.LNil {
-			return engine.Wait[B](tree.Seconds(n.Value(0)))
-		}
-		return engine.WaitBetween[B](tree.Seconds(n.Value(0)), tree.Seconds(n.Value(1)))
+		return wait[B](s)
 	case "chance":
-		return engine.Chance[B](float64(lua.LVAsNumber(n.Value(0))))
+		return engine.Chance[B](number(n.Value(0)))
 	case "succeed":
 		return engine.Succeed[B]()
 	case "fail":
@@ -70,12 +82,25 @@ func builtinLeaf[B any](s *Site) engine.Node[B] {
 	return engine.Node[B]{}
 }
 
+func wait[B any](s *Site) engine.Node[B] {
+	least, most := s.Source.Value(0), s.Source.Value(1)
+	switch {
+	case most == lua.LNil || s.OperandFor("most") != nil:
+		return engine.Wait[B](tree.Seconds(least))
+	case s.OperandFor("seconds") != nil:
+		return engine.Wait[B](0).With("most", engine.Constant[B](number(most)))
+	}
+	return engine.WaitBetween[B](tree.Seconds(least), tree.Seconds(most))
+}
+
 func branch[B any](s *Site, children []engine.Node[B]) engine.Node[B] {
 	option, first := s.Source.Option, children[0]
 	reactive, seconds := option("reactive") == lua.LTrue, tree.Seconds(option("seconds"))
 	switch kind := s.Kind; {
 	case kind == "sequence" && reactive:
 		return engine.ReactiveSequence(children...)
+	case kind == "sequence" && option("resume") == lua.LTrue:
+		return engine.ResumingSequence(children...)
 	case kind == "selector" && reactive:
 		return engine.ReactiveSelector(children...)
 	case kind == "priority" || tree.Text(option("abort")) == "lower_priority":
@@ -89,14 +114,20 @@ func branch[B any](s *Site, children []engine.Node[B]) engine.Node[B] {
 	case "selector":
 		return engine.Selector(children...)
 	case "random_sequence":
-		return engine.RandomSequence(weights(option("weights")), children...)
+		return engine.RandomSequence(weights(s), children...)
 	case "random_selector":
-		return engine.RandomSelector(weights(option("weights")), children...)
+		return engine.RandomSelector(weights(s), children...)
 	case "parallel":
 		return engine.Parallel(engine.Policy{
 			Success: childCount(option("success"), len(children)), Failure: childCount(option("failure"), len(children)),
 			Master: whole(option("master"), 0), Retick: option("retick") == lua.LTrue,
 		}, children...)
+	case "utility":
+		return engine.Utility(number(option("inertia")), children...)
+	case "state":
+		return engine.MachineState(s.Name, tree.Text(option("next")), children...)
+	case "go":
+		return engine.Transition(first, tree.Text(option("to")))
 	case "conditional":
 		return engine.Conditional(first, children[1])
 	case "invert":
@@ -120,6 +151,12 @@ func branch[B any](s *Site, children []engine.Node[B]) engine.Node[B] {
 	return engine.Node[B]{}
 }
 
+// number returns a checked number. Anything else is 0.
+func number(v lua.LValue) float64 {
+	n, _ := v.(lua.LNumber)
+	return float64(n)
+}
+
 func whole(v lua.LValue, otherwise int) int {
 	if n, ok := v.(lua.LNumber); ok {
 		return int(n)
@@ -137,13 +174,15 @@ func childCount(policy lua.LValue, children int) int {
 	return whole(policy, 0)
 }
 
-func weights(list lua.LValue) []float64 {
-	if list == lua.LNil {
+// weights returns nil if there are none, or if any comes from the agent.
+func weights(s *Site) []float64 {
+	list := s.Source.Option("weights")
+	if list == lua.LNil || len(s.Operands) > 0 {
 		return nil
 	}
 	numbers := []float64{}
 	for _, item := range tree.List(list) {
-		numbers = append(numbers, float64(lua.LVAsNumber(item)))
+		numbers = append(numbers, number(item))
 	}
 	return numbers
 }

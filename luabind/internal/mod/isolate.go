@@ -28,25 +28,29 @@ func (m *Mod) NewInstance(begin func(*host.Caller)) (*Instance, *problem.Error) 
 		return nil, failure
 	}
 	i := &Instance{Flat: flatten(root), Env: script.Env, modules: script.Loader.Seal()}
-	if !slices.EqualFunc(i.Nodes, m.Nodes, sameShape) {
+	if !slices.EqualFunc(i.Nodes, m.Sites, hasShapeOf) {
 		return nil, &problem.Error{Code: codeRaised, File: root.File, Line: root.Line,
 			Message: "the file gave another tree than when it was loaded; do not let the tree's shape depend on the game"}
 	}
 	return i, nil
 }
 
-func sameShape(a, b *tree.Node) bool {
-	for _, option := range []string{"", "start", "stop"} {
-		if (functionOf(a, option) == nil) != (functionOf(b, option) == nil) {
+// hasShapeOf reports whether n has a function wherever the site has one, and as many children.
+func hasShapeOf(n *tree.Node, s *Site) bool {
+	if n.Kind != s.Source.Kind || len(n.Children) != len(s.Children) || len(tree.List(n.Option("weights"))) != len(tree.List(s.Source.Option("weights"))) {
+		return false
+	}
+	for _, part := range s.WithOperands() {
+		if slices.ContainsFunc(part.functions(), func(f *Function) bool { return f.at.function(n) == nil }) {
 			return false
 		}
 	}
-	return a.Kind == b.Kind && len(a.Children) == len(b.Children)
+	return true
 }
 
 // Function returns the instance's own version of a site's function.
 func (i *Instance) Function(s *Site, f *Function) *lua.LFunction {
-	return functionOf(i.Nodes[s.Index], f.option)
+	return f.at.function(i.Nodes[s.Index])
 }
 
 // AddTo counts all the memory that the instance keeps.

@@ -62,8 +62,8 @@ func (m *Mod) slotFor(name string) *Slot {
 func (p *planner) addSites(n *tree.Node, parent *Site, ordinal int, inFact bool) *Site {
 	if n.Kind == "tree" {
 		s := p.addSites(n.Children[0], parent, ordinal, inFact)
-		if s.Name == "" {
-			s.Name = n.Name
+		if s.Name == "" || n.Name != "" && parent != nil && tree.Kind(parent.Kind).Is(tree.NamesChildren) {
+			s.rename(n.Name)
 		}
 		return s
 	}
@@ -79,10 +79,11 @@ func (p *planner) addSites(n *tree.Node, parent *Site, ordinal int, inFact bool)
 	if p.weight <= maxWeight {
 		p.findUses(s)
 		p.declare(s)
+		p.findOperands(s)
 		p.weight += s.weight()
 	}
 	for k, child := range n.Children {
-		site := p.addSites(child, s, k+1, inFact || k == 0 && (n.Kind == "when" || n.Kind == "conditional"))
+		site := p.addSites(child, s, k+1, inFact || k == 0 && tree.Kind(n.Kind).HasFact())
 		s.Children = append(s.Children, site)
 	}
 	return s
@@ -100,10 +101,16 @@ func (p *planner) findUses(s *Site) {
 		if name := tree.Text(n.Value(0)); len(p.members) > 0 && name != "" && !slices.Contains(p.members, name) {
 			p.refuse(s, codeUnknownMember, "bt.member: the game shows no member %q%s", name, suggest.Hint(name, p.members))
 		}
-	case "on", "wait_for":
-		uses.Events, uses.Writes = s.use(n.Value(0)), s.use(n.Option("into"))
+	case "states":
+		uses.Reads, uses.Writes = s.use(n.Value(0)), s.use(n.Value(0))
+	case "during":
+		s.placeFunctions()
+		p.surveyFunctions(s)
+	case "on", "wait_for", "go":
+		uses.Events, uses.Writes = s.useName(s.Subject()), s.use(n.Option("into"))
 	case "request":
 		uses.Services, uses.Writes = s.use(n.Value(0)), s.use(n.Option("into"))
+		s.placeFunctions()
 		p.surveyFunctions(s)
 	case "node":
 		p.connectPorts(s)
@@ -113,18 +120,18 @@ func (p *planner) findUses(s *Site) {
 		}
 		fallthrough
 	case "action", "condition":
+		s.placeFunctions()
 		p.surveyFunctions(s)
 		if s.Name == "" && s.Tick.Lua != nil {
 			s.Name = p.names.of(p.mod.Env, s.Tick.Lua)
 		}
 	}
+	if key := tree.Key(n.Value(len(n.Values) - 1)); key != "" && len(paramsFromAgent(n)) == 0 {
+		s.From, uses.Reads = p.mod.slotFor(key), joined(uses.Reads, s.useName(key))
+	}
 }
 
 func (p *planner) surveyFunctions(s *Site) {
-	s.Tick = Function{Lua: functionOf(s.Source, "")}
-	s.Start = Function{Lua: functionOf(s.Source, "start"), option: "start"}
-	s.Stop = Function{Lua: functionOf(s.Source, "stop"), option: "stop"}
-	all := &s.Uses
 	for _, f := range s.functions() {
 		key := surveyed{f.Lua, s.Source.Option("args")}
 		r, ok := p.reports[key]
@@ -133,16 +140,24 @@ func (p *planner) surveyFunctions(s *Site) {
 			p.reports[key] = r
 		}
 		f.lints = r.Lints
-		*all = survey.Report{
-			Reads: joined(all.Reads, r.Reads), Writes: joined(all.Writes, r.Writes),
-			ReadsAny: all.ReadsAny || r.ReadsAny, WritesAny: all.WritesAny || r.WritesAny,
-			Mem: joined(all.Mem, r.Mem), MemEscapes: all.MemEscapes || r.MemEscapes,
-			Events: joined(all.Events, r.Events), Services: joined(all.Services, r.Services), Members: joined(all.Members, r.Members),
-			Randoms: joined(all.Randoms, r.Randoms), FrozenWrites: joined(all.FrozenWrites, r.FrozenWrites),
-			UndefinedGlobals: joined(all.UndefinedGlobals, r.UndefinedGlobals),
-			MemberWrites:     joined(all.MemberWrites, r.MemberWrites), Context: joined(all.Context, r.Context), Missing: joined(all.Missing, r.Missing),
-			LooksLikeTest: all.LooksLikeTest || f == &s.Tick && r.LooksLikeTest,
+		s.Uses = merged(s.Uses, r)
+		if f == &s.Tick {
+			s.Uses.LooksLikeTest = r.LooksLikeTest
 		}
+	}
+}
+
+// merged adds the uses in r to all.
+func merged(all, r survey.Report) survey.Report {
+	return survey.Report{
+		Reads: joined(all.Reads, r.Reads), Writes: joined(all.Writes, r.Writes),
+		ReadsAny: all.ReadsAny || r.ReadsAny, WritesAny: all.WritesAny || r.WritesAny,
+		Mem: joined(all.Mem, r.Mem), MemEscapes: all.MemEscapes || r.MemEscapes,
+		Events: joined(all.Events, r.Events), Services: joined(all.Services, r.Services), Members: joined(all.Members, r.Members),
+		Randoms: joined(all.Randoms, r.Randoms), FrozenWrites: joined(all.FrozenWrites, r.FrozenWrites),
+		UndefinedGlobals: joined(all.UndefinedGlobals, r.UndefinedGlobals),
+		MemberWrites:     joined(all.MemberWrites, r.MemberWrites), Context: joined(all.Context, r.Context), Missing: joined(all.Missing, r.Missing),
+		LooksLikeTest: all.LooksLikeTest,
 	}
 }
 
@@ -157,8 +172,10 @@ func joined[T any](a, b []T) []T {
 // declare gives a slot to each key that the site uses, and refuses a write to an input.
 func (p *planner) declare(s *Site) {
 	for _, read := range s.Uses.Reads {
-		slot := p.mod.slotFor(read.Name)
-		slot.Watched = slot.Watched || s.IsCondition
+		p.mod.slotFor(read.Name)
+	}
+	if s.IsCondition || s.Kind == "states" {
+		p.watch(s.Uses.Reads)
 	}
 	for _, write := range s.Uses.Writes {
 		if p.mod.slotFor(write.Name).Input && len(p.problems) < problem.MaxReported {
@@ -168,10 +185,17 @@ func (p *planner) declare(s *Site) {
 		}
 	}
 	key := s.Source.Option("into")
-	if s.Kind == "compare" || s.Kind == "set" {
+	if s.Kind == "compare" || s.Kind == "set" || s.Kind == "states" {
 		s.Into = p.mod.slotFor(tree.Text(s.Source.Value(0)))
 	} else if key != lua.LNil && s.Kind != "node" {
 		s.Into = p.mod.slotFor(tree.Text(key))
+	}
+}
+
+// watch makes a change of any of the keys wake the agent.
+func (p *planner) watch(keys []survey.Use) {
+	for _, key := range keys {
+		p.mod.slotFor(key.Name).Watched = true
 	}
 }
 
@@ -201,7 +225,7 @@ func (p *planner) overlay(s *Site, slots, runs int) (slotsEnd, runsEnd int) {
 	if s.Kind == "task" || s.Kind == "request" {
 		runsEnd++
 	}
-	together := s.Kind == "parallel" || s.Kind == "node" || s.Source.Option("reactive") == lua.LTrue
+	together := s.Kind == "parallel" || s.Kind == "during" || s.Kind == "node" || s.Source.Option("reactive") == lua.LTrue
 	for _, child := range s.Children {
 		if together {
 			slots, runs = slotsEnd, runsEnd
@@ -223,7 +247,7 @@ const cellBytes = 16
 const RetainedLimit = "RetainedBytes"
 
 func (s *Site) weight() int {
-	uses := len(s.Uses.Reads) + len(s.Uses.Writes) + len(s.Uses.Mem)
+	uses := len(s.Operands) + len(s.Uses.Reads) + len(s.Uses.Writes) + len(s.Uses.Mem)
 	return len(s.Name) + len(tree.Text(s.Source.Option("key"))) + useWeight*uses
 }
 

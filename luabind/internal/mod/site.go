@@ -27,7 +27,9 @@ type Site struct {
 	// Uses is what the node itself reads, writes and waits for.
 	Uses survey.Report
 
-	// Tick is the leaf's main function, and Start and Stop are its hooks.
+	// Operands are the values that it takes from the agent.
+	Operands []*Operand
+	// Tick is the leaf's main function or a during's update, and Start and Stop are its hooks.
 	Tick, Start, Stop Function
 	// IsCondition is true for a leaf that only reads: a condition, a compare or a member.
 	IsCondition bool
@@ -38,8 +40,10 @@ type Site struct {
 	MemFrom, MemTo int
 	// Run is the index of a task or request among those that can be running at once.
 	Run int
-	// Into is the key of the into option, or the key of a compare or a set.
+	// Into is the key of the into option, or the key of a compare, a set or a states.
 	Into *Slot
+	// From is the key that a bt.key names in a compare, a member, a set or a request.
+	From *Slot
 	// Ports are the keys of a bt.node.
 	Ports []Port
 
@@ -54,17 +58,56 @@ type Function struct {
 
 	refusal *leaf.Refusal
 	lints   *survey.Lints
-	option  string // "start", "stop", or "" for the positional one
+	at      origin
 }
 
-// functionOf finds a leaf's function in its node.
-func functionOf(n *tree.Node, option string) *lua.LFunction {
-	v := n.Option(option)
-	if option == "" && len(n.Values) > 0 {
-		v = n.Values[len(n.Values)-1]
-	}
-	fn, _ := v.(*lua.LFunction)
+// function returns the value that n holds there, if it is a function.
+func (at origin) function(n *tree.Node) *lua.LFunction {
+	fn, _ := at.in(n).(*lua.LFunction)
 	return fn
+}
+
+// placeFunctions finds the functions of a leaf or a during.
+func (s *Site) placeFunctions() {
+	s.Start.at, s.Stop.at = origin{option: "start"}, origin{option: "stop"}
+	switch s.Kind {
+	case "during":
+		s.Tick.at.option = "update"
+	case "request":
+		s.Tick.at.index = 1
+	}
+	for _, f := range []*Function{&s.Start, &s.Tick, &s.Stop} {
+		f.Lua = f.at.function(s.Source)
+	}
+}
+
+func (s *Site) rename(name string) {
+	s.Name = name
+	for _, o := range s.Operands {
+		o.Name = name
+	}
+}
+
+// ReaderName says what a site that only reads is, in an error.
+func (s *Site) ReaderName() string {
+	switch s.Kind {
+	case "condition":
+		return "a condition"
+	case "option":
+		return "a score"
+	}
+	return "a function that gives bt." + s.Kind + " a value"
+}
+
+// WithOperands returns s, and the sites of those of its operands that are functions.
+func (s *Site) WithOperands() []*Site {
+	sites := []*Site{s}
+	for _, o := range s.Operands {
+		if o.Key == nil {
+			sites = append(sites, &o.Site)
+		}
+	}
+	return sites
 }
 
 func (s *Site) functions() []*Function {
@@ -87,9 +130,11 @@ func (s *Site) RunsLua() bool { return len(s.functions()) > 0 }
 // Interpreted says why each of the node's functions that is not compiled stays so.
 func (s *Site) Interpreted() []leaf.Refusal {
 	var refusals []leaf.Refusal
-	for _, f := range s.functions() {
-		if f.refusal != nil {
-			refusals = append(refusals, *f.refusal)
+	for _, part := range s.WithOperands() {
+		for _, f := range part.functions() {
+			if f.refusal != nil {
+				refusals = append(refusals, *f.refusal)
+			}
 		}
 	}
 	return refusals
@@ -118,15 +163,22 @@ func (s *Site) Problem(code, format string, args ...any) *problem.Error {
 }
 
 // use names something that the node's own line mentions.
-func (s *Site) use(name lua.LValue) []survey.Use {
-	if tree.Text(name) == "" {
+func (s *Site) use(name lua.LValue) []survey.Use { return s.useName(tree.Text(name)) }
+
+func (s *Site) useName(name string) []survey.Use {
+	if name == "" {
 		return nil
 	}
-	return []survey.Use{{Name: tree.Text(name), File: s.Source.File, Line: s.Source.Line}}
+	return []survey.Use{{Name: name, File: s.Source.File, Line: s.Source.Line}}
 }
 
 // Subject returns the name that the node starts with: an event, a service, a member or a kind.
-func (s *Site) Subject() string { return tree.Text(s.Source.Value(0)) }
+func (s *Site) Subject() string {
+	if s.Kind == "go" {
+		return tree.Text(s.Source.Option("on"))
+	}
+	return tree.Text(s.Source.Value(0))
+}
 
 // Position returns where the leaf's main function is defined, or else the node.
 func (s *Site) Position() (file string, line int) {

@@ -111,6 +111,9 @@ func (c call) readChildren(t *lua.LTable, positional int) {
 	if !fixed {
 		want = given
 	}
+	if c.Shape == MaybeFact {
+		want = min(given, 1)
+	}
 	if c.Shape == Children && given == 0 {
 		c.refuse(CodeChildCount, "it has no children; give it at least one")
 		c.node.Kind = Broken
@@ -142,7 +145,7 @@ func (s Shape) Count() (count int, fixed bool) { return int(s), s <= FactAndChil
 
 // Wanted completes "it takes ...".
 func (s Shape) Wanted() string {
-	return [...]string{"no children", "one child", "a fact and one child", "one child or more", "any children"}[s]
+	return [...]string{"no children", "one child", "a fact and one child", "one child or more", "any children", "one fact at most"}[s]
 }
 
 func (c call) refuseChild(place int, v lua.LValue) {
@@ -151,6 +154,8 @@ func (c call) refuseChild(place int, v lua.LValue) {
 		c.refuse(CodeMissing, "child %d is nil; look for a misspelled field, a local that is set later, or a function that returns nothing", place)
 	case *lua.LFunction:
 		c.refuse(CodeWrongType, "child %d is a built-in function; a constructor needs its braces, as in bt.idle {}", place)
+	case *Node:
+		c.refuse(CodeWrongType, "child %d is a bt.key, which is a value and no node; to test the key, use bt.compare", place)
 	case *lua.LTable:
 		c.refuse(CodeWrongType, "child %d is a plain table; put a constructor such as bt.sequence before its brace", place)
 	default:
@@ -163,7 +168,17 @@ func (c call) checkCombination() {
 	switch {
 	case n.Option("reactive") == lua.LTrue && n.Option("abort") == lua.LString("lower_priority"):
 		c.refuse(CodeWrongType, "reactive and abort are two ways to interrupt; keep one")
-	case c.Kind.Is(Compares):
+	case n.Option("reactive") == lua.LTrue && n.Option("resume") == lua.LTrue:
+		c.refuse(CodeWrongType, "a reactive sequence always starts from its first child, so it cannot resume; keep one")
+	case c.Kind.Is(JoinsFacts) && n.Option("every") != lua.LNil && n.Option("reactive") != lua.LTrue:
+		c.refuse(CodeWrongType, "every says how often it looks again from its first child; add reactive = true")
+	case c.Kind == KindGo && (len(n.Children) > 0) == (n.Option("on") != lua.LNil):
+		c.refuse(CodeChildCount, `it takes either a fact or an event, as in on = "hit"; give it one of the two`)
+	case c.Kind == KindGo && len(n.Children) > 0 && n.Option("into") != lua.LNil:
+		c.refuse(CodeUnknownOption, "into stores the payload of an event, but this waits for a fact; remove it")
+	case (c.Kind == KindSet || c.Kind == KindRequest) && holdsKey(n.Value(1)):
+		c.refuse(CodeWrongType, "bt.key stands for a whole value, not for a part of a table; build the table in a function")
+	case c.Kind.Is(Compares) && Key(n.Value(2)) == "":
 		operator, against := Text(n.Value(1)), n.Value(2)
 		if operator != "" && operator != "==" && operator != "~=" && !is[lua.LNumber](against) && !is[lua.LString](against) {
 			c.refuse(CodeWrongType, "%s needs a number or a string to compare with, but has %s", operator, value.Describe(against))
@@ -177,5 +192,5 @@ func From(v lua.LValue) (*Node, bool) {
 		return &Node{Kind: Bare, File: fn.Proto.SourceName, Line: fn.Proto.LineDefined, Values: []lua.LValue{fn}, size: 1, depth: 1}, true
 	}
 	node, ok := v.(*Node)
-	return node, ok
+	return node, ok && node.Kind != keyKind
 }

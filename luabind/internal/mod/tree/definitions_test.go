@@ -85,6 +85,7 @@ func TestTheDefinitionsGiveEachConstructorItsValuesChildrenAndOptions(t *testing
 		next := fmt.Sprintf("[%d]", len(c.Values)+1)
 		want = append(want, map[tree.Shape][]string{
 			tree.OneChild: {next}, tree.FactAndChild: {"[1]", "[2]"}, tree.Children: {"[integer]"}, tree.AnyChildren: {"[string]"},
+			tree.MaybeFact: {"[1]?"},
 		}[c.Shape]...)
 		slices.Sort(want)
 		if got := slices.Sorted(maps.Keys(fields)); !slices.Equal(got, want) {

@@ -12,6 +12,13 @@ const (
 	KindRandomSelector Kind = "random_selector"
 	KindRandomSequence Kind = "random_sequence"
 	KindParallel       Kind = "parallel"
+	KindSwitch         Kind = "switch"
+	KindUtility        Kind = "utility"
+	KindOption         Kind = "option"
+	KindStates         Kind = "states"
+	KindState          Kind = "state"
+	KindGo             Kind = "go"
+	KindDuring         Kind = "during"
 	KindConditional    Kind = "conditional"
 	KindWhen           Kind = "when"
 	KindOn             Kind = "on"
@@ -60,6 +67,10 @@ const (
 	Compares
 	// Suspends marks a leaf that keeps a coroutine or a request between updates.
 	Suspends
+	// Chooses marks a node that picks one child to run. A priority watches nothing inside that child.
+	Chooses
+	// NamesChildren marks a node that finds its children by their names.
+	NamesChildren
 )
 
 // Shape says which children follow a constructor's positional values.
@@ -72,6 +83,7 @@ const (
 	FactAndChild
 	Children
 	AnyChildren // none or more: the host's kind decides
+	MaybeFact   // a fact, or no child
 )
 
 // Param is a positional value or an option.
@@ -98,41 +110,49 @@ var constructors = func() []Constructor {
 	type ps = []Param
 	hooks := ps{may("start", function), may("stop", function), may("args", anything)}
 	into := ps{may("into", text)}
-	weights := ps{may("weights", numbers)}
+	weights := ps{may("weights", weightList)}
+	every := may("every", fromAgent(seconds))
 	body := ps{need("function", function)}
 	event := ps{need("event", text)}
 	test := func(subject string) ps {
-		return ps{need(subject, text), need("operator", oneOf("==", "~=", "<", "<=", ">", ">=")), may("value", scalar)}
+		return ps{need(subject, text), need("operator", oneOf("==", "~=", "<", "<=", ">", ">=")), may("value", orKey(scalar))}
 	}
 	return []Constructor{
 		{Kind: KindTree, Shape: OneChild, Options: ps{may("blackboard", record), may("inputs", texts)}},
-		{Kind: KindSequence, Shape: Children, Traits: JoinsFacts, Options: ps{may("reactive", boolean)}},
-		{Kind: KindSelector, Shape: Children, Traits: JoinsFacts | CatchesWhen, Options: ps{may("reactive", boolean), may("abort", oneOf("none", "lower_priority"))}},
+		{Kind: KindSequence, Shape: Children, Traits: JoinsFacts, Options: ps{may("reactive", boolean), every, may("resume", boolean)}},
+		{Kind: KindSelector, Shape: Children, Traits: JoinsFacts | CatchesWhen, Options: ps{may("reactive", boolean), every, may("abort", oneOf("none", "lower_priority"))}},
 		{Kind: KindPriority, Shape: Children, Traits: JoinsFacts | CatchesWhen},
 		{Kind: KindRandomSelector, Shape: Children, Traits: CatchesWhen, Options: weights},
 		{Kind: KindRandomSequence, Shape: Children, Options: weights},
 		{Kind: KindParallel, Shape: Children, Traits: CatchesWhen | Concurrent, Options: ps{may("success", policy), may("failure", policy), may("master", place), may("retick", boolean)}},
+		{Kind: KindSwitch, Values: ps{need("key", selection)}, Shape: Children, Traits: CatchesWhen | Chooses | NamesChildren},
+		{Kind: KindUtility, Shape: Children, Traits: CatchesWhen | Chooses, Options: ps{every, may("inertia", fromAgent(amount))}},
+		{Kind: KindOption, Values: ps{need("score", fromAgent(score))}, Shape: OneChild},
+		{Kind: KindStates, Values: ps{need("key", text)}, Shape: Children, Traits: CatchesWhen | Chooses},
+		{Kind: KindState, Shape: Children, Options: ps{may("next", text)}},
+		{Kind: KindGo, Shape: MaybeFact, Options: ps{need("to", text), may("on", text), may("into", text)}},
 		{Kind: KindConditional, Shape: FactAndChild, Traits: Gate, Options: ps{may("abort", oneOf("none", "self"))}},
-		{Kind: KindWhen, Shape: FactAndChild, Traits: Gate, Options: ps{may("grace", seconds)}},
+		{Kind: KindWhen, Shape: FactAndChild, Traits: Gate, Options: ps{may("grace", fromAgent(seconds))}},
 		{Kind: KindOn, Values: event, Shape: OneChild, Traits: Gate, Options: into},
+		{Kind: KindDuring, Shape: OneChild, Options: ps{may("start", function), may("update", function), every, may("stop", function), may("args", anything)}},
 		{Kind: KindInvert, Shape: OneChild, Traits: JoinsFacts},
 		{Kind: KindForceSuccess, Shape: OneChild},
 		{Kind: KindForceFailure, Shape: OneChild},
-		{Kind: KindLoop, Shape: OneChild, Options: ps{may("times", count), may("stop_on", result)}},
-		{Kind: KindRetry, Shape: OneChild, Options: ps{may("times", count)}},
+		{Kind: KindLoop, Shape: OneChild, Options: ps{may("times", fromAgent(count)), may("stop_on", result), every}},
+		{Kind: KindRetry, Shape: OneChild, Options: ps{may("times", fromAgent(count))}},
 		{Kind: KindLimit, Shape: OneChild, Traits: Gate, Options: ps{need("times", count)}},
-		{Kind: KindTimeLimit, Shape: OneChild, Options: ps{need("seconds", seconds)}},
-		{Kind: KindCooldown, Shape: OneChild, Traits: Gate, Options: ps{need("seconds", seconds), may("key", text)}},
+		{Kind: KindTimeLimit, Shape: OneChild, Options: ps{need("seconds", fromAgent(seconds))}},
+		{Kind: KindCooldown, Shape: OneChild, Traits: Gate, Options: ps{need("seconds", fromAgent(seconds)), may("key", text)}},
 		{Kind: KindCondition, Values: body, Traits: Test | OwnFunction, Options: ps{may("args", anything), may("every", seconds)}},
 		{Kind: KindCompare, Values: test("key"), Traits: Test | Compares},
 		{Kind: KindMember, Values: test("member"), Traits: Test | Compares},
 		{Kind: KindAction, Values: body, Traits: OwnFunction, Options: hooks},
 		{Kind: KindTask, Values: body, Traits: OwnFunction | Suspends, Options: hooks},
-		{Kind: KindWait, Values: ps{need("seconds", seconds), may("most", seconds)}},
+		{Kind: KindWait, Values: ps{need("seconds", fromAgent(seconds)), may("most", fromAgent(seconds))}},
 		{Kind: KindWaitFor, Values: event, Options: into},
 		{Kind: KindRequest, Values: ps{need("service", text), may("argument", anything)}, Traits: Suspends, Options: into},
-		{Kind: KindSet, Values: ps{need("key", text), may("value", data)}},
-		{Kind: KindChance, Values: ps{need("probability", probability)}},
+		{Kind: KindSet, Values: ps{need("key", text), may("value", orKey(data))}},
+		{Kind: KindChance, Values: ps{need("probability", fromAgent(probability))}},
 		{Kind: KindSucceed},
 		{Kind: KindFail},
 		{Kind: KindIdle},
@@ -158,7 +178,10 @@ func (k Kind) Constructor() Constructor { return constructorOf[k] }
 func (k Kind) Is(traits Trait) bool { return constructorOf[k].Traits&traits != 0 }
 
 // HasFact reports whether the first child of such a node is its fact.
-func (k Kind) HasFact() bool { return constructorOf[k].Shape == FactAndChild }
+func (k Kind) HasFact() bool {
+	shape := constructorOf[k].Shape
+	return shape == FactAndChild || shape == MaybeFact
+}
 
 // IsComposite reports whether such a node takes a list of children.
 func (k Kind) IsComposite() bool { return constructorOf[k].Shape == Children }

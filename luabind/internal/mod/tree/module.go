@@ -64,6 +64,7 @@ func NewModule() *Module {
 		m.Table.RawSetString(strings.ToUpper(status.String()), value.Status(status).Lua())
 	}
 	m.Table.RawSetString("vec", m.NewVec)
+	m.Table.RawSetString("key", GoFunction(newKey))
 	Strict(m.Table, "bt")
 	return m
 }

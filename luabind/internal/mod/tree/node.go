@@ -39,7 +39,7 @@ type Option struct {
 
 // Value returns positional value i, counted from 0, or nil's Lua value.
 func (n *Node) Value(i int) lua.LValue {
-	if i < len(n.Values) {
+	if i >= 0 && i < len(n.Values) {
 		return n.Values[i]
 	}
 	return lua.LNil

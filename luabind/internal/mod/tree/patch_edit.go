@@ -96,11 +96,7 @@ func (p *patch) branchOf(found []*occurrence) (branch, error) {
 }
 
 func (n *Node) isComposite() bool {
-	switch n.Kind {
-	case "sequence", "selector", "priority", "random_selector", "random_sequence", "parallel":
-		return true
-	}
-	return n.Kind == "node" && len(n.Children) > 1
+	return Kind(n.Kind).IsComposite() || n.Kind == "node" && len(n.Children) > 1
 }
 
 // withChild returns a composite with child at index. Among weights, it gets the mean.
@@ -109,6 +105,9 @@ func (n *Node) withChild(index int, child *Node) *Node {
 	if weights := n.weights(); weights != nil {
 		var mean lua.LNumber
 		for _, weight := range weights {
+			if !is[lua.LNumber](weight) {
+				weight = lua.LNumber(1) // it comes from the agent
+			}
 			mean += lua.LVAsNumber(weight) / lua.LNumber(len(weights))
 		}
 		grown.setOption("weights", listTable(slices.Insert(weights, index, lua.LValue(mean))))

@@ -82,7 +82,7 @@ func (p *patch) nameOf(n *Node) string {
 	switch {
 	case n.Kind == "tree" && n.Name != "" && n.Children[0].Name == n.Name:
 		return "" // the two show as one node
-	case n.Name == "" && isLeaf && p.functionName != nil:
+	case n.Name == "" && isLeaf && (n.Kind == Bare || Kind(n.Kind).Is(OwnFunction)) && p.functionName != nil:
 		return p.functionName(fn)
 	}
 	return n.Name

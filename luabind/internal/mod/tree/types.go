@@ -16,8 +16,12 @@ import (
 type Type struct {
 	Wanted  string // completes "... must be "
 	Accepts func(lua.LValue) bool
-	choices []string
-	copied  bool // the node keeps a copy of the table
+	// Range is set for a number.
+	Range *Range
+	// FromAgent says that a key or a function may stand for the value, or for an item of its list.
+	FromAgent bool
+	choices   []string
+	copied    bool // the node keeps a copy of the table
 }
 
 var (
@@ -25,13 +29,18 @@ var (
 	boolean  = Type{Wanted: "true or false", Accepts: is[lua.LBool]}
 	function = Type{Wanted: "a function", Accepts: is[*lua.LFunction]}
 	text     = Type{Wanted: "a name in quotes", Accepts: isText}
-	seconds  = Type{Wanted: "a number of seconds, 0 or more", Accepts: between(0, math.Inf(1))}
-	count    = Type{Wanted: "a whole number, 0 or more", Accepts: wholeFrom(0)}
+	seconds  = numberIn(Range{Wanted: "a number of seconds, 0 or more", most: math.Inf(1)})
+	count    = numberIn(Range{Wanted: "a whole number, 0 or more", most: math.MaxInt32, whole: true})
 	place    = Type{Wanted: "the place of a child, counted from 1", Accepts: wholeFrom(1)}
 	texts    = Type{Wanted: `a list of names, as { "a", "b" }`, Accepts: listOf(isText), copied: true}
-	numbers  = Type{Wanted: "a list of numbers", Accepts: listOf(is[lua.LNumber]), copied: true}
 
-	probability = Type{Wanted: "a number from 0 to 1", Accepts: between(0, 1)}
+	probability = numberIn(Range{Wanted: "a number from 0 to 1", most: 1})
+	amount      = numberIn(Range{Wanted: "a finite number, 0 or more", most: math.MaxFloat64})
+	score       = numberIn(Range{Wanted: "a number", least: math.Inf(-1), most: math.Inf(1)})
+
+	selection  = Type{Wanted: "a key's name or a function", Accepts: isFromAgent, FromAgent: true}
+	weightList = Type{Wanted: "a list of numbers, keys' names or functions", Range: amount.Range, FromAgent: true, copied: true,
+		Accepts: listOf(func(v lua.LValue) bool { return is[lua.LNumber](v) || isFromAgent(v) })}
 
 	policy = Type{Wanted: `"one", "all" or a number of children`, choices: []string{"one", "all"}, Accepts: func(v lua.LValue) bool {
 		return v == lua.LString("one") || v == lua.LString("all") || wholeFrom(1)(v)
@@ -59,18 +68,27 @@ func is[T lua.LValue](v lua.LValue) bool {
 
 func isText(v lua.LValue) bool { return Text(v) != "" }
 
-func between(least, most float64) func(lua.LValue) bool {
-	return func(v lua.LValue) bool {
+// Range is the numbers that a Type accepts.
+type Range struct {
+	Wanted      string // completes "... must be "
+	least, most float64
+	whole       bool
+}
+
+// Has reports whether n is in the range.
+func (r *Range) Has(n float64) bool {
+	return n >= r.least && n <= r.most && (!r.whole || n == math.Floor(n))
+}
+
+func numberIn(r Range) Type {
+	return Type{Wanted: r.Wanted, Range: &r, Accepts: func(v lua.LValue) bool {
 		n, ok := v.(lua.LNumber)
-		return ok && float64(n) >= least && float64(n) <= most
-	}
+		return ok && r.Has(float64(n))
+	}}
 }
 
 func wholeFrom(least float64) func(lua.LValue) bool {
-	return func(v lua.LValue) bool {
-		n, _ := v.(lua.LNumber)
-		return between(least, math.MaxInt32)(v) && float64(n) == math.Floor(float64(n))
-	}
+	return numberIn(Range{least: least, most: math.MaxInt32, whole: true}).Accepts
 }
 
 func listOf(accepts func(lua.LValue) bool) func(lua.LValue) bool {

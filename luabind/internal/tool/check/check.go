@@ -35,6 +35,7 @@ const (
 	codeConditionAlters = "BT315"
 	codeAgainstDefault  = "BT316"
 	codeStraySeparator  = "BT317"
+	codeUnusedState     = "BT318"
 )
 
 // The codes of load problems that get special care here.
@@ -114,6 +115,7 @@ func Check(m Mod) (*Report, error) {
 		c.checkSyntax()
 		c.checkLeaves()
 		c.checkReach(program.Sites()[0])
+		c.checkStates()
 	}
 	slices.SortStableFunc(c.problems, func(a, b Problem) int { return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line) })
 	report.Problems = c.problems
@@ -175,7 +177,7 @@ func (c *checker) report(s *mod.Site, at problem.Position, code, subject string,
 	severity := "error"
 	switch code {
 	case codeNeverWritten, codeBareTest, codeUnreachable, codeUnknownService, codeNodeInLeaf, codeConditionAlters, codeAgainstDefault,
-		codeStraySeparator:
+		codeStraySeparator, codeUnusedState:
 		severity = "warning"
 	}
 	message, fix := explain()

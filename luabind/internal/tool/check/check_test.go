@@ -129,7 +129,7 @@ func TestACommentSilencesOnlyItsCodesOnItsLine(t *testing.T) {
 		{`return function(bb) print(bb.a, b) end -- btlua: ignore BT301`, "BT305", ""},
 		{"-- btlua: ignore BT305, BT301 because\nreturn function(bb) print(bb.a, b) end", "", ""},
 		{"local _ -- btlua: ignore BT301\nreturn function(bb) print(bb.a) end", "BT301", ""},
-		{`return bt.wait { "x" } -- btlua: ignore BT207`, "BT207", ""},
+		{`return bt.wait { true } -- btlua: ignore BT207`, "BT207", ""},
 	})
 }
 

@@ -48,8 +48,10 @@ func (c *checker) checkLeaves() {
 		l.checkKeys(s)
 		values.check(s)
 		l.checkNames(s)
-		l.checkContextUse(s)
-		l.checkLints(s)
+		for _, part := range s.WithOperands() {
+			l.checkContextUse(part)
+			l.checkLints(part)
+		}
 		if c.mod.Game != nil {
 			l.checkGame(s)
 		}
@@ -142,7 +144,7 @@ func (l leaves) checkContextUse(s *mod.Site) {
 			})
 		}
 	}
-	if s.Kind == "condition" {
+	if s.IsCondition {
 		l.checkCondition(s)
 	} else if s.Source.Kind == tree.Bare && s.Uses.LooksLikeTest {
 		l.report(s, positionOf(s), codeBareTest, "", func() (string, string) {
@@ -156,7 +158,7 @@ func (l leaves) checkCondition(s *mod.Site) {
 	refuseWrites := func(uses []survey.Use, owner string) {
 		for _, use := range uses {
 			l.reportUse(s, use, codeConditionWrites, func() (string, string) {
-				return "a condition cannot write " + owner + use.Name + whyConditionsArePure, "write it in an action"
+				return s.ReaderName() + " cannot write " + owner + use.Name + whyConditionsArePure, "write it in an action"
 			})
 		}
 	}
@@ -164,7 +166,7 @@ func (l leaves) checkCondition(s *mod.Site) {
 	refuseWrites(s.Uses.MemberWrites, "c.agent.")
 	for _, use := range s.Uses.Randoms {
 		l.reportUse(s, use, codeConditionDraws, func() (string, string) {
-			return "a condition cannot draw a random number" + whyConditionsArePure, "use bt.chance, or draw in an action"
+			return s.ReaderName() + " cannot draw a random number" + whyConditionsArePure, "use bt.chance, or draw in an action"
 		})
 	}
 }

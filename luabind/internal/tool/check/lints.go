@@ -24,7 +24,7 @@ func lintsOf(s *mod.Site) []*survey.Lints {
 func (l leaves) checkLints(s *mod.Site) {
 	main, hooks := s.Lints()
 	if main == nil {
-		return
+		main = &survey.Lints{}
 	}
 	if !l.checkResults(s, main.Returns) {
 		l.checkNodes(s, main.Nodes)
@@ -34,10 +34,10 @@ func (l leaves) checkLints(s *mod.Site) {
 		l.reportWaits(s, slices.Concat(hook.Methods, hook.Dots), " cannot stand in a start or stop hook", "wait in the task's own function")
 	}
 	l.reportWaits(s, main.Dots, " is called with a dot", "write a colon after c")
-	if s.Kind == "condition" {
+	if s.IsCondition {
 		for _, use := range main.Changes {
 			l.reportUse(s, use, codeConditionAlters, func() (string, string) {
-				return "a condition should not change what is in bb." + use.Name + whyConditionsArePure, "change it in an action"
+				return s.ReaderName() + " should not change what is in bb." + use.Name + whyConditionsArePure, "change it in an action"
 			})
 		}
 	}

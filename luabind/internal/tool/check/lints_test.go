@@ -79,7 +79,7 @@ func TestAUseThatDoesNotFitAKeysDefaultIsFound(t *testing.T) {
 		{tree(`bt.compare { "hp", "<", "30" }`), "BT316", "without quotes"},
 		{tree(`bt.compare { "hp", "==", "30" }`), "BT316", ""},
 		{tree(`bt.compare { "level", ">", 1 }`), "BT316", ""},
-		{tree(`bt.compare { "hp", "<", "max_hp" }`), "BT316", "bt.condition"},
+		{tree(`bt.compare { "hp", "<", "max_hp" }`), "BT316", "bt.key"},
 		{tree(`function(bb) bb.at.x = 1 end`), "BT316", "bt.vec(x, y, z)"},
 		{tree(`bt.sequence { bt.compare { "hp", "<", 3 }, bt.compare { "hp", "~=", "dead" }, bt.compare { "foe", ">", 0 }, bt.compare { "hp", "~=" } }`), "", ""},
 		{tree(`function(bb) bb.s.x = bb.at.x end`), "", ""},

@@ -68,6 +68,13 @@ func leafOutcomes(s *mod.Site) outcomes {
 func decorated(s *mod.Site, child outcomes) outcomes {
 	counted := s.Source.Option("times") != lua.LNil
 	switch s.Kind {
+	case "option":
+		return child
+	case "during":
+		if s.Start.Lua != nil {
+			return child | fails
+		}
+		return child
 	case "invert":
 		return child&(blocks|runs) | child.mapped(succeeds, fails) | child.mapped(fails, succeeds)
 	case "force_success":

@@ -19,6 +19,17 @@ func (c *checker) checkReach(s *mod.Site) outcomes {
 	for k, child := range s.Children {
 		children[k] = c.checkReach(child)
 	}
+	result := c.outcomesOf(s, children)
+	switch {
+	case s.OperandFor("times") != nil: // it may be 0
+		return result | succeeds | fails
+	case len(s.Operands) > 0 && s.Kind != "option": // a value that it cannot use fails it
+		return result | fails
+	}
+	return result
+}
+
+func (c *checker) outcomesOf(s *mod.Site, children []outcomes) outcomes {
 	switch {
 	case c.faulty[s.Source] || s.Kind == "node":
 		return anything
@@ -42,8 +53,19 @@ func (c *checker) checkReach(s *mod.Site) outcomes {
 		return c.inAnyOrder(s, children, failsOrBlocks, fails)
 	case "parallel":
 		return c.inParallel(s, children)
+	case "switch":
+		return union(children) | fails
+	case "utility":
+		return union(children)&^blocks | fails
 	}
 	return decorated(s, children[len(children)-1])
+}
+
+func union(children []outcomes) (all outcomes) {
+	for _, child := range children {
+		all |= child
+	}
+	return all
 }
 
 // inOrder follows a composite that moves on after the results in onward, and gives last when it
@@ -103,7 +125,7 @@ func (c *checker) inAnyOrder(s *mod.Site, children []outcomes, onward, last outc
 			continue
 		}
 		result |= child &^ onward
-		if !child.may(onward) {
+		if !child.may(onward) && len(s.Operands) == 0 { // a weight from the agent may be 0
 			last = 0
 		}
 	}

@@ -79,7 +79,7 @@ func (k keyValues) checkCompare(s *mod.Site) {
 	case start.Type() == lua.LTNumber && isNumeral(against), isNumeral(start) && against.Type() == lua.LTNumber:
 		fix = "write the number without quotes"
 	case start.Type() == lua.LTNumber && against.Type() == lua.LTString && operator != "==" && operator != "~=":
-		fix = "give a number, or compare two keys in a bt.condition"
+		fix = "give a number, or name another key with bt.key"
 	default:
 		return
 	}

@@ -24,12 +24,21 @@ var kindsByName = func() map[string]tree.Kind {
 	}
 	kinds := map[string]tree.Kind{}
 	for _, c := range tree.Constructors() {
+		if IsEverydayWord(c.Kind) {
+			continue
+		}
 		for _, name := range strings.Fields(string(c.Kind) + " " + otherNames[c.Kind]) {
 			kinds[Fold(name)] = c.Kind
 		}
 	}
 	return kinds
 }()
+
+// IsEverydayWord reports whether a kind's name, such as "go" or "state", is too likely to mean
+// something else in another tool's tree.
+func IsEverydayWord(k tree.Kind) bool {
+	return k.Is(tree.Chooses) || k == tree.KindOption || k == tree.KindState || k == tree.KindGo || k == tree.KindDuring
+}
 
 // KindNamed returns the kind that a name usually means, or "".
 func KindNamed(name string) tree.Kind { return kindsByName[Fold(name)] }
