@@ -45,6 +45,8 @@ type Error struct {
 	Repeats int
 	// Cause is the game's own error or panic, if that is what the script ran into.
 	Cause error
+	// Mod is the mod at fault, or "base". It is "" if the program has no mods.
+	Mod string
 }
 
 // Frame is a place in a Lua file.
@@ -55,7 +57,7 @@ type Frame struct {
 
 // Error returns "file:line: message (at path, agent N)".
 func (e *Error) Error() string {
-	inner := problem.Error{Code: e.Code, File: e.File, Line: e.Line, Message: e.Message, Path: e.Path}
+	inner := problem.Error{Code: e.Code, File: e.File, Line: e.Line, Message: e.Message, Path: e.Path, Mod: e.Mod}
 	if e.Agent != nil {
 		inner.Agent = e.Agent
 	}
@@ -99,7 +101,7 @@ func joined(list problem.List) error {
 		agent, _ := e.Agent.(*core.Agent) // nil at load
 		converted := &Error{
 			Code: e.Code, File: e.File, Line: e.Line, Message: e.Message, Path: e.Path,
-			Agent: (*Agent)(agent), Limit: e.Limit, Repeats: e.Repeats, Cause: e.Cause,
+			Agent: (*Agent)(agent), Limit: e.Limit, Repeats: e.Repeats, Cause: e.Cause, Mod: e.Mod,
 		}
 		for _, frame := range e.Traceback {
 			converted.Traceback = append(converted.Traceback, Frame(frame))

@@ -26,6 +26,12 @@ type Options struct {
 	// Limits bound what a mod may use.
 	Limits Limits
 
+	// Mods change the tree, in this order as far as their needs and after allow.
+	Mods []Mod
+	// LeftOut, if set, makes a mod that does not load no error. It is left out with those that need it,
+	// and once the rest have loaded, LeftOut is called for each.
+	LeftOut func(mod string, why error)
+
 	// Workers is how many goroutines TickAll uses, from 1 (the default) to 256.
 	Workers int
 	// Isolate runs the mod's files once for each agent, and freezes nothing. Its leaves are
@@ -89,6 +95,10 @@ func (o Options) internal() core.Options {
 	}
 	for _, kind := range o.Nodes {
 		options.Nodes = append(options.Nodes, kind.kind)
+	}
+	options.Mods = internalMods(o.Mods)
+	if o.LeftOut != nil {
+		options.LeftOut = func(mod string, why error) { o.LeftOut(mod, public(why)) }
 	}
 	if o.Print != nil {
 		options.Print = func(a *core.Agent, line string) { o.Print((*Agent)(a), line) }

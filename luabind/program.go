@@ -86,6 +86,8 @@ type NodeInfo struct {
 	Kind, Path string
 	File       string
 	Line       int
+	// Mod is the mod that File belongs to, or "base". It is "" if the program has no mods.
+	Mod string
 }
 
 // Node describes the node at an index of an engine.Event, or returns the zero NodeInfo.
@@ -95,16 +97,10 @@ func (p *Program) Node(index int) NodeInfo {
 		return NodeInfo{}
 	}
 	s := sites[index]
-	return NodeInfo{Kind: s.Kind, Path: s.Path(), File: s.Source.File, Line: s.Source.Line}
+	return NodeInfo{Kind: s.Kind, Path: s.Path(), File: s.Source.File, Line: s.Source.Line, Mod: p.core().ModOf(s.Source.File)}
 }
 
-// Reload loads the mod's files again. If that fails, it returns the error and nothing changes.
+// Reload loads the tree and its mods again. If that fails, it returns the error and nothing changes.
 // Otherwise every agent is halted by the old code with the reason "reload", and migrated. Keys and
 // agents stay valid; snapshots do not.
-func (p *Program) Reload() (Report, error) {
-	migration, err := p.core().Reload()
-	if err != nil {
-		return Report{}, public(err)
-	}
-	return Report{Migrated: true, Dropped: migration.Dropped, StopErrors: joined(migration.Errors)}, nil
-}
+func (p *Program) Reload() (Report, error) { return reloadReport(p.core().Reload()) }

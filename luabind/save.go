@@ -27,6 +27,8 @@ type Report struct {
 	Tasks []string
 	// StopErrors joins the errors of the stop hooks that a reload ran.
 	StopErrors error
+	// AddedMods are the mods that run now but did not before, and RemovedMods the other way round.
+	AddedMods, RemovedMods []string
 }
 
 func report(r save.Report, err error) (Report, error) {

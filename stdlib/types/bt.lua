@@ -358,4 +358,16 @@ function bt.idle(node) end
 ---@return bt.Node
 function bt.node(node) end
 
+---@class bt.ModOptions
+---@field [1] fun(tree: bt.Node): bt.Child Gets the tree so far, and returns the new one.
+---@field needs? string[] Mods that must be there. They come first, and their files can be required.
+---@field after? string[] Mods that come first if they are there.
+
+---@class bt.Mod
+
+---What the main.lua of a mod returns that changes the game's tree.
+---@param mod bt.ModOptions
+---@return bt.Mod
+function bt.mod(mod) end
+
 return bt

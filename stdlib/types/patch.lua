@@ -50,4 +50,21 @@ function patch.remove(tree, name) end
 ---@nodiscard
 function patch.find(tree, name) end
 
+---Changes options of the named node, or of the nearest node of a kind around it. A positional value
+---goes by its number, as in `{ [1] = 3 }`.
+---@param tree bt.Child
+---@param name string
+---@param options table<string|integer, any>
+---@return bt.Node
+---@overload fun(tree: bt.Child, name: string, kind: string, options: table<string|integer, any>): bt.Node
+---@nodiscard
+function patch.set(tree, name, options) end
+
+---Says whether the tree has a node of that name.
+---@param tree bt.Child
+---@param name string
+---@return boolean
+---@nodiscard
+function patch.has(tree, name) end
+
 return patch

@@ -78,6 +78,7 @@ func (w *Worker) fail(s *mod.Site, err *sandbox.Error, quiet bool) {
 	e := mod.Raised(err)
 	e.Path, e.Node, e.Agent, e.Repeats = s.Path(), s.Index, w.agent, f.repeats
 	s.BlameUser(e)
+	e.Mod = w.program.mod.ModAtFault(s, e.File)
 	if quiet {
 		f.last = nil // so that the first error that the game gets is not marked as a repeat
 		if err.Limit != "" {

@@ -41,7 +41,8 @@ func Examine(fsys fs.FS, file string, options Options) (*Program, error) {
 	if problems != nil {
 		return p, problems
 	}
-	p.write(&Record{Kind: RecordLoad, Files: m.Folder.Files()}, log)
+	p.write(&Record{Kind: RecordLoad, Files: m.Folder.Archive()}, log)
+	p.tellLeftOut()
 	return p, nil
 }
 
@@ -104,6 +105,7 @@ func (p *Program) config() mod.Config {
 	return mod.Config{
 		Binding: p.binding, Kinds: kinds, Inputs: o.Inputs, Limits: o.Limits, Prefix: o.Prefix,
 		Isolate: o.Isolate, Interpret: o.Interpret, RefuseTasks: o.RefuseTasks,
+		Mods: o.Mods, LeaveOut: o.LeftOut != nil,
 	}
 }
 

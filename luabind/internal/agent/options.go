@@ -6,6 +6,7 @@ import (
 	"github.com/btlua/btlua/engine"
 	"github.com/btlua/btlua/luabind/internal/host"
 	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
+	"github.com/btlua/btlua/luabind/internal/mod/source"
 )
 
 // Options configure a Program. luabind.Options documents those that a host can set.
@@ -30,6 +31,9 @@ type Options struct {
 	Journal Journal
 	// Prefix stands before each file's name in errors, in place of the mod's folder in its FS.
 	Prefix string
+	// Mods change the tree. If LeftOut is set, it is told of each that does not load, and the rest go on.
+	Mods    []source.Mod
+	LeftOut func(mod string, why error)
 	// Profile, if set, is told how long each call of a leaf took. It needs a single worker.
 	Profile func(node int, took time.Duration)
 	// Detour, if set, is told where a compiled leaf enters the interpreter. It needs a single worker.

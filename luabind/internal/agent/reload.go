@@ -17,6 +17,8 @@ import (
 type Migration struct {
 	Dropped []string     // what some agent lost, sorted
 	Errors  problem.List // of the old code's stop hooks
+
+	AddedMods, RemovedMods []string
 }
 
 // Reload loads the files again and moves every agent to the new tree. On an error nothing changes.
@@ -51,9 +53,11 @@ func (p *Program) ReloadFrom(fsys fs.FS) (Migration, error) {
 	}
 	p.finishing = false
 	report.Errors = report.Errors[:min(len(report.Errors), problem.MaxReported)]
-	p.write(&Record{Kind: RecordLoad, Files: next.Folder.Files()}, log)
+	p.write(&Record{Kind: RecordLoad, Files: next.Folder.Archive()}, log)
+	report.AddedMods, report.RemovedMods = CompareMods(p.Mods(), next.Mods())
 	report.Dropped = p.migrateAll(next, states)
 	p.announce(Event{Kind: Reloaded})
+	p.tellLeftOut()
 	return report, nil
 }
 

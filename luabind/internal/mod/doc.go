@@ -2,7 +2,8 @@
 //
 // [Load] takes four steps:
 //
-//  1. A [Script] runs the files. They return a tree.Node, and all that they made is frozen.
+//  1. A [Script] runs the files. They return a tree.Node, which the mods of a stack change in turn.
+//     Then all that they made is frozen.
 //  2. The planner gives each use of a node a [Site], has package survey find the keys that each leaf
 //     uses, and gives those keys and the fields of c.mem their slots.
 //  3. The compiler has package leaf turn each Lua function into Go closures, where it can.

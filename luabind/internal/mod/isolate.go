@@ -21,13 +21,14 @@ type Instance struct {
 // NewInstance runs the files again, and drops what they print. begin is as in LoadHooks.
 func (m *Mod) NewInstance(begin func(*host.Caller)) (*Instance, *problem.Error) {
 	script := NewScript(m.Folder, m.config.Binding, m.config.Limits, nil)
-	defer script.VM.Retire()
+	stack := newStack(script, m.config)
+	defer stack.retire()
 	begin(script.caller)
-	root, failure := runTree(script, m.main)
+	root, failure := stack.run(m.main)
 	if failure != nil {
 		return nil, failure
 	}
-	i := &Instance{Flat: flatten(root), Env: script.Env, modules: script.Loader.Seal()}
+	i := &Instance{Flat: flatten(root), Env: script.Env, modules: slices.Concat(script.Loader.Seal(), stack.sealMods())}
 	if !slices.EqualFunc(i.Nodes, m.Sites, hasShapeOf) {
 		return nil, &problem.Error{Code: codeRaised, File: root.File, Line: root.Line,
 			Message: "the file gave another tree than when it was loaded; do not let the tree's shape depend on the game"}

@@ -31,6 +31,10 @@ const (
 	codeLimit         = "BT211"
 	codeTaskRefused   = "BT212"
 	codeUnknownMember = "BT213"
+	codeBadMod        = "BT220"
+	codeNoMod         = "BT221"
+	codeMissingNeed   = "BT222"
+	codeModCycle      = "BT223"
 )
 
 // LoadHooks let the caller follow a load. The mod does not keep them.
@@ -41,35 +45,62 @@ type LoadHooks struct {
 	Print func(line string)
 }
 
-// Load runs a file of fsys and builds the tree that it returns. If there are problems but the file
-// ran to its end, it also returns the Mod, which is then good for checking only.
+// Load runs a file of fsys, applies the mods, and builds the tree. If there are problems but the files
+// ran to their end, it also returns the Mod, which is then good for checking only.
 func Load[B any](fsys fs.FS, file string, config Config, hooks LoadHooks, runtime Runtime[B]) (*Mod, *engine.Layout[B], problem.List) {
+	if !config.LeaveOut {
+		return loadAll(fsys, file, config, nil, hooks, runtime)
+	}
+	var layout *engine.Layout[B]
+	var printed []string
+	quiet := LoadHooks{Begin: hooks.Begin, Print: func(line string) { printed = append(printed, line) }}
+	m, problems := leaveOutBroken(config.Mods, func(mods []source.Mod, leftOut []string) (m *Mod, problems problem.List) {
+		config.Mods, printed = mods, nil
+		m, layout, problems = loadAll(fsys, file, config, leftOut, quiet, runtime)
+		return m, problems
+	})
+	for _, line := range printed {
+		hooks.Print(line)
+	}
+	return m, layout, problems
+}
+
+func loadAll[B any](fsys fs.FS, file string, config Config, leftOut []string, hooks LoadHooks, runtime Runtime[B]) (*Mod, *engine.Layout[B], problem.List) {
 	dir, prefix := path.Dir(file), config.Prefix
 	if prefix == "" && dir != "." {
 		prefix = dir + "/"
 	}
-	script := NewScript(source.NewFolder(fsys, dir, prefix, config.Limits), config.Binding, config.Limits, hooks.Print)
-	defer script.VM.Retire()
-	hooks.Begin(script.caller)
-	script.BT.Collect = true
-	root, failure := runTree(script, path.Base(file))
-	script.BT.Collect = false
+	mods, failure := openMods(config.Mods, config.Limits)
 	if failure != nil {
-		return nil, nil, append(constructorErrors(script.BT.Complaints, nil), failure)
+		return nil, nil, problem.List{failure}
+	}
+	script := NewScript(source.NewFolder(fsys, dir, prefix, config.Limits), config.Binding, config.Limits, hooks.Print)
+	script.Folder.Stack(mods)
+	stack := newStack(script, config)
+	stack.leftOut = leftOut
+	defer stack.retire()
+	hooks.Begin(script.caller)
+	stack.collect(true)
+	root, failure := stack.run(path.Base(file))
+	stack.collect(false)
+	script.BT.Complaints = stack.complaints()
+	if failure != nil {
+		return nil, nil, stack.blame(append(constructorErrors(script.BT.Complaints, nil), failure), nil)
 	}
 	m := newMod(script, root, config)
 	m.Frozen, m.main = !config.Isolate, path.Base(file)
+	stack.describe(m)
 	if m.Frozen {
-		script.Env.Freeze(append(script.Loader.Seal(), sandbox.Root{Name: "tree", Value: root}, sandbox.Root{Name: "module bt", Value: script.BT.Table})...)
+		own := []sandbox.Root{{Name: "tree", Value: root}, {Name: "module bt", Value: script.BT.Table}}
+		script.Env.Freeze(slices.Concat(script.Loader.Seal(), own, stack.sealMods())...)
 	}
 	layout, problems := assemble(m, script, runtime)
 	if layout != nil {
 		m.Fingerprint = layout.Fingerprint() ^ m.Folder.Hash()
 	}
-	m.LoadInstructions, m.LoadBytes = script.VM.Spent(), script.VM.Allocated()
 	problems = append(constructorErrors(script.BT.Complaints, m), problems...)
 	slices.SortStableFunc(problems, func(a, b *problem.Error) int { return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line) })
-	return m, layout, problems
+	return m, layout, stack.blame(problems, m)
 }
 
 // FromScript builds a tree that a running script has made. Nothing is frozen, so its leaves may use
@@ -101,26 +132,37 @@ func hashValues(nodes []*tree.Node) uint64 {
 }
 
 func runTree(script *Script, file string) (*tree.Node, *problem.Error) {
-	prefix := script.Folder.Prefix()
 	result, failure := script.Run(file)
 	if failure != nil {
 		return nil, failure
 	}
+	if _, isMod := result.(*tree.Declaration); isMod {
+		return nil, script.wrongResult(file, codeNoTree, "the file returns a bt.mod, which changes another tree; load that tree, and give this folder as a mod, as in btlua run BASE --with FOLDER")
+	}
 	root, ok := tree.From(result)
 	if !ok {
-		line := 1
-		if body := script.Folder.Compiled(prefix + file).Body; len(body) > 0 {
-			line = body[len(body)-1].Line()
-		}
-		return nil, &problem.Error{Code: codeNoTree, File: prefix + file, Line: line, Message: fmt.Sprintf(
-			"the file returns %s, not a tree; end it with a line such as: return bt.sequence { ... }", value.Describe(result))}
+		return nil, script.wrongResult(file, codeNoTree,
+			"the file returns %s, not a tree; end it with a line such as: return bt.sequence { ... }", value.Describe(result))
 	}
 	return root, nil
+}
+
+// wrongResult makes an error at the last statement of a file that has run.
+func (s *Script) wrongResult(file, code, format string, args ...any) *problem.Error {
+	e := &problem.Error{Code: code, File: s.Folder.Prefix() + file, Line: 1, Message: fmt.Sprintf(format, args...)}
+	if body := s.Folder.Compiled(e.File).Body; len(body) > 0 {
+		e.Line = body[len(body)-1].Line()
+	}
+	return e
 }
 
 func newMod(script *Script, root *tree.Node, config Config) *Mod {
 	m := &Mod{Env: script.Env, Folder: script.Folder, Slots: map[string]*Slot{}, config: config}
 	m.Flat = flatten(root)
+	if len(m.Folder.Mods()) > 0 { // whose order must not show
+		slices.SortFunc(m.Defaults, func(a, b tree.Option) int { return strings.Compare(a.Name, b.Name) })
+		slices.Sort(m.inputs)
+	}
 	m.frozenTables = sync.OnceValue(m.indexFrozenTables)
 	return m
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/mod/source"
 	"github.com/btlua/btlua/luabind/internal/mod/survey"
+	"github.com/btlua/btlua/luabind/internal/mod/tree"
 )
 
 // Config is all that the game decides about how a mod is built.
@@ -20,6 +21,9 @@ type Config struct {
 	Limits  sandbox.Limits // with the defaults filled in
 	// Prefix stands before each file's name in errors. If it is "", the mod's folder does.
 	Prefix string
+	// Mods change the tree. With LeaveOut, one that does not load is left out.
+	Mods     []source.Mod
+	LeaveOut bool
 
 	Isolate, Interpret, RefuseTasks bool
 }
@@ -49,6 +53,11 @@ type Mod struct {
 	// LoadInstructions and LoadBytes are what running the files cost.
 	LoadInstructions, LoadBytes int
 
+	// Ledger has what the mods did, and LeftOut those that did not load.
+	Ledger  *tree.Ledger
+	LeftOut []LeftOut
+
+	follows      map[string]map[string]bool // see precedence
 	config       Config
 	main         string // the first file's path inside the folder
 	frozenTables func() *frozenIndex

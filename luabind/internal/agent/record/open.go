@@ -5,13 +5,13 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"testing/fstest"
 
 	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/agent/save"
 	"github.com/btlua/btlua/luabind/internal/agent/wire"
 	"github.com/btlua/btlua/luabind/internal/host"
 	"github.com/btlua/btlua/luabind/internal/mod"
+	"github.com/btlua/btlua/luabind/internal/mod/source"
 )
 
 // Options configure a Player.
@@ -44,7 +44,11 @@ func Open(recording io.Reader, options Options) (*Player, error) {
 		h.File, coreOptions.Prefix = options.File, options.Prefix
 	}
 	p.game.begin(nil, load.Log)
-	if p.Program, err = agent.Load(p.source(load), h.File, coreOptions); err != nil {
+	var base fs.FS
+	if base, coreOptions.Mods, err = p.source(load); err != nil {
+		return nil, err
+	}
+	if p.Program, err = agent.Load(base, h.File, coreOptions); err != nil {
 		return nil, err
 	}
 	return p, nil
@@ -85,15 +89,22 @@ func (p *Player) readHeader() (h header, options agent.Options, err error) {
 	return h, options, d.Finish()
 }
 
-func (p *Player) source(load step) fs.FS {
+// source returns the base and the mods of a load.
+func (p *Player) source(load step) (fs.FS, []source.Mod, error) {
+	base, mods, err := source.Unarchive(load.Files)
+	if err != nil {
+		return nil, nil, wire.Errorf("its list of mods: %v", err)
+	}
 	if p.options.Mod != nil {
-		return p.options.Mod
+		base = p.options.Mod
 	}
-	files := fstest.MapFS{}
-	for name, text := range load.Files {
-		if fs.ValidPath(name) && name != "." {
-			files[name] = &fstest.MapFile{Data: text}
-		}
+	return base, mods, nil
+}
+
+func (p *Player) reload(load step) error {
+	base, mods, err := p.source(load)
+	if err == nil {
+		_, err = p.Program.ReloadWith(base, mods)
 	}
-	return files
+	return err
 }

@@ -93,7 +93,7 @@ func (p *Player) play(s step) error {
 func (p *Player) apply(a *agent.Agent, s step) (err error) {
 	switch s.Kind {
 	case agent.RecordLoad:
-		_, err = p.Program.ReloadFrom(p.source(s))
+		err = p.reload(s)
 	case agent.RecordSpawn:
 		p.agents[s.Agent], err = p.Program.NewAgentWithID(s.Agent, agent.AgentOptions{Seed: s.Seed, Host: s.Value})
 		delete(p.updates, s.Agent)

@@ -29,6 +29,8 @@ type Error struct {
 	Line    int
 	Message string // without the position
 
+	Mod string // the mod at fault, or "base"; "" if there are no mods
+
 	Path string // of the node
 	Node int    // the node's index, if there is a Path
 
@@ -59,6 +61,9 @@ func (e *Error) Error() string {
 		fmt.Fprintf(&b, " (at %s, agent %d)", words.Printable(e.Path), e.Agent.ID())
 	case e.Path != "":
 		fmt.Fprintf(&b, " (at %s)", words.Printable(e.Path))
+	}
+	if e.Mod != "base" && !strings.Contains(e.File, e.Mod) {
+		fmt.Fprintf(&b, " (in the mod %s)", words.Printable(e.Mod))
 	}
 	return b.String()
 }

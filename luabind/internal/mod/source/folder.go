@@ -8,7 +8,9 @@ import (
 	"io"
 	"io/fs"
 	"maps"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -33,6 +35,8 @@ const (
 
 // Folder is a mod's folder. It is safe for concurrent use.
 type Folder struct {
+	name   string
+	mods   []*Folder
 	fsys   fs.FS
 	dir    string
 	prefix string
@@ -48,7 +52,7 @@ type Folder struct {
 // NewFolder opens dir of fsys. Errors name a file as prefix followed by its path below dir.
 func NewFolder(fsys fs.FS, dir, prefix string, limits sandbox.Limits) *Folder {
 	return &Folder{
-		fsys: fsys, dir: dir, prefix: prefix, limits: limits.WithDefaults(),
+		name: Base, fsys: fsys, dir: dir, prefix: prefix, limits: limits.WithDefaults(),
 		listings: map[string]map[string]fs.FileMode{}, chunks: map[string]*sandbox.Chunk{}, files: map[string][]byte{},
 	}
 }
@@ -132,21 +136,52 @@ func (f *Folder) checkPath(name string) error {
 	for i, step := range steps {
 		listing, err := f.list(dir)
 		if err != nil {
-			return unreadable(err)
+			return f.checkUnlisted(name, steps[i:])
 		}
 		mode, ok := listing[step]
 		isLast := i == len(steps)-1
 		switch {
 		case mode&fs.ModeSymlink != 0:
-			return fmt.Errorf("%s is a symbolic link, which could lead out of the mod's folder; copy the file in", step)
+			return linkError(step)
 		case !ok || !isLast && !mode.IsDir():
 			return missing(suggest.Hint(step, slices.Collect(maps.Keys(listing))))
-		case isLast && !mode.IsRegular():
-			return errors.New("this is not a plain file; name a .lua file")
+		case isLast && !isPlainFile(mode):
+			return errNotPlain
 		}
 		dir = path.Join(dir, step)
 	}
 	return nil
+}
+
+// checkUnlisted checks the last steps of a name, whose folder cannot be listed. Only a file of the
+// operating system can tell of links then.
+func (f *Folder) checkUnlisted(name string, steps []string) error {
+	file, err := f.fsys.Open(path.Join(f.dir, name))
+	if err != nil {
+		return unreadable(err)
+	}
+	defer file.Close()
+	onDisk, ok := file.(*os.File)
+	if !ok {
+		return nil
+	}
+	at := onDisk.Name()
+	for _, step := range slices.Backward(steps) {
+		if _, err := os.Readlink(at); err == nil {
+			return linkError(step)
+		}
+		at = filepath.Dir(at)
+	}
+	return nil
+}
+
+var errNotPlain = errors.New("this is not a plain file; name a .lua file")
+
+// isPlainFile is also true of what Go calls irregular, as it does the files of cloud storage on Windows.
+func isPlainFile(mode fs.FileMode) bool { return mode.Type()&^fs.ModeIrregular == 0 }
+
+func linkError(name string) error {
+	return fmt.Errorf("%s is a symbolic link, which could lead out of the mod's folder; copy the file in", name)
 }
 
 func (f *Folder) list(dir string) (map[string]fs.FileMode, error) {
@@ -190,19 +225,27 @@ func (f *Folder) Files() map[string][]byte {
 	return maps.Clone(f.files)
 }
 
-// Compiled returns the chunk that errors call title, or nil.
+// Compiled returns the chunk that errors call title, here or in a mod, or nil.
 func (f *Folder) Compiled(title string) *sandbox.Chunk {
+	for _, m := range f.mods {
+		if chunk := m.Compiled(title); chunk != nil {
+			return chunk
+		}
+	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	return f.chunks[title]
 }
 
-// Hash identifies the mod's source, whatever its byte-order marks and line ends.
+// Hash identifies the source and that of the mods, whatever its byte-order marks and line ends.
 func (f *Folder) Hash() uint64 {
 	files, sum := f.Files(), fnv.New64a()
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		text := strings.ReplaceAll(strings.TrimPrefix(string(files[name]), "\ufeff"), "\r\n", "\n")
 		fmt.Fprintf(sum, "%d:%s", len(text), text)
+	}
+	for _, m := range f.mods {
+		fmt.Fprintf(sum, "%q%x", m.name, m.Hash())
 	}
 	return sum.Sum64()
 }

@@ -18,6 +18,9 @@ import (
 // Loader is one Env's require. It looks among the built-in modules, then in the standard library
 // for a name that starts with "bt.", then in the mod's folder.
 type Loader struct {
+	// Other finds the Loader for require "mod:file", or says why it may not be used. It may be nil.
+	Other func(mod string) (*Loader, error)
+
 	folder   *Folder
 	env      *sandbox.Env
 	builtins map[string]func() lua.LValue
@@ -55,6 +58,9 @@ func (l *Loader) Run(vm *sandbox.VM, file string) (lua.LValue, *sandbox.Error) {
 	return results[0], nil
 }
 
+// Remember makes require give what Run returned for a file, so that the file runs once.
+func (l *Loader) Remember(file string, result lua.LValue) { l.loaded[moduleName(file)] = result }
+
 // Seal ends loading: require now only repeats what it has. It returns the modules, to be frozen.
 func (l *Loader) Seal() []sandbox.Root {
 	l.sealed = true
@@ -70,19 +76,46 @@ func (l *Loader) require(L *lua.LState) int {
 	if !ok {
 		refuse(L, `require takes the name of a module, as in require "patrol"`)
 	}
-	steps := strings.Split(strings.ReplaceAll(string(given), "/", "."), ".")
-	if slices.Contains(steps, "") || strings.ContainsAny(string(given), "\\:\x00") {
+	owner, file, err := l.resolve(string(given))
+	if err != nil {
+		refuse(L, "require %q: %v", given, err)
+	}
+	steps := strings.Split(strings.ReplaceAll(file, "/", "."), ".")
+	if slices.Contains(steps, "") || strings.ContainsAny(file, "\\:\x00") {
 		refuse(L, `require %q: a mod can only require files in its own folder; name them with dots, as in require "ai.patrol"`, given)
 	}
 	name := strings.Join(steps, ".")
-	module, ok := l.loaded[name]
+	module, ok := owner.loaded[name]
 	if !ok {
-		module = l.load(L, name)
-		l.loaded[name] = module
-		l.roots = append(l.roots, sandbox.Root{Name: "module " + name, Value: module})
+		module = owner.load(L, name)
+		owner.loaded[name] = module
+		owner.roots = append(owner.roots, sandbox.Root{Name: "module " + owner.Qualify(name), Value: module})
 	}
 	L.Push(module)
 	return 1
+}
+
+// resolve splits "mod:file". The modules that are no files of a mod cannot be reached that way.
+func (l *Loader) resolve(given string) (owner *Loader, file string, err error) {
+	mod, file, isOthers := strings.Cut(given, ":")
+	if !isOthers || l.Other == nil {
+		return l, given, nil
+	}
+	if owner, err = l.Other(mod); err != nil {
+		return nil, "", err
+	}
+	if name := moduleName(file); strings.HasPrefix(name, "bt.") || owner.builtins[name] != nil {
+		return nil, "", fmt.Errorf("%s is no file of a mod; write require %q", name, name)
+	}
+	return owner, file, nil
+}
+
+// Qualify puts the name of the Loader's mod before a name, unless that is the base.
+func (l *Loader) Qualify(name string) string {
+	if l.folder.name == Base {
+		return name
+	}
+	return l.folder.name + ":" + name
 }
 
 func (l *Loader) load(L *lua.LState, name string) lua.LValue {
@@ -131,7 +164,7 @@ func (l *Loader) find(L *lua.LState, name string) *sandbox.Chunk {
 	} else if name == "bt.test" {
 		hint = "; bt.test exists only under btlua test"
 	}
-	refuse(L, "require %q: the game offers no such module, and the mod's folder has no %s.lua%s", name, base, hint)
+	refuse(L, "require %q: the game offers no such module, and the mod's folder has no %s.lua%s", l.Qualify(name), base, hint)
 	return nil
 }
 

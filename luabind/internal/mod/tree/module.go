@@ -44,7 +44,9 @@ type Module struct {
 	Collect    bool
 	Complaints []Complaint
 	// FunctionName gives the name that a leaf takes from its function, so that patches find it.
-	FunctionName func(*lua.LFunction) string
+	FunctionName FunctionNamer
+	// Ledger records the patches of mods. It may be nil.
+	Ledger *Ledger
 }
 
 // NewModule makes the module. Reading a field that it does not have is an error.
@@ -63,6 +65,7 @@ func NewModule() *Module {
 	for _, status := range []engine.Status{engine.Success, engine.Failure, engine.Running, engine.Blocked} {
 		m.Table.RawSetString(strings.ToUpper(status.String()), value.Status(status).Lua())
 	}
+	m.Table.RawSetString("mod", asConstructor(GoFunction(declareMod)))
 	m.Table.RawSetString("vec", m.NewVec)
 	m.Table.RawSetString("key", GoFunction(newKey))
 	Strict(m.Table, "bt")

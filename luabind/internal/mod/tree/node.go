@@ -28,8 +28,19 @@ type Node struct {
 	Children   []*Node      // a gate's fact comes first
 
 	size, depth  int
-	functionName func(*lua.LFunction) string // its Module's
+	functionName FunctionNamer // its Module's
+
+	// Patches leave these for later patches.
+	origin     *Node   // the node that this is a copy of, or nil
+	marks      []*mark // beside Children, or nil
+	meanWeight float64 // what an added child gets, if that is known
+	shrunk     bool    // a mod has removed a child
 }
+
+// FunctionNamer gives the name that a leaf takes from its function.
+type FunctionNamer func(*lua.LFunction) string
+
+func sameValue(a, b Option) bool { return a.Value == b.Value }
 
 // Option is a named value of a node.
 type Option struct {
@@ -58,7 +69,10 @@ func (n *Node) Option(name string) lua.LValue {
 // WithChildren returns a copy of n that has other children.
 func (n *Node) WithChildren(children []*Node) *Node {
 	copied := *n
-	copied.Children = slices.Clone(children)
+	copied.Children, copied.origin = slices.Clone(children), n.identity()
+	if len(children) != len(n.Children) {
+		copied.marks = nil
+	}
 	copied.measure()
 	return &copied
 }

@@ -2,6 +2,7 @@ package tree
 
 import (
 	"fmt"
+	"slices"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -15,50 +16,92 @@ type patchCall struct {
 	found []*occurrence
 }
 
+// patchFunction is a function of "bt.patch".
+type patchFunction struct {
+	op    Op
+	takes string
+	most  int // arguments
+	run   func(patchCall) (*Node, error)
+}
+
 // patchModule makes "bt.patch". Its functions change a tree by the names of its nodes, and
 // return a new tree that shares all that they left alone.
 func (m *Module) patchModule() lua.LValue {
-	module := sandbox.NewTable(0, 6)
-	define := func(name, third string, run func(patchCall) (*Node, error)) {
-		module.RawSetString(name, GoFunction(func(L *lua.LState) int {
-			result, err := m.callPatch(L, third, run)
+	const lookUp, withNode = "a tree and a name", "a tree, a name and a node"
+	module := sandbox.NewTable(0, 8)
+	for _, f := range []patchFunction{
+		{OpBefore, withNode, 3, func(c patchCall) (*Node, error) { return c.insert(0) }},
+		{OpAfter, withNode, 3, func(c patchCall) (*Node, error) { return c.insert(1) }},
+		{OpReplace, withNode, 3, patchCall.substitute},
+		{OpWrap, "a tree, a name and a function", 3, patchCall.wrap},
+		{OpRemove, lookUp, 2, patchCall.remove},
+		{OpFind, lookUp, 2, func(c patchCall) (*Node, error) { return c.found[0].node, nil }},
+		{OpSet, "a tree, a name, perhaps a kind, and a table of options", 4, patchCall.set},
+		{OpHas, lookUp, 2, nil},
+	} {
+		module.RawSetString(string(f.op), GoFunction(func(L *lua.LState) int {
+			result, err := m.callPatch(L, f)
 			if err != nil {
-				sandbox.Raisef(L, "patch.%s: %v", name, err)
+				sandbox.Raisef(L, "patch.%s: %v", f.op, err)
 			}
-			L.Push(bounded(L, result))
+			L.Push(result)
 			return 1
 		}))
 	}
-	define("before", "a node", func(c patchCall) (*Node, error) { return c.insert(0) })
-	define("after", "a node", func(c patchCall) (*Node, error) { return c.insert(1) })
-	define("replace", "a node", patchCall.substitute)
-	define("wrap", "a function", patchCall.wrap)
-	define("remove", "", patchCall.remove)
-	define("find", "", func(c patchCall) (*Node, error) { return c.found[0].node, nil })
 	Strict(module, "bt.patch")
 	return module
 }
 
-func (m *Module) callPatch(L *lua.LState, third string, run func(patchCall) (*Node, error)) (*Node, error) {
-	takes, count := "a tree and a name", 2
-	if third != "" {
-		takes, count = "a tree, a name and "+third, 3
-	}
+func (m *Module) callPatch(L *lua.LState, f patchFunction) (lua.LValue, error) {
 	root, isTree := From(L.Get(1))
+	name := Text(L.Get(2))
 	switch {
 	case !isTree:
-		return nil, fmt.Errorf("it takes %s, but the tree is %s", takes, value.Describe(L.Get(1)))
-	case !isText(L.Get(2)):
-		return nil, fmt.Errorf("it takes %s, but the name is %s", takes, value.Describe(L.Get(2)))
-	case L.GetTop() > count:
-		return nil, fmt.Errorf("it takes %s, but got %d arguments", takes, L.GetTop())
+		return nil, fmt.Errorf("it takes %s, but the tree is %s", f.takes, value.Describe(L.Get(1)))
+	case name == "":
+		return nil, fmt.Errorf("it takes %s, but the name is %s", f.takes, value.Describe(L.Get(2)))
+	case L.GetTop() > f.most:
+		return nil, fmt.Errorf("it takes %s, but got %d arguments", f.takes, L.GetTop())
 	}
 	p := newPatch(root, m.FunctionName, L)
-	found, err := p.find(Text(L.Get(2)))
+	if mod := m.Ledger.current(); mod != "" {
+		p.ledger, p.mod, p.change = m.Ledger, mod, &Change{Op: f.op, Name: name}
+		p.change.File, p.change.Line = Caller(L)
+		if err := p.ledger.add(p.change); err != nil {
+			return nil, err
+		}
+	}
+	if f.op == OpHas {
+		found, _ := p.lookUp(name)
+		return lua.LBool(len(found) > 0), nil
+	}
+	result, err := p.apply(name, f)
+	if err != nil {
+		if c := p.change; c != nil { // a mod that catches the error has only asked for the node
+			*c = Change{Mod: c.Mod, Op: OpHas, Name: name, File: c.File, Line: c.Line, steps: c.steps}
+		}
+		return nil, err
+	}
+	return bounded(L, result), nil
+}
+
+func (p *patch) apply(name string, f patchFunction) (*Node, error) {
+	found, err := p.find(name)
 	if err != nil {
 		return nil, err
 	}
-	return run(patchCall{p, found})
+	if p.change == nil {
+		return f.run(patchCall{p, found})
+	}
+	p.change.target, p.change.node = routeTo(found[0]), found[0].node.identity()
+	result, err := f.run(patchCall{p, found})
+	if err == nil && f.op != OpFind {
+		p.noteEdits()
+		if p.ledger.derived[p.root.node] {
+			p.ledger.derived[result] = true
+		}
+	}
+	return result, err
 }
 
 func (c patchCall) given() (*Node, error) {
@@ -78,7 +121,16 @@ func (c patchCall) insert(offset int) (*Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	put(b.places, b.composite.withChild(b.index+offset, child))
+	grown := b.composite.withChild(b.index+offset, child)
+	if c.change != nil {
+		marks := b.composite.markList()
+		c.change.node, c.change.anchor = b.composite.identity(), marks[b.index]
+		grown.marks = slices.Insert(marks, b.index+offset, &mark{addedBy: c.mod})
+	}
+	for _, place := range b.places {
+		c.noteExchange(place, nil, child)
+	}
+	put(b.places, grown)
 	return c.result(), nil
 }
 
@@ -90,6 +142,15 @@ func (c patchCall) remove() (*Node, error) {
 	shrunk, err := b.composite.withoutChild(b.index)
 	if err != nil {
 		return nil, fmt.Errorf("%s cannot go: %w", quoted(c.found[0].name), err)
+	}
+	if c.change != nil {
+		shrunk.marks, shrunk.shrunk = slices.Delete(b.composite.markList(), b.index, b.index+1), true
+		c.change.node, c.change.fragile, c.change.propped = b.composite.identity(), b.composite.dependsOnCount(), c.proppedBy(shrunk)
+	} else if len(shrunk.Children) == 1 {
+		shrunk.dropAborts()
+	}
+	for _, place := range b.places {
+		c.noteExchange(place, b.composite.Children[b.index], nil)
 	}
 	put(b.places, shrunk)
 	return c.result(), nil
@@ -115,6 +176,25 @@ func (c patchCall) wrap() (*Node, error) {
 	if !ok {
 		return nil, fmt.Errorf("the function must return a node, but returned %s", value.Describe(c.L.Get(-1)))
 	}
+	if c.change != nil {
+		wrapped = c.noteWrapper(wrapped)
+	}
 	put(c.found, wrapped)
 	return c.result(), nil
+}
+
+// noteWrapper returns the wrapper with its marks. One that drops or repeats the old node replaces it.
+func (c patchCall) noteWrapper(wrapper *Node) *Node {
+	old, marked := c.found[0].node, wrapper
+	for _, s := range c.found {
+		inner := newPatch(wrapper, c.functionName, c.L)
+		inner.mod, inner.change = c.mod, c.change
+		if inner.markWrapper(func(n *Node) bool { return n == old }, routeTo(s.parent)) {
+			marked = inner.result()
+		} else {
+			c.change.Op = OpReplace
+			c.noteReplacement(s, wrapper)
+		}
+	}
+	return marked
 }

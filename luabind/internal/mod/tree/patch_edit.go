@@ -31,6 +31,9 @@ func (p *patch) replace(found []*occurrence, with *Node) {
 		with = with.WithChildren(with.Children)
 		with.Name = old.name
 	}
+	for _, s := range found {
+		p.noteReplacement(s, with)
+	}
 	put(found, with)
 }
 
@@ -66,7 +69,8 @@ func (p *patch) result() *Node {
 	return rebuild(p.root)
 }
 
-// branch is a child of a composite: a named node, with the decorators around it.
+// branch is a child of a composite: a named node, with the decorators around it, and with all that
+// other mods have wrapped around it.
 type branch struct {
 	composite *Node
 	index     int
@@ -78,9 +82,9 @@ func (p *patch) branchOf(found []*occurrence) (branch, error) {
 	var b branch
 	for _, s := range found {
 		name := quoted(s.name)
-		for ; s.parent != nil && !s.parent.node.isComposite(); s = s.parent {
+		for ; s.parent != nil && (!s.parent.node.isComposite() || p.isWrapped(s)); s = s.parent {
 			p.spend(1)
-			if s.index == 0 && len(s.parent.children) == 2 {
+			if s.index == 0 && len(s.parent.children) == 2 && !p.isWrapped(s) {
 				return b, fmt.Errorf("%s is the fact of a bt.%s, which takes exactly one; use patch.replace or patch.wrap", name, s.parent.node.Kind)
 			}
 		}
@@ -103,14 +107,16 @@ func (n *Node) isComposite() bool {
 func (n *Node) withChild(index int, child *Node) *Node {
 	grown := n.WithChildren(slices.Insert(slices.Clone(n.Children), index, child))
 	if weights := n.weights(); weights != nil {
-		var mean lua.LNumber
-		for _, weight := range weights {
-			if !is[lua.LNumber](weight) {
-				weight = lua.LNumber(1) // it comes from the agent
+		if n.marks == nil || n.meanWeight == 0 { // rounding must not depend on the order of mods
+			grown.meanWeight = 0
+			for _, weight := range weights {
+				if !is[lua.LNumber](weight) {
+					weight = lua.LNumber(1) // it comes from the agent
+				}
+				grown.meanWeight += float64(lua.LVAsNumber(weight)) / float64(len(weights))
 			}
-			mean += lua.LVAsNumber(weight) / lua.LNumber(len(weights))
 		}
-		grown.setOption("weights", listTable(slices.Insert(weights, index, lua.LValue(mean))))
+		grown.setOption("weights", listTable(slices.Insert(weights, index, lua.LValue(lua.LNumber(grown.meanWeight)))))
 	}
 	if master := n.master(); master > index {
 		grown.setOption("master", lua.LNumber(master+1))
@@ -126,7 +132,7 @@ func (n *Node) withoutChild(index int) (*Node, error) {
 		return nil, fmt.Errorf("it is the only child of its bt.%s; remove that, or replace this with bt.succeed {} or bt.fail {}", n.Kind)
 	case n.master() == index+1:
 		return nil, errors.New("it is the master of its bt.parallel, which ends when it does; use patch.replace")
-	case n.Kind == "parallel" && int(max(lua.LVAsNumber(n.Option("success")), lua.LVAsNumber(n.Option("failure")))) > left:
+	case n.childrenCountedOn() > left:
 		return nil, errors.New("its bt.parallel counts on more children than would be left; use patch.replace")
 	}
 	shrunk := n.WithChildren(slices.Delete(slices.Clone(n.Children), index, index+1))
@@ -136,10 +142,23 @@ func (n *Node) withoutChild(index int) (*Node, error) {
 	if master := n.master(); master > index {
 		shrunk.setOption("master", lua.LNumber(master-1))
 	}
-	if left == 1 && (n.Kind == "priority" || n.Kind == "selector") {
-		shrunk.Kind, shrunk.Options = "selector", nil // one branch has nothing to interrupt
-	}
+	shrunk.meanWeight = 0
 	return shrunk, nil
+}
+
+// dropAborts is for a new copy with one branch, which has nothing to interrupt.
+func (n *Node) dropAborts() {
+	if n.Kind == "priority" || n.Kind == "selector" {
+		n.Kind, n.Options = "selector", nil
+	}
+}
+
+// childrenCountedOn returns how many children a parallel's options ask for, or 0.
+func (n *Node) childrenCountedOn() int {
+	if n.Kind != "parallel" {
+		return 0
+	}
+	return int(max(lua.LVAsNumber(n.Option("success")), lua.LVAsNumber(n.Option("failure"))))
 }
 
 // weights returns nil unless n is a random composite with a weight for each child.

@@ -28,6 +28,7 @@ type occurrence struct {
 	parent   *occurrence
 	index    int // among its siblings
 	children []occurrence
+	route    *route // made by routeTo
 
 	// An edit leaves its result in becomes, and marks the occurrences from there up to the root.
 	becomes *Node
@@ -38,11 +39,16 @@ type occurrence struct {
 type patch struct {
 	root         *occurrence
 	occurrences  []*occurrence // in the order of the source
-	functionName func(*lua.LFunction) string
+	functionName FunctionNamer
 	L            *lua.LState // whose budgets pay for the work; nil if it is free
+
+	// These are set while a mod is being applied.
+	ledger *Ledger
+	mod    string
+	change *Change
 }
 
-func newPatch(root *Node, functionName func(*lua.LFunction) string, L *lua.LState) *patch {
+func newPatch(root *Node, functionName FunctionNamer, L *lua.LState) *patch {
 	p := &patch{root: &occurrence{node: root}, functionName: functionName, L: L}
 	p.expand(p.root)
 	return p
@@ -88,16 +94,25 @@ func (p *patch) nameOf(n *Node) string {
 	return n.Name
 }
 
-// find returns every place of the one node that name stands for. "a/b" is the b inside a.
-func (p *patch) find(name string) ([]*occurrence, error) {
-	steps := []string{name}
-	found := p.matching(steps)
+// lookUp returns the places that a name can mean, and its steps: "a/b" is the b inside a.
+func (p *patch) lookUp(name string) (found []*occurrence, steps []string) {
+	steps = []string{name}
+	found = p.matching(steps)
 	if len(found) == 0 && strings.Contains(name, "/") {
 		steps = strings.SplitN(name, "/", p.root.node.depth+1)
 		found = p.matching(steps)
 	}
+	if p.change != nil {
+		p.change.steps, p.change.places = steps, len(found)
+	}
+	return found, steps
+}
+
+// find returns every place of the one node that name stands for.
+func (p *patch) find(name string) ([]*occurrence, error) {
+	found, steps := p.lookUp(name)
 	if len(found) == 0 {
-		return nil, p.missing(name, steps[len(steps)-1])
+		return nil, p.missing(name, steps)
 	}
 	found = preferring(found, func(s *occurrence) bool { return s.node.Name != "" })
 	if len(steps) > 1 {
@@ -145,8 +160,11 @@ func preferring(occurrences []*occurrence, better func(*occurrence) bool) []*occ
 	return slices.DeleteFunc(occurrences, func(s *occurrence) bool { return !better(s) })
 }
 
-func (p *patch) missing(name, last string) error {
-	problem := "the tree has no node named " + quoted(name)
+func (p *patch) missing(name string, steps []string) error {
+	problem, last := "the tree has no node named "+quoted(name), steps[len(steps)-1]
+	if taker := p.ledger.taker(steps); taker != "" {
+		return fmt.Errorf("%s: %s; ask patch.has first, or leave one of the mods out", problem, taker)
+	}
 	if elsewhere := p.matching([]string{last}); len(elsewhere) > 0 {
 		return fmt.Errorf("%s; %s", problem, choices(elsewhere))
 	}

@@ -1,0 +1,245 @@
+package mod
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/btlua/btlua/luabind/internal/lua/problem"
+	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/mod/source"
+	"github.com/btlua/btlua/luabind/internal/mod/tree"
+)
+
+// stack is one run of a base's files and those of its mods.
+//
+// The base's main file runs first, and gives the tree. Then each mod's main.lua runs and declares the
+// mod, in an order that does not depend on how the mods were listed. Last their functions are called,
+// in the order given as far as needs and after allow, each with the tree that the one before returned.
+//
+// Each mod has a Script of its own, so it has its own globals, its own "bt" and its own budgets for
+// loading. What another mod's function does when it calls that is charged to the caller.
+type stack struct {
+	base    *Script
+	layers  []*layer
+	leftOut []string // for messages
+	ledger  tree.Ledger
+	roots   []sandbox.Root // what the main files returned
+
+	instructions, bytes int // what the mods' main files have cost
+}
+
+// layer is one mod of a stack.
+type layer struct {
+	*tree.Declaration // nil until its main.lua has run
+	name              string
+	script            *Script
+	writtenNeeds      []string
+}
+
+func (l *layer) problem(code, format string, args ...any) *problem.Error {
+	return &problem.Error{Code: code, File: l.File, Line: l.Line, Mod: l.name, Message: fmt.Sprintf(format, args...)}
+}
+
+// openMods returns the folder of each mod.
+func openMods(mods []source.Mod, limits sandbox.Limits) ([]*source.Folder, *problem.Error) {
+	var folders []*source.Folder
+	for i, m := range mods {
+		folder, err := m.Open(limits)
+		if slices.ContainsFunc(mods[:i], func(other source.Mod) bool { return other.Name == m.Name }) {
+			err = fmt.Errorf("two mods are called %q; remove one", m.Name)
+		}
+		if err != nil {
+			return nil, &problem.Error{Code: codeBadMod, File: strings.TrimRight(m.Title(""), ":/"), Mod: m.Name, Message: err.Error(), Cause: err}
+		}
+		folders = append(folders, folder)
+	}
+	return folders, nil
+}
+
+// newStack gives each of the base's mods a Script.
+func newStack(base *Script, config Config) *stack {
+	s := &stack{base: base}
+	base.BT.Ledger = &s.ledger
+	for _, folder := range base.Folder.Mods() {
+		l := &layer{name: folder.Name(), script: NewScript(folder, config.Binding, config.Limits, base.print)}
+		l.script.caller, l.script.Loader.Other = base.caller, s.otherFor(l)
+		l.script.BT.FunctionName, l.script.BT.Ledger = base.BT.FunctionName, &s.ledger
+		s.layers = append(s.layers, l)
+	}
+	return s
+}
+
+func (s *stack) scripts() []*Script {
+	scripts := []*Script{s.base}
+	for _, l := range s.layers {
+		scripts = append(scripts, l.script)
+	}
+	return scripts
+}
+
+func (s *stack) retire() {
+	for _, script := range s.scripts() {
+		script.VM.Retire()
+	}
+}
+
+// run returns the tree of a base's file, as its mods leave it. After that, the layers are in order.
+func (s *stack) run(file string) (*tree.Node, *problem.Error) {
+	root, failure := runTree(s.base, file)
+	if failure != nil || s.layers == nil {
+		return root, failure
+	}
+	s.base.Loader.Remember(file, root)
+	s.roots = append(s.roots, sandbox.Root{Name: "base", Value: root})
+	if failure := s.declareAll(); failure != nil {
+		return nil, failure
+	}
+	sorted, failure := s.order()
+	if failure != nil {
+		return nil, failure
+	}
+	s.layers = sorted
+	for _, l := range s.layers {
+		if root, failure = s.apply(l, root); failure != nil {
+			failure.Mod = l.name
+			return nil, failure
+		}
+	}
+	return tree.Settle(root), nil
+}
+
+func (s *stack) declareAll() *problem.Error {
+	for _, l := range s.layers {
+		if chunk, err := l.script.Folder.Chunk(source.Main); err == nil {
+			l.writtenNeeds = writtenNeeds(chunk.Body)
+		}
+	}
+	byName := slices.SortedFunc(slices.Values(s.layers), func(a, b *layer) int { return strings.Compare(a.name, b.name) })
+	sorted, _ := sortLayers(byName, func(l *layer) []string { return l.writtenNeeds }) // order reports a cycle
+	for _, l := range sorted {
+		if failure := s.declare(l); failure != nil {
+			failure.Mod = l.name
+			return failure
+		}
+	}
+	return nil
+}
+
+func (s *stack) declare(l *layer) *problem.Error {
+	result, failure := l.script.Run(source.Main)
+	if failure != nil {
+		return failure
+	}
+	declaration, ok := result.(*tree.Declaration)
+	if !ok {
+		return l.script.wrongResult(source.Main, codeNoMod,
+			"the file returns %s, not a mod; end it with: return bt.mod { function(tree) ... return tree end }", value.Describe(result))
+	}
+	l.Declaration = declaration
+	l.script.Loader.Remember(source.Main, result)
+	s.roots = append(s.roots, sandbox.Root{Name: "mod " + l.name, Value: result})
+	return nil
+}
+
+// apply calls a mod's function. Its budgets start afresh, as the clock has run for other mods since its main.lua.
+func (s *stack) apply(l *layer, root *tree.Node) (*tree.Node, *problem.Error) {
+	s.ledger.Begin(l.name, root)
+	s.instructions += l.script.VM.Spent()
+	s.bytes += l.script.VM.Allocated()
+	l.script.VM.BeginLoad()
+	l.script.VM.BeginCall()
+	results, raised := l.script.VM.Call(l.Change, root)
+	if raised != nil {
+		return nil, loadError(raised)
+	}
+	returned := "nothing"
+	if len(results) > 0 {
+		if changed, ok := tree.From(results[0]); ok {
+			return s.ledger.End(changed, s.base.BT.FunctionName, l.File, l.Line), nil
+		}
+		returned = value.Describe(results[0])
+	}
+	return nil, l.problem(codeNoMod, "the mod's function returns %s, not a tree; end it with a line such as: return patch.before(tree, ...)", returned)
+}
+
+// collect says whether constructors note their problems and go on.
+func (s *stack) collect(on bool) {
+	for _, script := range s.scripts() {
+		script.BT.Collect = on
+	}
+}
+
+func (s *stack) complaints() (all []tree.Complaint) {
+	for _, script := range s.scripts() {
+		all = append(all, script.BT.Complaints...)
+	}
+	return all
+}
+
+// sealMods ends loading for the mods, and returns all that they keep.
+func (s *stack) sealMods() []sandbox.Root {
+	var roots []sandbox.Root
+	for _, l := range s.layers {
+		roots = append(roots, l.script.Loader.Seal()...)
+		roots = append(roots,
+			sandbox.Root{Name: l.name + ":_G", Value: l.script.Env.Globals()},
+			sandbox.Root{Name: "module " + l.name + ":bt", Value: l.script.BT.Table})
+	}
+	return append(roots, s.roots...)
+}
+
+// describe tells m of its mods, and of what loading them has cost.
+func (s *stack) describe(m *Mod) {
+	var folders []*source.Folder
+	for _, l := range s.layers {
+		folders = append(folders, l.script.Folder)
+	}
+	m.Folder.Stack(folders)
+	m.Ledger, m.follows = &s.ledger, precedence(s.layers)
+	m.LoadInstructions, m.LoadBytes = s.instructions, s.bytes
+	for _, script := range s.scripts() {
+		m.LoadInstructions += script.VM.Spent()
+		m.LoadBytes += script.VM.Allocated()
+	}
+}
+
+// Mods returns the names of the mods in the order in which they were applied.
+func (m *Mod) Mods() []string {
+	var names []string
+	for _, folder := range m.Folder.Mods() {
+		names = append(names, folder.Name())
+	}
+	return names
+}
+
+// ModAtFault names the mod for an error of a site in a file. A mod answers for what its nodes call in the base.
+func (m *Mod) ModAtFault(s *Site, file string) string {
+	if owner := m.Folder.ModOf(file); owner != "" && owner != source.Base {
+		return owner
+	}
+	return m.Folder.ModOf(s.Source.File)
+}
+
+// Review is that of the Ledger, for the order that the mods declare.
+func (m *Mod) Review() ([]tree.Conflict, [][]*tree.Change) {
+	return m.Ledger.Review(func(later, earlier string) bool { return m.follows[later][earlier] })
+}
+
+// blame names the mod of each problem. For a node of the base, that is the last mod which changed it.
+func (s *stack) blame(problems problem.List, m *Mod) problem.List {
+	for _, e := range problems {
+		if e.Mod == "" {
+			e.Mod = s.base.Folder.ModOf(e.File)
+		}
+		if e.Mod != source.Base || e.Path == "" || m == nil {
+			continue
+		}
+		if c := s.ledger.LastEdit(m.Sites[e.Node].Source); c != nil {
+			e.Mod = c.Mod
+			e.Message = fmt.Sprintf("the mod %s %s at %s:%d, and then: %s", c.Mod, c.Action(), c.File, c.Line, e.Message)
+		}
+	}
+	return problems
+}
