@@ -3,16 +3,16 @@ package sim
 import (
 	"errors"
 	"math"
+	"math/bits"
 	"time"
 )
 
 // goBrains are the Lua of mod/ written by hand in Go, with no tree. They are what the Lua's results
 // are checked against, and its speed is measured against. Each function has its namesake there.
 type goBrains struct {
-	w       *World
-	Minds   []mind  // by a unit's index
-	Boards  []board // by a squad's index
-	updates int
+	w      *World
+	Minds  []mind  // by a unit's index
+	Boards []board // by a squad's index
 }
 
 type mind struct {
@@ -20,6 +20,7 @@ type mind struct {
 	Target   Unit
 	Charging bool // it holds one of its squad's claims
 	Far      bool
+	Beat     int // while it is far, it thinks in the frames that leave this remainder of farFrames
 
 	// A retreat is at Stage, which ends in the frame Until. Stage 0 means that there is none.
 	Stage, Until int
@@ -43,10 +44,10 @@ func NewInGo(config Config, zone int) (*World, error) {
 }
 
 func (g *goBrains) think() error {
-	const period = int(farInterval / Step)
+	beat := g.w.Frame % farFrames
 	for index, s := range g.w.Squads {
 		for _, u := range s.Members {
-			if m := &g.Minds[u.Index]; !m.Far || (g.w.Frame+1+int(u.Generation))%period == 0 {
+			if m := &g.Minds[u.Index]; !m.Far || m.Beat == beat {
 				g.update(u, m, &g.Boards[index])
 			}
 		}
@@ -56,7 +57,6 @@ func (g *goBrains) think() error {
 
 func (g *goBrains) update(u Unit, m *mind, shared *board) {
 	w := g.w
-	g.updates++
 	if m.Kind == Recruit && w.blows(u) >= 6 {
 		m.release(shared)
 		m.Kind, m.Stage = Veteran, 0
@@ -215,9 +215,17 @@ func (g *goBrains) add(squad int) error {
 	g.Boards = append(g.Boards, make([]board, len(g.w.Squads)-len(g.Boards))...)
 	g.Boards[squad] = board{}
 	for _, u := range g.w.Squads[squad].Members {
-		g.Minds[u.Index] = mind{Kind: g.w.Kind[u.Index]}
+		g.Minds[u.Index] = mind{Kind: g.w.Kind[u.Index], Beat: beatOf(u, g.w.Frame)}
 	}
 	return nil
+}
+
+const farFrames = int(farInterval / Step)
+
+// beatOf follows the rule by which Agent.SetInterval spreads agents over the frames.
+func beatOf(u Unit, born int) int {
+	phase, _ := bits.Mul64(uint64(u.Generation)*0x9E3779B97F4A7C15, uint64(farInterval))
+	return (born + farFrames - 1 - int(time.Duration(phase)/Step)) % farFrames
 }
 
 func (g *goBrains) remove(u Unit, squad int) error {
