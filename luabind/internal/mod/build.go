@@ -1,8 +1,6 @@
 package mod
 
 import (
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/btlua/btlua/engine"
 	"github.com/btlua/btlua/luabind/internal/lua/problem"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
@@ -14,6 +12,8 @@ import (
 type Runtime[B any] interface {
 	// Node makes the node of a site. It is not ok for a kind that the engine runs by itself.
 	Node(s *Site, children []engine.Node[B]) (node engine.Node[B], ok bool)
+	// Objects returns what leaves see of their agent.
+	Objects(compiled bool) Objects
 	// Number makes a number that a node takes from the agent.
 	Number(o *Operand) engine.Number[B]
 	// HostNode makes a node of one of Config.Kinds, or refuses the value of an option.
@@ -53,7 +53,7 @@ func (b *builder[B]) node(s *Site, children []engine.Node[B]) engine.Node[B] {
 		return node
 	}
 	if s.Kind == "option" {
-		score := engine.Constant[B](number(s.Source.Value(0)))
+		score := engine.Constant[B](tree.Number(s.Source.Value(0)))
 		if len(s.Operands) > 0 {
 			score = b.runtime.Number(s.Operands[0])
 		}
@@ -71,7 +71,7 @@ func builtinLeaf[B any](s *Site) engine.Node[B] {
 	case "wait":
 		return wait[B](s)
 	case "chance":
-		return engine.Chance[B](number(n.Value(0)))
+		return engine.Chance[B](tree.Number(n.Value(0)))
 	case "succeed":
 		return engine.Succeed[B]()
 	case "fail":
@@ -88,7 +88,7 @@ func wait[B any](s *Site) engine.Node[B] {
 	case most.IsNil() || s.OperandFor("most") != nil:
 		return engine.Wait[B](tree.Seconds(least))
 	case s.OperandFor("seconds") != nil:
-		return engine.Wait[B](0).With("most", engine.Constant[B](number(most)))
+		return engine.Wait[B](0).With("most", engine.Constant[B](tree.Number(most)))
 	}
 	return engine.WaitBetween[B](tree.Seconds(least), tree.Seconds(most))
 }
@@ -123,7 +123,7 @@ func branch[B any](s *Site, children []engine.Node[B]) engine.Node[B] {
 			Master: whole(option("master"), 0), Retick: option("retick") == value.Bool(true),
 		}, children...)
 	case "utility":
-		return engine.Utility(number(option("inertia")), children...)
+		return engine.Utility(tree.Number(option("inertia")), children...)
 	case "state":
 		return engine.MachineState(s.Name, tree.Text(option("next")), children...)
 	case "go":
@@ -151,12 +151,6 @@ func branch[B any](s *Site, children []engine.Node[B]) engine.Node[B] {
 	return engine.Node[B]{}
 }
 
-// number returns a checked number. Anything else is 0.
-func number(v value.Value) float64 {
-	n, _ := v.Number()
-	return float64(n)
-}
-
 func whole(v value.Value, otherwise int) int {
 	if n, ok := v.Number(); ok {
 		return int(n)
@@ -182,7 +176,7 @@ func weights(s *Site) []float64 {
 	}
 	numbers := []float64{}
 	for _, item := range tree.List(list) {
-		numbers = append(numbers, number(item))
+		numbers = append(numbers, tree.Number(item))
 	}
 	return numbers
 }

@@ -3,53 +3,64 @@ package mod
 import (
 	"fmt"
 
-	lua "github.com/yuin/gopher-lua"
-
-	"github.com/btlua/btlua/luabind/internal/mod/leaf"
+	"github.com/btlua/btlua/luabind/internal/lua/compile"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 )
 
-// compiler compiles the functions of sites, once for all the sites that can share the code.
+// Objects are what a leaf sees of its agent. They hold nothing, and find the agent through the thread.
+type Objects struct {
+	// Board, Context and Memory are bb, c, and the c.mem of a leaf that has slots for it.
+	Board, Context, Memory value.Value
+	// Method finds a method of c, as compile.Config asks.
+	Method func(name string) (method value.Value, onlyInTask bool)
+}
+
+// compiler gives the functions of sites their entries, one for all the sites that can share the code.
 type compiler struct {
-	leaves *leaf.Compiler // nil if every leaf is interpreted
-	done   map[compilation]Function
+	objects Objects
+	leaves  *compile.Compiler // nil if every leaf is interpreted
+	done    map[compilation]*vm.Entry
 }
 
 // compilation is all that the compiled code of a function depends on.
 type compilation struct {
 	surveyed
-	condition bool
-	mem       string
+	condition, task bool
+	mem             string
 }
 
-func newCompiler(m *Mod, newVec *value.Function) *compiler {
-	c := &compiler{done: map[compilation]Function{}}
-	if m.Frozen && !m.config.Interpret {
-		c.leaves = leaf.NewCompiler(m.Env, m.config.Binding, func(key string) (leaf.Slot, bool) {
-			if s, ok := m.Slots[key]; ok {
-				return leaf.Slot{Index: s.Index, Input: s.Input, Watched: s.Watched}, true
-			}
-			return leaf.Slot{}, false
-		}, newVec)
+func newCompiler(m *Mod, envs []*vm.Env) *compiler {
+	c := &compiler{objects: m.Objects, done: map[compilation]*vm.Entry{}}
+	if m.Compiled {
+		c.leaves = compile.New(compile.Config{
+			Board: m.Objects.Board, Context: m.Objects.Context, Memory: m.Objects.Memory, Method: m.Objects.Method,
+			Slot: m.compiledSlot, Members: m.config.Binding.Members,
+		}, envs[0], envs[1:]...)
 	}
 	return c
 }
 
+func (m *Mod) compiledSlot(key string) (compile.Slot, bool) {
+	s := m.Resolve(key)
+	return compile.Slot{Index: s.Index, Input: s.Input, Watched: s.Watched}, s.Index != NoSlot
+}
+
 func (c *compiler) compile(s *Site, f *Function) {
-	refuse := func(reason string) {
-		f.refusal = &leaf.Refusal{File: s.Source.File, Line: s.Source.Line, Reason: reason}
+	if c.leaves == nil {
+		f.Entry = &vm.Entry{Function: f.Lua.Value(), Board: c.objects.Board, Context: c.objects.Context}
+		return
 	}
-	switch {
-	case c.leaves == nil:
-		refuse("the leaf compiler is off")
-	case s.Kind == "task" && f == &s.Tick:
-		refuse("a task runs as a coroutine; a sequence of actions, waits and requests would be compiled")
-	default:
-		key := compilation{surveyed{f.Lua, s.Source.Option("args")}, s.IsCondition, fmt.Sprint(s.Mem == nil, s.Mem)}
-		done, ok := c.done[key]
-		if !ok {
-			done.Compiled, done.refusal = c.leaves.Compile(leaf.Spec{Fn: f.Lua, Args: key.args, Condition: s.IsCondition, Mem: s.Mem})
-			c.done[key] = done
-		}
-		f.Compiled, f.refusal = done.Compiled, done.refusal
+	leaf := compile.Leaf{Function: f.Lua.Value(), Args: s.Source.Option("args"), Condition: s.IsCondition, Task: s.IsTask(), Mem: s.Mem}
+	key := compilation{surveyed{f.Lua, leaf.Args}, leaf.Condition, leaf.Task, fmt.Sprint(s.Mem == nil, s.Mem)}
+	if c.done[key] == nil {
+		c.done[key] = c.leaves.Leaf(leaf)
+	}
+	f.Entry = c.done[key]
+}
+
+func (c *compiler) finish() {
+	if c.leaves != nil {
+		c.leaves.Finish()
 	}
 }

@@ -1,8 +1,6 @@
 package mod
 
-import (
-	"github.com/btlua/btlua/luabind/internal/mod/tree"
-)
+import "github.com/btlua/btlua/luabind/internal/mod/tree"
 
 // Flat is a tree as a list.
 type Flat struct {

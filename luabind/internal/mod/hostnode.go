@@ -6,8 +6,6 @@ import (
 	"maps"
 	"slices"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/btlua/btlua/engine"
 	"github.com/btlua/btlua/luabind/internal/lua/problem"
 	"github.com/btlua/btlua/luabind/internal/lua/suggest"
@@ -41,7 +39,7 @@ func (p *planner) connectPorts(s *Site) {
 		for _, name := range names {
 			key := cmp.Or(tree.Text(s.Source.Option(name)), name)
 			s.Ports = append(s.Ports, Port{name, p.mod.slotFor(key)})
-			uses = append(uses, s.use(value.String(key))...)
+			uses = append(uses, s.useName(key)...)
 		}
 		return uses
 	}

@@ -3,11 +3,10 @@ package mod
 import (
 	"slices"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/btlua/btlua/luabind/internal/host"
 	"github.com/btlua/btlua/luabind/internal/lua/problem"
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
 )
 
@@ -18,16 +17,16 @@ type Instance struct {
 	modules []vm.Root
 }
 
-// NewInstance runs the files again, and drops what they print. begin is as in LoadHooks.
-func (m *Mod) NewInstance(begin func(*host.Caller)) (*Instance, *problem.Error) {
-	script := NewScript(m.Folder, m.config.Binding, m.config.Limits, nil)
-	defer script.VM.Retire()
-	begin(script.caller)
-	root, failure := runTree(script, m.main)
+// NewInstance runs the files again, and drops what they print. tap may be nil.
+func (m *Mod) NewInstance(tap host.Tap) (*Instance, *problem.Error) {
+	script := newScript(m.Folder, m.config, nil)
+	stack := newStack(script, m.config)
+	stack.tap(tap)
+	root, failure := stack.run(m.main)
 	if failure != nil {
 		return nil, failure
 	}
-	i := &Instance{Flat: flatten(root), Env: script.Env, modules: script.Loader.Seal()}
+	i := &Instance{Flat: flatten(root), Env: script.Env, modules: slices.Concat(script.Loader.Seal(), stack.sealMods())}
 	if !slices.EqualFunc(i.Nodes, m.Sites, hasShapeOf) {
 		return nil, &problem.Error{Code: codeRaised, File: root.File, Line: root.Line,
 			Message: "the file gave another tree than when it was loaded; do not let the tree's shape depend on the game"}
@@ -55,8 +54,8 @@ func (i *Instance) Function(s *Site, f *Function) *value.Function {
 
 // AddTo counts all the memory that the instance keeps.
 func (i *Instance) AddTo(sizer *vm.Sizer) {
-	sizer.Add(i.Env.Globals())
-	sizer.Add(i.Root)
+	sizer.Add(i.Env.Globals.Value())
+	sizer.Add(value.FromObject(i.Root))
 	for _, module := range i.modules {
 		sizer.Add(module.Value)
 	}

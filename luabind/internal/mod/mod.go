@@ -7,21 +7,29 @@ import (
 	"slices"
 
 	"github.com/btlua/btlua/luabind/internal/host"
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 	"github.com/btlua/btlua/luabind/internal/mod/source"
 	"github.com/btlua/btlua/luabind/internal/mod/survey"
+	"github.com/btlua/btlua/luabind/internal/mod/tree"
 )
 
 // Config is all that the game decides about how a mod is built.
 type Config struct {
 	Binding *host.Binding
 	Kinds   map[string]*NodeKind
-	Inputs  []string       // keys that only the game writes, besides those that the tree lists
+	Inputs  []string  // keys that only the game writes, besides those that the tree lists
 	Limits  vm.Limits // with the defaults filled in
 	// Prefix stands before each file's name in errors. If it is "", the mod's folder does.
 	Prefix string
+	// Mods change the tree. With LeaveOut, one that does not load is left out.
+	Mods     []source.Mod
+	LeaveOut bool
 
 	Isolate, Interpret, RefuseTasks bool
+	// DropSyntax lets go of the parser's output once the mod is compiled. Tools need to keep it.
+	DropSyntax bool
+	// FirstMaths selects the maths that recordings of version 1 had.
+	FirstMaths bool
 }
 
 // Mod is one loaded version of a tree. Nothing changes it once it is built, so any number of
@@ -31,6 +39,9 @@ type Mod struct {
 	Folder *source.Folder
 	// Frozen is false if Lua can still change the mod's tables and variables.
 	Frozen bool
+	// Compiled is false if its leaves are interpreted.
+	Compiled bool
+	Objects  Objects
 	// Fingerprint identifies the tree's layout and its source.
 	Fingerprint uint64
 
@@ -49,9 +60,18 @@ type Mod struct {
 	// LoadInstructions and LoadBytes are what running the files cost.
 	LoadInstructions, LoadBytes int
 
-	config       Config
-	main         string // the first file's path inside the folder
-	frozenTables func() *frozenIndex
+	// Ledger has what the mods did, and LeftOut those that did not load.
+	Ledger  *tree.Ledger
+	LeftOut []LeftOut
+
+	follows       map[string]map[string]bool // see precedence
+	config        Config
+	main          string // the first file's path inside the folder
+	files         map[*vm.Chunk]Origin
+	chunks        map[Origin]*vm.Chunk
+	functionNames *functionNames
+	frozen        func() *frozenIndex
+	firstFrozen   func() *firstIndex
 }
 
 // Slot is where an agent keeps a blackboard key.

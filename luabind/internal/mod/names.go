@@ -3,56 +3,52 @@ package mod
 import (
 	"sync"
 
-	lua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/ast"
 
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
-	"github.com/btlua/btlua/luabind/internal/mod/source"
+	"github.com/btlua/btlua/luabind/internal/lua/scope"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 )
 
-// functionNames finds what a file calls the functions that it defines at its top level.
+// functionNames finds what a file calls the functions that it defines at its top level. It is safe on
+// every worker at once, as any leaf may call bt.patch.
 type functionNames struct {
-	folder *source.Folder
-	files  map[string]map[ast.Stmt]string // by the function's first statement, which copies of it share
+	mu     sync.Mutex
+	chunks map[*vm.Chunk]map[int]string // by the function's ordinal
 }
 
-func (f *functionNames) of(env *vm.Env, fn *value.Function) string {
-	body := env.Source(fn)
-	if body == nil || len(body.Stmts) == 0 {
+func (f *functionNames) of(fn *value.Function) string {
+	proto := vm.CodeOf(fn).Proto
+	if proto == nil {
 		return ""
 	}
-	file := fn.Proto.SourceName
-	if f.files == nil {
-		f.files = map[string]map[ast.Stmt]string{}
-	}
-	if f.files[file] == nil {
-		f.files[file] = namesIn(f.folder.Compiled(file))
-	}
-	return f.files[file][body.Stmts[0]]
+	return f.inChunk(proto.Chunk)[proto.Ordinal]
 }
 
-// sharedFunctionNames is safe on every worker at once, as any leaf may call bt.patch.
-func sharedFunctionNames(folder *source.Folder, env *vm.Env) func(*value.Function) string {
-	var mu sync.Mutex
-	names := functionNames{folder: folder}
-	return func(fn *value.Function) string {
-		mu.Lock()
-		defer mu.Unlock()
-		return names.of(env, fn)
+// inChunk remembers its result, which thus outlasts the chunk's syntax.
+func (f *functionNames) inChunk(chunk *vm.Chunk) map[int]string {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.chunks == nil {
+		f.chunks = map[*vm.Chunk]map[int]string{}
 	}
+	if f.chunks[chunk] == nil {
+		f.chunks[chunk] = namesIn(chunk.Protos[0].Syntax)
+	}
+	return f.chunks[chunk]
 }
 
-func namesIn(chunk *sandbox.Chunk) map[ast.Stmt]string {
-	names := map[ast.Stmt]string{}
-	if chunk == nil {
+func namesIn(main *scope.Function) map[int]string {
+	names := map[int]string{}
+	if main == nil {
 		return names
 	}
 	note := func(name string, e ast.Expr) {
 		if fn, ok := e.(*ast.FunctionExpr); ok && len(fn.Stmts) > 0 {
-			names[fn.Stmts[0]] = name
+			names[main.File.ByExpr[fn].Ordinal] = name
 		}
 	}
-	for _, stmt := range chunk.Body {
+	for _, stmt := range main.Expr.Stmts {
 		switch s := stmt.(type) {
 		case *ast.LocalAssignStmt:
 			for i := range min(len(s.Names), len(s.Exprs)) {

@@ -3,9 +3,8 @@ package mod
 import (
 	"slices"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/btlua/btlua/engine"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
 )
 
@@ -33,7 +32,7 @@ func (at origin) in(n *tree.Node) value.Value {
 	case at.option == "":
 		return n.Value(at.index)
 	case at.index > 0:
-		return n.Option(at.option).(*value.Table).GetInt(at.index)
+		return n.Option(at.option).AsTable().GetInt(at.index)
 	}
 	return n.Option(at.option)
 }
@@ -114,7 +113,7 @@ func (b *builder[B]) withOperands(s *Site, node engine.Node[B]) engine.Node[B] {
 			if len(rest) > 0 && rest[0].Tick.at == at {
 				numbers, rest = append(numbers, b.runtime.Number(rest[0])), rest[1:]
 			} else {
-				numbers = append(numbers, engine.Constant[B](number(at.in(s.Source))))
+				numbers = append(numbers, engine.Constant[B](tree.Number(at.in(s.Source))))
 			}
 		}
 		node = node.With(option, numbers...)

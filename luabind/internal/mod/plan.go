@@ -4,11 +4,10 @@ import (
 	"fmt"
 	"slices"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/btlua/btlua/luabind/internal/lua/problem"
 	"github.com/btlua/btlua/luabind/internal/lua/suggest"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 	"github.com/btlua/btlua/luabind/internal/mod/survey"
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
 )
@@ -18,7 +17,6 @@ type planner struct {
 	mod      *Mod
 	surveyor *survey.Surveyor
 	reports  map[surveyed]survey.Report
-	names    functionNames
 	members  []string
 	problems problem.List
 	weight   int // of the sites so far
@@ -31,8 +29,8 @@ type surveyed struct {
 
 func newPlanner(m *Mod) *planner {
 	return &planner{
-		mod: m, surveyor: survey.New(m.Env, tree.Sample), reports: map[surveyed]survey.Report{},
-		names: functionNames{folder: m.Folder}, members: m.config.Binding.MemberNames(),
+		mod: m, surveyor: survey.New(m.Frozen, tree.Sample), reports: map[surveyed]survey.Report{},
+		members: m.config.Binding.MemberNames(),
 	}
 }
 
@@ -116,14 +114,14 @@ func (p *planner) findUses(s *Site) {
 		p.connectPorts(s)
 	case "task":
 		if p.mod.config.RefuseTasks {
-			p.refuse(s, codeTaskRefused, "this game refuses bt.task, because a waiting task cannot be saved exactly; use a bt.sequence of actions, waits and requests")
+			p.refuse(s, codeTaskRefused, "this game refuses bt.task; use a bt.sequence of actions, waits and requests")
 		}
 		fallthrough
 	case "action", "condition":
 		s.placeFunctions()
 		p.surveyFunctions(s)
 		if s.Name == "" && s.Tick.Lua != nil {
-			s.Name = p.names.of(p.mod.Env, s.Tick.Lua)
+			s.Name = p.mod.functionNames.of(s.Tick.Lua)
 		}
 	}
 	if key := tree.Key(n.Value(len(n.Values) - 1)); key != "" && len(paramsFromAgent(n)) == 0 {
@@ -136,7 +134,7 @@ func (p *planner) surveyFunctions(s *Site) {
 		key := surveyed{f.Lua, s.Source.Option("args")}
 		r, ok := p.reports[key]
 		if !ok {
-			r = p.surveyor.Leaf(key.fn, key.args)
+			r = p.surveyor.Leaf(key.fn.Value(), key.args)
 			p.reports[key] = r
 		}
 		f.lints = r.Lints
@@ -259,11 +257,11 @@ func (p *planner) excess() *problem.Error {
 		e.Message = fmt.Sprintf("the tree's names and keys weigh more than %d, counting a node once for each place it stands in; use shorter names, or fewer places", maxWeight)
 		return e
 	}
-	defaults := value.LiteralCopier()
+	defaults := vm.Copier{Literal: true}
 	for _, field := range m.Defaults {
 		defaults.Copy(field.Value)
 	}
-	if defaults.Finish()+cellBytes*m.SlotCount <= limit {
+	if defaults.Bytes()+cellBytes*m.SlotCount <= limit {
 		return nil
 	}
 	e.Limit, e.Message = RetainedLimit, fmt.Sprintf(

@@ -11,7 +11,7 @@ import (
 // WrongResult explains why the site's main function may not return result. Both texts are "" if it may.
 func (s *Site) WrongResult(result value.Value) (message, fix string) {
 	status, isStatus := result.Status()
-	_, isNode := result.(*tree.Node)
+	_, isNode := result.Object().(*tree.Node)
 	returned := "the " + s.Kind + " returned "
 	switch {
 	case s.Kind == "condition" && isStatus && status != engine.Success && status != engine.Failure:

@@ -5,10 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/btlua/btlua/luabind/internal/lua/problem"
-	"github.com/btlua/btlua/luabind/internal/mod/leaf"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 	"github.com/btlua/btlua/luabind/internal/mod/survey"
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
 	"github.com/btlua/btlua/stdlib"
@@ -50,22 +49,18 @@ type Site struct {
 	ordinal int // among its siblings, from 1
 }
 
-// Function is one of a leaf's functions. Lua is nil if the leaf has no such function, and Compiled
-// is nil if it is interpreted.
+// Function is one of a leaf's functions. Lua is nil if the leaf has no such function, and Entry
+// is how to call it.
 type Function struct {
-	Lua      *value.Function
-	Compiled *leaf.Func
+	Lua   *value.Function
+	Entry *vm.Entry
 
-	refusal *leaf.Refusal
-	lints   *survey.Lints
-	at      origin
+	lints *survey.Lints
+	at    origin
 }
 
 // function returns the value that n holds there, if it is a function.
-func (at origin) function(n *tree.Node) *value.Function {
-	fn, _ := at.in(n).(*value.Function)
-	return fn
-}
+func (at origin) function(n *tree.Node) *value.Function { return at.in(n).Function() }
 
 // placeFunctions finds the functions of a leaf or a during.
 func (s *Site) placeFunctions() {
@@ -124,21 +119,11 @@ func (s *Site) Lints() (main *survey.Lints, hooks []*survey.Lints) {
 	return s.Tick.lints, hooks
 }
 
+// IsTask reports whether the node is a bt.task.
+func (s *Site) IsTask() bool { return tree.Kind(s.Kind) == tree.KindTask }
+
 // RunsLua reports whether the node has a Lua function.
 func (s *Site) RunsLua() bool { return len(s.functions()) > 0 }
-
-// Interpreted says why each of the node's functions that is not compiled stays so.
-func (s *Site) Interpreted() []leaf.Refusal {
-	var refusals []leaf.Refusal
-	for _, part := range s.WithOperands() {
-		for _, f := range part.functions() {
-			if f.refusal != nil {
-				refusals = append(refusals, *f.refusal)
-			}
-		}
-	}
-	return refusals
-}
 
 // Path names the node from the root down: each by its name, or else by its kind and its ordinal.
 func (s *Site) Path() string {
@@ -182,8 +167,8 @@ func (s *Site) Subject() string {
 
 // Position returns where the leaf's main function is defined, or else the node.
 func (s *Site) Position() (file string, line int) {
-	if fn := s.Tick.Lua; fn != nil && !fn.IsG {
-		return fn.Proto.SourceName, fn.Proto.LineDefined
+	if fn := s.Tick.Lua; fn != nil && vm.CodeOf(fn).Proto != nil {
+		return fn.Code.Position()
 	}
 	return s.Source.File, s.Source.Line
 }

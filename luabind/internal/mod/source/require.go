@@ -18,6 +18,9 @@ import (
 // Loader is one Env's require. It looks among the built-in modules, then in the standard library
 // for a name that starts with "bt.", then in the mod's folder.
 type Loader struct {
+	// Other finds the Loader for require "mod:file", or says why it may not be used. It may be nil.
+	Other func(mod string) (*Loader, error)
+
 	folder   *Folder
 	env      *vm.Env
 	builtins map[string]func() value.Value
@@ -56,6 +59,9 @@ func (l *Loader) Run(t *vm.Thread, file string) (value.Value, *vm.Error) {
 	return results[0], nil
 }
 
+// Remember makes require give what Run returned for a file, so that the file runs once.
+func (l *Loader) Remember(file string, result value.Value) { l.loaded[moduleName(file)] = result }
+
 // Seal ends loading: require now only repeats what it has. It returns the modules, to be frozen.
 func (l *Loader) Seal() []vm.Root {
 	l.sealed = true
@@ -71,18 +77,45 @@ func (l *Loader) require(t *vm.Thread, args vm.Args) value.Value {
 	if !ok {
 		refuse(t, `require takes the name of a module, as in require "patrol"`)
 	}
-	steps := strings.Split(strings.ReplaceAll(given, "/", "."), ".")
-	if slices.Contains(steps, "") || strings.ContainsAny(given, "\\:\x00") {
+	owner, file, err := l.resolve(given)
+	if err != nil {
+		refuse(t, "require %q: %v", given, err)
+	}
+	steps := strings.Split(strings.ReplaceAll(file, "/", "."), ".")
+	if slices.Contains(steps, "") || strings.ContainsAny(file, "\\:\x00") {
 		refuse(t, `require %q: a mod can only require files in its own folder; name them with dots, as in require "ai.patrol"`, given)
 	}
 	name := strings.Join(steps, ".")
-	module, ok := l.loaded[name]
+	module, ok := owner.loaded[name]
 	if !ok {
-		module = l.load(t, name)
-		l.loaded[name] = module
-		l.roots = append(l.roots, vm.Root{Name: "module " + name, Value: module})
+		module = owner.load(t, name)
+		owner.loaded[name] = module
+		owner.roots = append(owner.roots, vm.Root{Name: "module " + owner.Qualify(name), Value: module})
 	}
 	return module
+}
+
+// resolve splits "mod:file". The modules that are no files of a mod cannot be reached that way.
+func (l *Loader) resolve(given string) (owner *Loader, file string, err error) {
+	mod, file, isOthers := strings.Cut(given, ":")
+	if !isOthers || l.Other == nil {
+		return l, given, nil
+	}
+	if owner, err = l.Other(mod); err != nil {
+		return nil, "", err
+	}
+	if name := moduleName(file); strings.HasPrefix(name, "bt.") || owner.builtins[name] != nil {
+		return nil, "", fmt.Errorf("%s is no file of a mod; write require %q", name, name)
+	}
+	return owner, file, nil
+}
+
+// Qualify puts the name of the Loader's mod before a name, unless that is the base.
+func (l *Loader) Qualify(name string) string {
+	if l.folder.name == Base {
+		return name
+	}
+	return l.folder.name + ":" + name
 }
 
 func (l *Loader) load(t *vm.Thread, name string) value.Value {
@@ -135,7 +168,7 @@ func (l *Loader) find(t *vm.Thread, name string) *interp.Unit {
 	} else if name == "bt.test" {
 		hint = "; bt.test exists only under btlua test"
 	}
-	refuse(t, "require %q: the game offers no such module, and the mod's folder has no %s.lua%s", name, base, hint)
+	refuse(t, "require %q: the game offers no such module, and the mod's folder has no %s.lua%s", l.Qualify(name), base, hint)
 	return nil
 }
 

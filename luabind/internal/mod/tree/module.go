@@ -41,7 +41,9 @@ type Module struct {
 	Collect    bool
 	Complaints []Complaint
 	// FunctionName gives the name that a leaf takes from its function, so that patches find it.
-	FunctionName func(*value.Function) string
+	FunctionName FunctionNamer
+	// Ledger records the patches of mods. It may be nil.
+	Ledger *Ledger
 }
 
 // NewModule makes the module. Reading a field that it does not have is an error.
@@ -59,6 +61,7 @@ func NewModule() *Module {
 	for _, status := range []engine.Status{engine.Success, engine.Failure, engine.Running, engine.Blocked} {
 		m.Table.SetString(strings.ToUpper(status.String()), value.Status(status))
 	}
+	m.Table.SetString("mod", newConstructor("bt.mod", declareMod))
 	m.Table.SetString("vec", vm.NewVec)
 	m.Table.SetString("key", vm.NewNative("bt.key", newKey))
 	Strict(m.Table, "bt")

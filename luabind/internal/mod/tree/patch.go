@@ -2,6 +2,7 @@ package tree
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/btlua/btlua/luabind/internal/lua/value"
 	"github.com/btlua/btlua/luabind/internal/lua/vm"
@@ -11,58 +12,100 @@ import (
 type patchCall struct {
 	*patch
 	found []*occurrence
-	third value.Value
+	args  vm.Args
+}
+
+// patchFunction is a function of "bt.patch".
+type patchFunction struct {
+	op    Op
+	takes string
+	most  int // arguments
+	run   func(patchCall) (*Node, error)
 }
 
 // patchModule makes "bt.patch". Its functions change a tree by the names of its nodes, and
 // return a new tree that shares all that they left alone.
 func (m *Module) patchModule() value.Value {
-	module := value.NewTable(0, 6)
-	define := func(name, third string, run func(patchCall) (*Node, error)) {
-		module.SetString(name, vm.NewNative("patch."+name, func(t *vm.Thread, args vm.Args) value.Value {
-			result, err := m.callPatch(t, args, third, run)
+	const lookUp, withNode = "a tree and a name", "a tree, a name and a node"
+	module := value.NewTable(0, 8)
+	for _, f := range []patchFunction{
+		{OpBefore, withNode, 3, func(c patchCall) (*Node, error) { return c.insert(0) }},
+		{OpAfter, withNode, 3, func(c patchCall) (*Node, error) { return c.insert(1) }},
+		{OpReplace, withNode, 3, patchCall.substitute},
+		{OpWrap, "a tree, a name and a function", 3, patchCall.wrap},
+		{OpRemove, lookUp, 2, patchCall.remove},
+		{OpFind, lookUp, 2, func(c patchCall) (*Node, error) { return c.found[0].node, nil }},
+		{OpSet, "a tree, a name, perhaps a kind, and a table of options", 4, patchCall.set},
+		{OpHas, lookUp, 2, nil},
+	} {
+		module.SetString(string(f.op), vm.NewNative("patch."+string(f.op), func(t *vm.Thread, args vm.Args) value.Value {
+			result, err := m.callPatch(t, args, f)
 			if err != nil {
-				t.Raisef("patch.%s: %v", name, err)
+				t.Raisef("patch.%s: %v", f.op, err)
 			}
-			return value.FromObject(bounded(t, result))
+			return result
 		}))
 	}
-	define("before", "a node", func(c patchCall) (*Node, error) { return c.insert(0) })
-	define("after", "a node", func(c patchCall) (*Node, error) { return c.insert(1) })
-	define("replace", "a node", patchCall.substitute)
-	define("wrap", "a function", patchCall.wrap)
-	define("remove", "", patchCall.remove)
-	define("find", "", func(c patchCall) (*Node, error) { return c.found[0].node, nil })
 	Strict(module, "bt.patch")
 	return module.Value()
 }
 
-func (m *Module) callPatch(t *vm.Thread, args vm.Args, third string, run func(patchCall) (*Node, error)) (*Node, error) {
-	takes, count := "a tree and a name", 2
-	if third != "" {
-		takes, count = "a tree, a name and "+third, 3
-	}
+func (m *Module) callPatch(t *vm.Thread, args vm.Args, f patchFunction) (value.Value, error) {
 	root, isTree := From(args.Get(1))
+	name := Text(args.Get(2))
 	switch {
 	case !isTree:
-		return nil, fmt.Errorf("it takes %s, but the tree is %s", takes, value.Describe(args.Get(1)))
-	case !isText(args.Get(2)):
-		return nil, fmt.Errorf("it takes %s, but the name is %s", takes, value.Describe(args.Get(2)))
-	case args.Len() > count:
-		return nil, fmt.Errorf("it takes %s, but got %d arguments", takes, args.Len())
+		return value.Value{}, fmt.Errorf("it takes %s, but the tree is %s", f.takes, value.Describe(args.Get(1)))
+	case name == "":
+		return value.Value{}, fmt.Errorf("it takes %s, but the name is %s", f.takes, value.Describe(args.Get(2)))
+	case args.Len() > f.most:
+		return value.Value{}, fmt.Errorf("it takes %s, but got %d arguments", f.takes, args.Len())
 	}
 	p := newPatch(root, m.FunctionName, t)
-	found, err := p.find(Text(args.Get(2)))
+	if mod := m.Ledger.current(); mod != "" {
+		p.ledger, p.mod, p.change = m.Ledger, mod, &Change{Op: f.op, Name: name}
+		p.change.File, p.change.Line = Caller(t)
+		if err := p.ledger.add(p.change); err != nil {
+			return value.Value{}, err
+		}
+	}
+	if f.op == OpHas {
+		found, _ := p.lookUp(name)
+		return value.Bool(len(found) > 0), nil
+	}
+	result, err := p.apply(name, f, args)
+	if err != nil {
+		if c := p.change; c != nil { // a mod that catches the error has only asked for the node
+			*c = Change{Mod: c.Mod, Op: OpHas, Name: name, File: c.File, Line: c.tine, steps: c.steps}
+		}
+		return value.Value{}, err
+	}
+	return value.FromObject(bounded(t, result)), nil
+}
+
+func (p *patch) apply(name string, f patchFunction, args vm.Args) (*Node, error) {
+	found, err := p.find(name)
 	if err != nil {
 		return nil, err
 	}
-	return run(patchCall{p, found, args.Get(3)})
+	if p.change == nil {
+		return f.run(patchCall{p, found, args})
+	}
+	p.change.target, p.change.node = routeTo(found[0]), found[0].node.identity()
+	result, err := f.run(patchCall{p, found, args})
+	if err == nil && f.op != OpFind {
+		p.noteEdits()
+		if p.ledger.derived[p.root.node] {
+			p.ledger.derived[result] = true
+		}
+	}
+	return result, err
 }
 
 func (c patchCall) given() (*Node, error) {
-	n, ok := From(c.third)
+	n, ok := From(c.args.Get(3))
 	if !ok {
-		return nil, fmt.Errorf("the third argument must be a node or a function, but is %s", value.Describe(c.third))
+		return nil, fmt.Errorf("the third argument must be a node or a function, but is %s", value.Describe(c.args.Get(3)))
 	}
 	return n, nil
 }
@@ -76,7 +119,16 @@ func (c patchCall) insert(offset int) (*Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	put(b.places, b.composite.withChild(b.index+offset, child))
+	grown := b.composite.withChild(b.index+offset, child)
+	if c.change != nil {
+		marks := b.composite.markList()
+		c.change.node, c.change.anchor = b.composite.identity(), marks[b.index]
+		grown.marks = slices.Insert(marks, b.index+offset, &mark{addedBy: c.mod})
+	}
+	for _, place := range b.places {
+		c.noteExchange(place, nil, child)
+	}
+	put(b.places, grown)
 	return c.result(), nil
 }
 
@@ -88,6 +140,15 @@ func (c patchCall) remove() (*Node, error) {
 	shrunk, err := b.composite.withoutChild(b.index)
 	if err != nil {
 		return nil, fmt.Errorf("%s cannot go: %w", quoted(c.found[0].name), err)
+	}
+	if c.change != nil {
+		shrunk.marks, shrunk.shrunk = slices.Delete(b.composite.markList(), b.index, b.index+1), true
+		c.change.node, c.change.fragile, c.change.propped = b.composite.identity(), b.composite.dependsOnCount(), c.proppedBy(shrunk)
+	} else if len(shrunk.Children) == 1 {
+		shrunk.dropAborts()
+	}
+	for _, place := range b.places {
+		c.noteExchange(place, b.composite.Children[b.index], nil)
 	}
 	put(b.places, shrunk)
 	return c.result(), nil
@@ -103,14 +164,33 @@ func (c patchCall) substitute() (*Node, error) {
 }
 
 func (c patchCall) wrap() (*Node, error) {
-	if !c.third.IsFunction() {
-		return nil, fmt.Errorf("the third argument must be a function(old) that returns the new node, but is %s", value.Describe(c.third))
+	if !c.args.Get(3).IsFunction() {
+		return nil, fmt.Errorf("the third argument must be a function(old) that returns the new node, but is %s", value.Describe(c.args.Get(3)))
 	}
-	result := c.t.CallOne(c.third, value.FromObject(c.found[0].node))
+	result := c.t.CallOne(c.args.Get(3), value.FromObject(c.found[0].node))
 	wrapped, ok := From(result)
 	if !ok {
 		return nil, fmt.Errorf("the function must return a node, but returned %s", value.Describe(result))
 	}
+	if c.change != nil {
+		wrapped = c.noteWrapper(wrapped)
+	}
 	put(c.found, wrapped)
 	return c.result(), nil
+}
+
+// noteWrapper returns the wrapper with its marks. One that drops or repeats the old node replaces it.
+func (c patchCall) noteWrapper(wrapper *Node) *Node {
+	old, marked := c.found[0].node, wrapper
+	for _, s := range c.found {
+		inner := newPatch(wrapper, c.functionName, c.t)
+		inner.mod, inner.change = c.mod, c.change
+		if inner.markWrapper(func(n *Node) bool { return n == old }, routeTo(s.parent)) {
+			marked = inner.result()
+		} else {
+			c.change.Op = OpReplace
+			c.noteReplacement(s, wrapper)
+		}
+	}
+	return marked
 }

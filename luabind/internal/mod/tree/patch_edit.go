@@ -29,6 +29,9 @@ func (p *patch) replace(found []*occurrence, with *Node) {
 		with = with.WithChildren(with.Children)
 		with.Name = old.name
 	}
+	for _, s := range found {
+		p.noteReplacement(s, with)
+	}
 	put(found, with)
 }
 
@@ -64,7 +67,8 @@ func (p *patch) result() *Node {
 	return rebuild(p.root)
 }
 
-// branch is a child of a composite: a named node, with the decorators around it.
+// branch is a child of a composite: a named node, with the decorators around it, and with all that
+// other mods have wrapped around it.
 type branch struct {
 	composite *Node
 	index     int
@@ -76,9 +80,9 @@ func (p *patch) branchOf(found []*occurrence) (branch, error) {
 	var b branch
 	for _, s := range found {
 		name := quoted(s.name)
-		for ; s.parent != nil && !s.parent.node.isComposite(); s = s.parent {
+		for ; s.parent != nil && (!s.parent.node.isComposite() || p.isWrapped(s)); s = s.parent {
 			p.spend(1)
-			if s.index == 0 && len(s.parent.children) == 2 {
+			if s.index == 0 && len(s.parent.children) == 2 && !p.isWrapped(s) {
 				return b, fmt.Errorf("%s is the fact of a bt.%s, which takes exactly one; use patch.replace or patch.wrap", name, s.parent.node.Kind)
 			}
 		}
@@ -101,14 +105,16 @@ func (n *Node) isComposite() bool {
 func (n *Node) withChild(index int, child *Node) *Node {
 	grown := n.WithChildren(slices.Insert(slices.Clone(n.Children), index, child))
 	if weights := n.weights(); weights != nil {
-		var mean float64
-		for _, weight := range weights {
-			if !weight.IsNumber() {
-				weight = value.Number(1) // it comes from the agent
+		if n.marks == nil || n.meanWeight == 0 { // rounding must not depend on the order of mods
+			grown.meanWeight = 0
+			for _, weight := range weights {
+				if !weight.IsNumber() {
+					weight = value.Number(1) // it comes from the agent
+				}
+				grown.meanWeight += Number(weight) / float64(len(weights))
 			}
-			mean += Number(weight) / float64(len(weights))
 		}
-		grown.setOption("weights", listTable(slices.Insert(weights, index, value.Number(mean))))
+		grown.setOption("weights", listTable(slices.Insert(weights, index, value.Number(grown.meanWeight))))
 	}
 	if master := n.master(); master > index {
 		grown.setOption("master", value.Int(master+1))
@@ -124,7 +130,7 @@ func (n *Node) withoutChild(index int) (*Node, error) {
 		return nil, fmt.Errorf("it is the only child of its bt.%s; remove that, or replace this with bt.succeed {} or bt.fail {}", n.Kind)
 	case n.master() == index+1:
 		return nil, errors.New("it is the master of its bt.parallel, which ends when it does; use patch.replace")
-	case n.Kind == "parallel" && int(max(Number(n.Option("success")), Number(n.Option("failure")))) > left:
+	case n.childrenCountedOn() > left:
 		return nil, errors.New("its bt.parallel counts on more children than would be left; use patch.replace")
 	}
 	shrunk := n.WithChildren(slices.Delete(slices.Clone(n.Children), index, index+1))
@@ -134,10 +140,23 @@ func (n *Node) withoutChild(index int) (*Node, error) {
 	if master := n.master(); master > index {
 		shrunk.setOption("master", value.Int(master-1))
 	}
-	if left == 1 && (n.Kind == "priority" || n.Kind == "selector") {
-		shrunk.Kind, shrunk.Options = "selector", nil // one branch has nothing to interrupt
-	}
+	shrunk.meanWeight = 0
 	return shrunk, nil
+}
+
+// dropAborts is for a new copy with one branch, which has nothing to interrupt.
+func (n *Node) dropAborts() {
+	if n.Kind == "priority" || n.Kind == "selector" {
+		n.Kind, n.Options = "selector", nil
+	}
+}
+
+// childrenCountedOn returns how many children a parallel's options ask for, or 0.
+func (n *Node) childrenCountedOn() int {
+	if n.Kind != "parallel" {
+		return 0
+	}
+	return int(max(Number(n.Option("success")), Number(n.Option("failure"))))
 }
 
 // weights returns nil unless n is a random composite with a weight for each child.
