@@ -12,6 +12,9 @@ const borrowedVec = uint64(KindVec) | 1<<8
 // Vector returns v as a Value. It allocates.
 func Vector(v Vec) Value { return Value{unsafe.Pointer(&v), uint64(KindVec)} }
 
+// VectorAt returns *v, which must never change, as a Value.
+func VectorAt(v *Vec) Value { return Value{unsafe.Pointer(v), uint64(KindVec)} }
+
 // Borrow returns *v as a Value that is valid until *v changes.
 func Borrow(v *Vec) Value { return Value{unsafe.Pointer(v), borrowedVec} }
 
@@ -50,9 +53,11 @@ func (v Value) keep() Value {
 // scratchVecs is how many vectors a Scratch lends before it needs more memory.
 const scratchVecs = 128
 
-// Scratch lends memory to the vectors of one call.
+// Scratch lends memory to the vectors and lists of one call.
 type Scratch struct {
-	vecs []Vec
+	vecs  []Vec
+	lent  int // of lists
+	lists []*Table
 }
 
 // Vec returns v as a Value that is valid until Reset.
@@ -71,4 +76,29 @@ func (s *Scratch) grow() {
 }
 
 // Reset takes back all that was lent.
-func (s *Scratch) Reset() { s.vecs = s.vecs[:0] }
+func (s *Scratch) Reset() { s.vecs, s.lent = s.vecs[:0], 0 }
+
+// List returns a table for Refill with so many items. It is valid until Reset, and must only be read.
+func (s *Scratch) List(count int) *Table {
+	const mostLists, longestList = 64, 1024
+	if s.lent == mostLists || count > longestList {
+		return NewTable(count, 0)
+	}
+	if s.lent == len(s.lists) {
+		s.lists = append(s.lists, NewTable(count, 0))
+	}
+	s.lent++
+	return s.lists[s.lent-1]
+}
+
+// Refill replaces the list of a table that has no fields with so many items. The caller sets each to
+// a value that is not borrowed, and calls CountHoles if any is nil.
+func (t *Table) Refill(count int) []Value {
+	t.count, t.holes = 0, 0
+	t.reserve(count)
+	t.count = uint32(count)
+	return t.array()
+}
+
+// CountHoles completes a Refill.
+func (t *Table) CountHoles() { t.SetList(t.array()) }

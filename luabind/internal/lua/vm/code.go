@@ -31,12 +31,16 @@ type Proto struct {
 	Code *Code
 	// Syntax is nil once the Env has dropped its syntax.
 	Syntax *scope.Function
+	// SetsIndex is set if it runs `self.__index = self` on its first parameter.
+	SetsIndex bool
 }
 
 // Upvalue is an outer variable of a function.
 type Upvalue struct {
 	Name   string
 	Shared bool // it is a value.Cell
+	// FirstPlace is its index in the first release, by which saves of format 1 find frozen tables.
+	FirstPlace int
 }
 
 // NewClosure returns a closure of p, or an error if the upvalues are not such as p has. Their
@@ -76,6 +80,9 @@ type Code struct {
 	Points []*Point
 
 	Native Native
+	// Lending, if it is set, is Native for a caller that only reads the list in the first result, and
+	// forgets it before the leaf ends or waits. It charges the same, and allocates no table.
+	Lending Native
 	// Name is that of a Native, such as "math.floor".
 	Name string
 	// Waits is set for a Native that may return Suspended.
@@ -88,6 +95,8 @@ type Code struct {
 	Proto *Proto
 	// NewCoroutine starts an interpreted function as a task.
 	NewCoroutine func(t *Thread, fn *value.Function) Coroutine
+	// Prepare gives a copied or restored closure of an interpreted function the interpreter's part.
+	Prepare func(fn *value.Function)
 }
 
 // Position is where the function is written, or "" and 0 for one written in Go.

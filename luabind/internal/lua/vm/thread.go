@@ -55,6 +55,8 @@ type Thread struct {
 	Env *Env
 	// Interpreter is package interp's state, made when this thread first runs an interpreted function.
 	Interpreter Interpreter
+	// Library is package lib's working memory, made when it is first needed.
+	Library Library
 
 	limits  Limits
 	scratch value.Scratch
@@ -70,6 +72,9 @@ type Interpreter interface {
 	Forget()
 }
 
+// Library is the part of a Thread that belongs to package lib. It keeps no value of a script.
+type Library interface{ IsLibrary() }
+
 // NewThread returns a thread with the budgets of a fresh update.
 func NewThread(limits Limits, env *Env, hooks Hooks) *Thread {
 	t := &Thread{Hooks: hooks, Env: env, limits: limits.WithDefaults()}
@@ -84,6 +89,9 @@ func (t *Thread) Limits() *Limits { return &t.limits }
 
 // Vec returns v as a borrowed Value, which is valid until the next leaf starts.
 func (t *Thread) Vec(v value.Vec) Value { return t.scratch.Vec(v) }
+
+// LendList returns a table for Refill, which is valid until the next leaf starts.
+func (t *Thread) LendList(count int) *value.Table { return t.scratch.List(count) }
 
 // Forget drops the references that finished calls have left behind. No call may be running.
 func (t *Thread) Forget() {
