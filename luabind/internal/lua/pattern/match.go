@@ -2,11 +2,15 @@ package pattern
 
 import "strings"
 
-// Meter is told of the work done, in small amounts. It stops a search by panicking.
-type Meter interface{ Step(steps int) }
+// Meter is told of the work done, in steps of about a nanosecond. It stops a search by panicking.
+type Meter interface{ Spend(steps int) }
 
-// stepsPerReport is how much work may gather before the Meter is told.
-const stepsPerReport = 256
+const (
+	// itemSteps is the price of trying one item. Passing a byte costs one step.
+	itemSteps = 4
+	// stepsPerReport is how much work may gather before the Meter is told.
+	stepsPerReport = 1024
+)
 
 // Span is the bytes from Start up to End.
 type Span struct{ Start, End int }
@@ -14,21 +18,14 @@ type Span struct{ Start, End int }
 // IsPosition reports whether the span is a capture "()", which has only a Start.
 func (s Span) IsPosition() bool { return s.End < 0 }
 
-// Matcher searches for one pattern. Set Pattern and Meter before the first Find.
+// Matcher is the working memory of searches, one at a time. Set Meter before the first.
 type Matcher struct {
-	Pattern string
-	Meter   Meter
+	Meter Meter
 
-	prepared bool
-	anchored bool
-	items    []item
-	captures []Span
+	pattern  *Pattern
+	captures [MaxCaptures]Span
 	choices  []choice
 	steps    int
-
-	fewItems    [8]item
-	fewCaptures [4]Span
-	fewChoices  [4]choice
 }
 
 // choice is a point to backtrack to: the repetition at index item has matched the bytes from least up to at, and
@@ -36,106 +33,101 @@ type Matcher struct {
 type choice struct{ item, least, at int }
 
 // Captures returns those of the latest match.
-func (m *Matcher) Captures() []Span { return m.captures }
+func (m *Matcher) Captures() []Span { return m.captures[:m.pattern.captures] }
 
-// Find returns the first match that starts at or after from. With caret, which must be the
-// same in every call, a leading ^ anchors the match at from; without it, ^ is a plain byte.
-func (m *Matcher) Find(subject string, from int, caret bool) (match Span, found bool, err error) {
-	if !m.prepared {
-		if err := m.prepare(caret); err != nil {
-			return Span{}, false, err
+// Find returns the first match that starts at or after from.
+func (m *Matcher) Find(p *Pattern, subject string, from int) (match Span, found bool) {
+	m.pattern, m.steps = p, 0
+	for start := from; start <= len(subject); start++ {
+		if p.first != nil && !p.anchored {
+			passed := start
+			for start < len(subject) && !p.first.has(subject[start]) {
+				start++
+			}
+			m.steps += start - passed
 		}
-	}
-	for start := from; start <= len(subject) && !found && (start == from || !m.anchored); start++ {
 		match.Start = start
 		match.End, found = m.matchAt(subject, start)
+		if found || p.anchored {
+			break
+		}
 	}
 	m.report()
-	return match, found, nil
-}
-
-func (m *Matcher) prepare(caret bool) error {
-	text := m.Pattern
-	if caret {
-		text, m.anchored = strings.CutPrefix(text, "^")
-	}
-	m.Meter.Step(16 + 8*min(len(text), maxBytes))
-	items, captures, err := read(m.fewItems[:0], text)
-	m.items, m.choices, m.prepared = items, m.fewChoices[:0], err == nil
-	m.captures = append(m.fewCaptures[:0], make([]Span, captures)...)
-	return err
+	return match, found
 }
 
 func (m *Matcher) report() {
-	m.Meter.Step(m.steps)
+	m.Meter.Spend(m.steps)
 	m.steps = 0
 }
 
-// matchAt returns the end of the match that starts at at.
+// matchAt returns the end of the match that starts at at. Each item is first matched in its preferred way.
 func (m *Matcher) matchAt(subject string, at int) (int, bool) {
 	m.choices = m.choices[:0]
-	for i := 0; i < len(m.items); i++ {
-		m.steps++
+	items := m.pattern.items
+	for i := 0; i < len(items); i++ {
+		m.steps += itemSteps
 		if m.steps > stepsPerReport {
 			m.report()
 		}
-		var ok bool
-		if at, ok = m.advance(subject, i, at); !ok {
-			if i, at, ok = m.backtrack(subject); !ok {
-				return 0, false
+		ok := true
+		switch it := &items[i]; it.kind {
+		case one:
+			ok = at < len(subject) && it.set.has(subject[at])
+			at++
+		case optional, longest:
+			least, most := at, len(subject)
+			if it.kind == optional {
+				most = min(most, at+1)
 			}
+			for at < most && it.set.has(subject[at]) {
+				at++
+			}
+			m.steps += at - least
+			if at > least && !it.final {
+				m.choices = append(m.choices, choice{i, least, at})
+			}
+		case shortest:
+			m.choices = append(m.choices, choice{i, at, at})
+		case opening:
+			m.captures[it.capture].Start = at
+		case closing:
+			m.captures[it.capture].End = at
+		case position:
+			m.captures[it.capture] = Span{at, -1}
+		case repeated:
+			at, ok = m.repeat(subject, m.captures[it.capture], at)
+		case balanced:
+			at, ok = m.balance(subject, it, at)
+		case frontier:
+			ok = !it.set.has(byteAt(subject, at-1)) && it.set.has(byteAt(subject, at))
+		case end:
+			ok = at == len(subject)
+		}
+		if !ok {
+			i, at, ok = m.backtrack(subject)
+		}
+		if !ok {
+			return 0, false
 		}
 	}
 	return at, true
 }
 
-// advance matches item i at at in its preferred way, and returns where that ends.
-func (m *Matcher) advance(subject string, i, at int) (int, bool) {
-	switch it := &m.items[i]; it.kind {
-	case one:
-		return at + 1, at < len(subject) && it.set.has(subject[at])
-	case optional, longest:
-		least, most := at, len(subject)
-		if it.kind == optional {
-			most = min(most, at+1)
-		}
-		for at < most && it.set.has(subject[at]) {
-			at++
-		}
-		if at > least {
-			m.steps += (at - least) / 4
-			m.choices = append(m.choices, choice{i, least, at})
-		}
-	case shortest:
-		m.choices = append(m.choices, choice{i, at, at})
-	case opening:
-		m.captures[it.capture].Start = at
-	case closing:
-		m.captures[it.capture].End = at
-	case position:
-		m.captures[it.capture] = Span{at, -1}
-	case repeated:
-		span := m.captures[it.capture]
-		if span.IsPosition() {
-			return at, false
-		}
-		m.steps += (span.End - span.Start) / 32
-		return at + span.End - span.Start, strings.HasPrefix(subject[at:], subject[span.Start:span.End])
-	case balanced:
-		return m.balance(subject, it, at)
-	case frontier:
-		return at, !it.set.has(byteAt(subject, at-1)) && it.set.has(byteAt(subject, at))
-	case end:
-		return at, at == len(subject)
+// repeat matches the text of a capture again.
+func (m *Matcher) repeat(subject string, span Span, at int) (int, bool) {
+	if span.IsPosition() {
+		return at, false
 	}
-	return at, true
+	m.steps += (span.End - span.Start) / 8
+	return at + span.End - span.Start, strings.HasPrefix(subject[at:], subject[span.Start:span.End])
 }
 
 // backtrack takes the next way of the latest repetition that has one, and returns its item and end.
 func (m *Matcher) backtrack(subject string) (i, at int, ok bool) {
 	for ; len(m.choices) > 0; m.choices = m.choices[:len(m.choices)-1] {
 		c := &m.choices[len(m.choices)-1]
-		switch it := &m.items[c.item]; {
+		switch it := &m.pattern.items[c.item]; {
 		case it.kind != shortest && c.at > c.least:
 			c.at--
 			return c.item, c.at, true
@@ -160,7 +152,7 @@ func (m *Matcher) balance(subject string, it *item, start int) (int, bool) {
 			depth++
 		}
 	}
-	m.steps += (at - start) / 4
+	m.steps += at - start
 	return at, depth == 0
 }
 

@@ -5,9 +5,10 @@ import (
 	"strings"
 )
 
+// The bounds of a pattern.
 const (
-	maxCaptures = 32
-	maxBytes    = 8192
+	MaxCaptures = 32
+	MaxBytes    = 8192
 )
 
 type kind uint8
@@ -30,6 +31,7 @@ type item struct {
 	kind        kind
 	capture     uint8
 	open, close byte
+	final       bool // a repetition that gains nothing by giving bytes back
 	set         byteSet
 }
 
@@ -42,21 +44,54 @@ type reader struct {
 	finished   uint32 // a bit for each capture
 }
 
-// read appends the items of a pattern, and counts its captures.
-func read(items []item, pattern string) ([]item, int, error) {
-	if len(pattern) > maxBytes {
-		return nil, 0, errors.New("pattern too long (the most is 8192 bytes)")
+// Pattern is a pattern that has been read. It is immutable.
+type Pattern struct {
+	items    []item
+	captures int
+	anchored bool
+	first    *byteSet // the bytes with which a match can start, or nil if that is not known
+}
+
+// Compile reads a pattern. With caret, a leading ^ anchors the match; without it, ^ is a plain byte.
+func Compile(text string, caret bool) (*Pattern, error) {
+	p := &Pattern{}
+	if caret {
+		text, p.anchored = strings.CutPrefix(text, "^")
 	}
-	r := reader{rest: pattern, items: items}
+	if len(text) > MaxBytes {
+		return nil, errors.New("pattern too long (the most is 8192 bytes)")
+	}
+	r := reader{rest: text, items: make([]item, 0, min(len(text), 8))}
 	for r.rest != "" {
 		if err := r.item(); err != nil {
-			return nil, 0, err
+			return nil, err
 		}
 	}
 	if len(r.unfinished) > 0 {
-		return nil, 0, errors.New("unfinished capture; write %( to match a bracket")
+		return nil, errors.New("unfinished capture; write %( to match a bracket")
 	}
-	return r.items, r.captures, nil
+	p.items, p.captures, p.first = r.items, r.captures, firstBytes(r.items)
+	for i := range p.items {
+		if it := &p.items[i]; it.kind == longest {
+			next := firstBytes(p.items[i+1:])
+			it.final = next != nil && !it.set.meets(next)
+		}
+	}
+	return p, nil
+}
+
+// firstBytes returns the set that the first byte of a match of items must be in, or nil.
+func firstBytes(items []item) *byteSet {
+	for i := range items {
+		switch items[i].kind {
+		case opening, closing, position:
+		case one:
+			return &items[i].set
+		default:
+			return nil
+		}
+	}
+	return nil
 }
 
 func (r *reader) take(prefix string) (found bool) {
@@ -103,7 +138,7 @@ func (r *reader) item() error {
 }
 
 func (r *reader) capture() error {
-	if r.captures == maxCaptures {
+	if r.captures == MaxCaptures {
 		return errors.New("too many captures")
 	}
 	it := item{kind: opening, capture: uint8(r.captures)}

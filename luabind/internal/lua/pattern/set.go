@@ -6,10 +6,13 @@ type byteSet [4]uint64
 func (s *byteSet) has(c byte) bool { return s[c>>6]>>(c&63)&1 != 0 }
 
 func (s *byteSet) add(first, last byte) {
-	for c := int(first); c <= int(last); c++ {
-		s[c>>6] |= 1 << (c & 63)
+	for low := int(first); low <= int(last); low = (low | 63) + 1 {
+		high := min(low|63, int(last))
+		s[low>>6] |= (1<<(high-low+1) - 1) << (low & 63)
 	}
 }
+
+func (s *byteSet) meets(t *byteSet) bool { return s[0]&t[0]|s[1]&t[1]|s[2]&t[2]|s[3]&t[3] != 0 }
 
 func (s byteSet) union(t byteSet) byteSet {
 	return byteSet{s[0] | t[0], s[1] | t[1], s[2] | t[2], s[3] | t[3]}

@@ -92,6 +92,9 @@ func (t *Table) CopyFrom(from *Table, replace func(Value) Value) {
 		t.shape = &Shape{keys: copyValues(slices.Clone(from.shape.keys)), deleted: from.shape.deleted}
 		t.shape.reindex()
 	}
+	for slot := len(from.shape.keys) - int(from.hidden); slot < len(from.shape.keys); slot++ {
+		t.SetSlot(slot, Value{})
+	}
 	if from.meta != nil {
 		t.meta, _ = replace(from.meta.Value()).Table()
 	}

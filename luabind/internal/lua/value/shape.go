@@ -35,6 +35,9 @@ var noKeys = Shape{shared: true}
 
 // NewShape returns a shared shape of at most MaxSharedKeys different keys.
 func NewShape(keys []Value) *Shape {
+	if len(keys) == 0 {
+		return &noKeys
+	}
 	s := &Shape{keys: slices.Clip(slices.Clone(keys)), shared: true}
 	s.reindex()
 	return s
@@ -53,6 +56,9 @@ func (s *Shape) Shared() bool { return s.shared }
 
 // Len counts the keys.
 func (s *Shape) Len() int { return len(s.keys) }
+
+// Keys returns the keys by slot. They must not be changed.
+func (s *Shape) Keys() []Value { return s.keys }
 
 // Has reports whether slot is known to hold a key that is a string. Another copy of the string
 // does not count.

@@ -22,7 +22,8 @@ type Table struct {
 	holes       uint32 // nils among the items
 	fieldRoom   uint32
 	frozen      bool
-	sparse      bool // a field has or had a whole key above 0
+	sparse      bool  // a field has or had a whole key above 0
+	hidden      uint8 // how many of the last fields a traversal leaves out
 
 	scattered *[]scatteredItem // the list up to the index skipped
 }
@@ -153,6 +154,18 @@ func (t *Table) SetInt(index int, v Value) Cost { return t.Set(Int(index), v) }
 // SetString is Set for a string.
 func (t *Table) SetString(name string, v Value) Cost { return t.Set(String(name), v) }
 
+// SetHidden is Set for a table that is about to be frozen. Traversals and copies leave a new field out.
+func (t *Table) SetHidden(name, v Value) {
+	isNew := t.shape.FindName(name) < 0
+	t.Set(name, v)
+	if isNew {
+		t.hidden++
+	}
+}
+
+// HasFarIndex reports whether a whole key above 0 is or was among the fields.
+func (t *Table) HasFarIndex() bool { return t.sparse }
+
 // Cursor is a place in a traversal. The zero Cursor is its start.
 type Cursor struct {
 	index int // the last index of the list that was given, or -1 once the list is done
@@ -181,7 +194,7 @@ func (t *Table) Next(c *Cursor) (key, v Value, skipped int) {
 		}
 		c.index = -1
 	}
-	for keys := t.shape.keys; c.slot < len(keys); skipped++ {
+	for keys := t.shape.keys; c.slot < len(keys)-int(t.hidden); skipped++ {
 		key, v = keys[c.slot], *t.Field(c.slot)
 		c.slot++
 		if !v.IsNil() {

@@ -10,6 +10,8 @@ type Env struct {
 	Globals *value.Table
 	// Strings has the methods of strings.
 	Strings *value.Table
+	// Bit is the library bit, even if the mod has given the global another value.
+	Bit *value.Table
 	// Chunks are the files that it has loaded, in order.
 	Chunks []*Chunk
 	// FirstMaths selects Go's own powers, logarithms and trigonometry, which recordings of format 1 need.

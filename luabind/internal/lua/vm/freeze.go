@@ -2,6 +2,7 @@ package vm
 
 import (
 	"fmt"
+	"sync"
 
 	"github.com/btlua/btlua/luabind/internal/lua/value"
 	"github.com/btlua/btlua/luabind/internal/lua/words"
@@ -23,26 +24,52 @@ type FrozenTable struct {
 }
 
 type frozenState struct {
-	tables    []FrozenTable
-	index     map[*value.Table]int
+	walk
+	index     map[*value.Table]int // in tables
 	functions []*value.Function
-	seen      map[Value]bool
+
+	firstRoots  []Root
+	firstOnce   sync.Once
+	firstTables []FrozenTable
 }
 
 // Freeze makes every table and variable that the globals and the roots reach read-only.
 // No script may be running. A later call freezes more.
 func (e *Env) Freeze(roots ...Root) {
-	if e.frozen.index == nil {
-		e.frozen.index, e.frozen.seen = map[*value.Table]int{}, map[Value]bool{}
+	f := &e.frozen
+	if f.index == nil {
+		f.index, f.seen, f.firstRoots = map[*value.Table]int{}, map[Value]bool{}, roots
 	}
-	f := freezer{frozenState: &e.frozen}
-	f.reach(e.Globals.Value(), -1, "_G")
-	for _, root := range roots {
-		f.reach(root.Value, -1, root.Name)
-	}
-	f.reach(e.Strings.Value(), -1, "string")
+	f.start(e, roots)
+	known := classes{}
 	for i := 0; i < len(f.queue); i++ {
-		f.visit(f.queue[i])
+		r := f.queue[i]
+		f.visit(r)
+		if fn := r.value.Function(); fn != nil {
+			f.functions = append(f.functions, fn)
+			freezeCells(fn)
+		}
+		table, ok := r.value.Table()
+		if !ok {
+			continue
+		}
+		f.index[table] = len(f.tables) - 1
+		if table.Frozen() { // other goroutines may be reading it
+			continue
+		}
+		if table.GetString("_G") != r.value {
+			known.prepare(table)
+		}
+		table.Freeze()
+	}
+	f.queue = nil
+}
+
+func freezeCells(fn *value.Function) {
+	for _, upvalue := range fn.Upvalues {
+		if cell := upvalue.Cell(); cell != nil && !cell.Frozen {
+			cell.Frozen = true
+		}
 	}
 }
 
@@ -55,10 +82,11 @@ func (e *Env) FrozenFunctions() []*value.Function { return e.frozen.functions }
 // IsFrozen reports whether Freeze has reached a table, a function or an object.
 func (e *Env) IsFrozen(v Value) bool { return e.frozen.seen[v] }
 
-// freezer walks breadth first, so each table is known by its shortest path.
-type freezer struct {
-	*frozenState
-	queue []reached
+// walk goes breadth first, so each table is known by its shortest path.
+type walk struct {
+	tables []FrozenTable
+	seen   map[Value]bool
+	queue  []reached
 }
 
 type reached struct {
@@ -69,58 +97,66 @@ type reached struct {
 	held   bool
 }
 
-func (f *freezer) reach(v Value, parent int, step string) {
-	f.add(reached{value: v, parent: parent, step: step})
+func (w *walk) start(e *Env, roots []Root) {
+	w.reach(e.Globals.Value(), -1, "_G")
+	for _, root := range roots {
+		w.reach(root.Value, -1, root.Name)
+	}
+	w.reach(e.Strings.Value(), -1, "string")
 }
 
-func (f *freezer) add(r reached) {
+func (w *walk) reach(v Value, parent int, step string) {
+	w.add(reached{value: v, parent: parent, step: step})
+}
+
+func (w *walk) add(r reached) {
 	if cell := r.value.Cell(); cell != nil {
-		cell.Frozen, r.value = true, cell.Held
+		r.value = cell.Held
 	}
-	if r.value.Mutable() && !f.seen[r.value] {
-		f.seen[r.value] = true
-		f.queue = append(f.queue, r)
+	if r.value.Mutable() && !w.seen[r.value] {
+		w.seen[r.value] = true
+		w.queue = append(w.queue, r)
 	}
 }
 
-func (f *freezer) visit(r reached) {
+func (w *walk) visit(r reached) {
 	if table, ok := r.value.Table(); ok {
-		f.visitTable(table, r)
+		w.visitTable(table, r)
 	} else if fn := r.value.Function(); fn != nil {
-		f.functions = append(f.functions, fn)
-		for i, upvalue := range fn.Upvalues {
-			next := reached{value: upvalue, parent: r.parent, step: r.step, file: r.file}
-			if proto := CodeOf(fn).Proto; proto != nil {
-				next.step, next.file = proto.Upvalues[i].Name, proto.Chunk.Name
-			}
-			f.add(next)
+		for i := range fn.Upvalues {
+			w.visitUpvalue(fn, i, r)
 		}
 	} else if holder, ok := r.value.Object().(value.Holder); ok {
 		for _, held := range holder.Holds() {
-			f.add(reached{held, r.parent, r.step, r.file, true})
+			w.add(reached{held, r.parent, r.step, r.file, true})
 		}
 	}
 }
 
-func (f *freezer) visitTable(table *value.Table, r reached) {
-	if !table.Frozen() {
-		table.Freeze()
+func (w *walk) visitUpvalue(fn *value.Function, i int, r reached) {
+	next := reached{value: fn.Upvalues[i], parent: r.parent, step: r.step, file: r.file}
+	if proto := CodeOf(fn).Proto; proto != nil {
+		next.step, next.file = proto.Upvalues[i].Name, proto.Chunk.Name
 	}
-	index := len(f.tables)
-	f.index[table] = index
-	f.tables = append(f.tables, FrozenTable{table, r.parent, r.step, r.file, r.held})
+	w.add(next)
+}
+
+func (w *walk) visitTable(table *value.Table, r reached) {
+	index := len(w.tables)
+	w.tables = append(w.tables, FrozenTable{table, r.parent, r.step, r.file, r.held})
 	for key, v := range table.All() {
-		f.reach(key, index, "(key)")
+		w.reach(key, index, "(key)")
 		if v.Mutable() {
-			f.reach(v, index, key.String())
+			w.reach(v, index, key.String())
 		}
 	}
-	f.reach(table.Metatable().Value(), index, "(metatable)")
+	w.reach(table.Metatable().Value(), index, "(metatable)")
 }
 
 const whereStateBelongs = "it is frozen once loading ends, because all agents share it; state belongs in bb or c.mem"
 
-func frozenError(what string) *Error {
+// FrozenError refuses a change to something that was made while loading.
+func FrozenError(what string) *Error {
 	return &Error{Message: fmt.Sprintf("cannot change %s: %s", what, whereStateBelongs)}
 }
 
@@ -136,11 +172,11 @@ func (e *Env) frozenTableError(table *value.Table, key Value) *Error {
 	}
 	switch {
 	case key.IsNil():
-		return frozenError(name)
+		return FrozenError(name)
 	case table == e.Globals || table.GetString("_G") == table.Value():
-		err := frozenError("the global " + Quote(key))
+		err := FrozenError("the global " + Quote(key))
 		err.Message += ", and a temporary needs `local`"
 		return err
 	}
-	return frozenError("the field " + Quote(key) + " of " + name)
+	return FrozenError("the field " + Quote(key) + " of " + name)
 }

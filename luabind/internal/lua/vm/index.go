@@ -147,7 +147,7 @@ func (t *Thread) Pay(cost value.Cost) {
 // SetCell assigns a variable that closures share.
 func (t *Thread) SetCell(cell *value.Cell, name string, v Value) {
 	if cell.Frozen {
-		t.Raise(frozenError("the module-level variable " + Quote(value.String(name))))
+		t.Raise(FrozenError("the module-level variable " + Quote(value.String(name))))
 	}
 	cell.Held = v.Keep()
 }

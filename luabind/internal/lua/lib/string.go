@@ -1,0 +1,111 @@
+package lib
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
+)
+
+var stringLibrary = library{
+	function("string.byte", stringByte),
+	function("string.char", stringChar),
+	function("string.find", stringFind),
+	function("string.format", stringFormat),
+	function("string.gmatch", stringGmatch),
+	function("string.gsub", stringGsub),
+	function("string.len", func(_ *vm.Thread, args vm.Args) value.Value { return value.Int(len(args.String(1))) }),
+	function("string.lower", func(t *vm.Thread, args vm.Args) value.Value { return changeCase(t, args, 'A', 'Z') }),
+	function("string.match", stringMatch),
+	function("string.rep", stringRep),
+	function("string.reverse", stringReverse),
+	function("string.sub", stringSub),
+	function("string.upper", func(t *vm.Thread, args vm.Args) value.Value { return changeCase(t, args, 'a', 'z') }),
+}
+
+// fromStart turns a position that may count from the end into one that counts from 1.
+func fromStart(position int, s string) int {
+	if position < 0 {
+		return max(position+len(s)+1, 0)
+	}
+	return position
+}
+
+// bounds returns the offsets of the bytes of s from first to last, as string.sub counts them.
+func bounds(s string, first, last int) (start, end int) {
+	first, last = max(fromStart(first, s), 1), min(fromStart(last, s), len(s))
+	if first > last {
+		return 0, 0
+	}
+	return first - 1, last
+}
+
+func stringSub(t *vm.Thread, args vm.Args) value.Value {
+	s := args.String(1)
+	start, end := bounds(s, args.Int(2), args.OptInt(3, -1))
+	return piece(t, s, start, end)
+}
+
+func stringByte(t *vm.Thread, args vm.Args) value.Value {
+	s, first := args.String(1), args.OptInt(2, 1)
+	start, end := bounds(s, first, args.OptInt(3, first))
+	if end-start == 1 {
+		return value.Int(int(s[start]))
+	}
+	if end-start > vm.MaxValues {
+		t.Raisef("string slice too long (the most is %d bytes)", vm.MaxValues)
+	}
+	t.ChargeValues(end - start)
+	results := t.Results[:0]
+	for _, c := range []byte(s[start:end]) {
+		results = append(results, value.Int(int(c)))
+	}
+	t.Results = results
+	return t.Return(results...)
+}
+
+func stringChar(t *vm.Thread, args vm.Args) value.Value {
+	payForMore(t, 0, args.Len())
+	text := make([]byte, 0, textRoom)
+	for n := 1; n <= args.Len(); n++ {
+		code := args.Int(n)
+		if code < 0 || code > 255 {
+			args.Raisef(n, "invalid value")
+		}
+		text = append(text, byte(code))
+	}
+	return finishText(t, text)
+}
+
+// editableCopy returns the bytes of s, and pays for a pass over them.
+func editableCopy(t *vm.Thread, s string) []byte {
+	t.ChargeString(len(s))
+	t.Spend(len(s))
+	text := make([]byte, len(s))
+	copy(text, s)
+	return text
+}
+
+// changeCase flips the case of the ASCII letters from first to last.
+func changeCase(t *vm.Thread, args vm.Args, first, last byte) value.Value {
+	text := editableCopy(t, args.String(1))
+	for i, c := range text {
+		if c >= first && c <= last {
+			text[i] ^= 'a' - 'A'
+		}
+	}
+	return value.Bytes(text)
+}
+
+func stringReverse(t *vm.Thread, args vm.Args) value.Value {
+	text := editableCopy(t, args.String(1))
+	slices.Reverse(text)
+	return value.Bytes(text)
+}
+
+func stringRep(t *vm.Thread, args vm.Args) value.Value {
+	s, count := args.String(1), max(args.Int(2), 0)
+	t.ChargeString(int(min(int64(len(s))*int64(count), vm.LargestInt)))
+	return value.String(strings.Repeat(s, count))
+}
