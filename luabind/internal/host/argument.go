@@ -8,7 +8,6 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/suggest"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
 )
@@ -21,7 +20,7 @@ type validator struct {
 }
 
 func (c *Caller) validator() *validator {
-	return &validator{c.binding, reader{budget: budget{vm: c.VM, most: maxArgumentValues}}}
+	return &validator{c.binding, reader{budget: budget{thread: c.Thread, most: maxArgumentValues}}}
 }
 
 // misfit is a wrong value somewhere inside an argument.
@@ -42,34 +41,48 @@ func misfitOf(subject string, err error) error {
 }
 
 func mismatch(s *shape, v value.Value) error {
-	return &misfit{problem: "must be " + s.wants() + ", but is " + value.Describe(v.Lua())}
+	return &misfit{problem: "must be " + s.wants() + ", but is " + value.Describe(v)}
 }
 
 // under places a misfit under a key.
-func under(key lua.LValue, err error) error {
+func under(key value.Value, err error) error {
 	var m *misfit
 	if !errors.As(err, &m) {
 		return err
 	}
-	if name, ok := key.(lua.LString); ok && value.IsShortWord(string(name)) {
-		m.path = "." + string(name) + m.path
+	if name, ok := key.Text(); ok && value.IsShortWord(name) {
+		m.path = "." + name + m.path
 	} else {
 		m.path = "[" + value.Describe(key) + "]" + m.path
 	}
 	return m
 }
 
+// checkOuter is check for a whole argument or field. Like the other routes, it charges nothing for a flat one.
+func (v *validator) checkOuter(s *shape, arg value.Value, takesNil bool) (lua.LValue, error) {
+	if !s.flat() {
+		return v.check(s, arg, 0)
+	}
+	exact := reflect.New(s.typ).Elem()
+	if !s.store(exact, arg, takesNil) {
+		return nil, mismatch(s, arg)
+	}
+	if arg.IsNil() && s.form != formHandle {
+		return lua.LNil, nil
+	}
+	return &lua.LUserData{Value: exact.Interface()}, nil
+}
+
 func (v *validator) check(s *shape, arg value.Value, depth int) (lua.LValue, error) {
 	if s.flat() {
-		exact := reflect.New(s.typ).Elem()
-		if !s.store(exact, arg) {
-			return nil, mismatch(s, arg)
+		checked, err := v.checkOuter(s, arg, false)
+		if err != nil {
+			return nil, err
 		}
-		text, _ := arg.Text()
-		return &lua.LUserData{Value: exact.Interface()}, chargeText(v.vm, text)
+		return checked, chargeText(v.thread, arg)
 	}
-	if o, ok := goObject(arg); ok && o.class == s.class {
-		return &lua.LUserData{Value: reflect.ValueOf(o.pointer).Elem().Interface()}, nil
+	if s.class != nil && s.class.objects.Has(arg) {
+		return &lua.LUserData{Value: reflect.ValueOf(arg.GoValue()).Elem().Interface()}, nil
 	}
 	t, ok := arg.Table()
 	if !ok {
@@ -89,28 +102,28 @@ func (v *validator) check(s *shape, arg value.Value, depth int) (lua.LValue, err
 	return v.checkItems(v.binding.shapeOf(s.typ.Elem()), table.pairs, depth)
 }
 
-func (v *validator) checkItems(item *shape, pairs []pair, depth int) (lua.LValue, error) {
-	list := sandbox.NewTable(len(pairs), 0)
+func (v *validator) checkItems(item *shape, pairs []value.Pair, depth int) (lua.LValue, error) {
+	list := newLuarTable()
 	for _, p := range pairs {
-		checked, err := v.check(item, value.FromLua(p.value), depth+1)
+		checked, err := v.check(item, p.Value, depth+1)
 		if err != nil {
-			return nil, under(p.key, err)
+			return nil, under(p.Key, err)
 		}
 		list.Append(checked)
 	}
 	return list, nil
 }
 
-func (v *validator) checkPairs(s *shape, pairs []pair, depth int) (lua.LValue, error) {
-	table := sandbox.NewTable(0, len(pairs))
+func (v *validator) checkPairs(s *shape, pairs []value.Pair, depth int) (lua.LValue, error) {
+	table := newLuarTable()
 	for _, p := range pairs {
-		key, itemType, err := v.checkKey(s, p.key)
+		key, itemType, err := v.checkKey(s, p.Key)
 		if err != nil {
 			return nil, err
 		}
-		item, err := v.check(v.binding.shapeOf(itemType), value.FromLua(p.value), depth+1)
+		item, err := v.check(v.binding.shapeOf(itemType), p.Value, depth+1)
 		if err != nil {
-			return nil, under(p.key, err)
+			return nil, under(p.Key, err)
 		}
 		table.RawSet(key, item)
 	}
@@ -118,19 +131,19 @@ func (v *validator) checkPairs(s *shape, pairs []pair, depth int) (lua.LValue, e
 }
 
 // checkKey returns the key for luar, and the type of what belongs under it.
-func (v *validator) checkKey(s *shape, key lua.LValue) (lua.LValue, reflect.Type, error) {
+func (v *validator) checkKey(s *shape, key value.Value) (lua.LValue, reflect.Type, error) {
 	if s.form == formMap {
 		keyShape := v.binding.shapeOf(s.typ.Key())
-		checked, err := v.check(keyShape, value.FromLua(key), 0)
+		checked, err := v.check(keyShape, key, 0)
 		if err != nil && !isLimit(err) {
 			err = &misfit{problem: fmt.Sprintf("has the key %s, but each key must be %s", value.Describe(key), keyShape.wants())}
 		}
 		return checked, s.typ.Elem(), err
 	}
-	name, _ := key.(lua.LString)
-	if i := slices.IndexFunc(s.fields, func(f *field) bool { return f.name == string(name) }); i >= 0 {
-		return key, s.fields[i].typ, nil
+	name, _ := key.Text()
+	if i := slices.IndexFunc(s.fields, func(f *field) bool { return f.name == name }); i >= 0 {
+		return lua.LString(name), s.fields[i].typ, nil
 	}
-	hint := suggest.Hint(string(name), s.class.namesOf(func(m member) bool { return m.field != nil }))
+	hint := suggest.Hint(name, s.class.namesOf(func(m member) bool { return m.field != nil }))
 	return nil, nil, &misfit{problem: fmt.Sprintf("has the key %s, but %s has no such field%s", value.Describe(key), s.class.name, hint)}
 }

@@ -8,28 +8,32 @@ import (
 	"slices"
 	"sync"
 
-	lua "github.com/yuin/gopher-lua"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
 )
 
 // Binding is everything that mods may see of the game. It is immutable, and shared by workers.
 type Binding struct {
-	classes  []*class
-	byType   map[reflect.Type]*class // by T, not *T
-	unlisted *class                  // the class of every other pointer
-	modules  map[string][]entry
-	funcs    map[*lua.LFunction]*Func
-	shapes   sync.Map // reflect.Type to *shape
+	*catalog
+	// targets has what each of the catalog's functions calls. Rebind replaces some.
+	targets []target
+}
+
+// catalog is the part of a Binding that Rebind shares.
+type catalog struct {
+	classes   []*class
+	byType    map[reflect.Type]*class // by T, not *T
+	unlisted  *class                  // the class of every other pointer
+	modules   map[string][]entry
+	functions []*function
+	shapes    sync.Map // reflect.Type to *shape
+	// dynamicMethods has a *function for each name, so that a Dynamic's method equals itself.
+	dynamicMethods sync.Map
 }
 
 // NewBinding resolves what the game lists. Its error names every unknown member and unsafe
 // signature, each with its fix.
 func NewBinding(classes []Class, modules map[string]Module) (*Binding, error) {
-	b := &Binding{
-		byType:   map[reflect.Type]*class{},
-		unlisted: &class{name: "object"},
-		modules:  map[string][]entry{},
-		funcs:    map[*lua.LFunction]*Func{},
-	}
+	b := &Binding{catalog: &catalog{byType: map[reflect.Type]*class{}, unlisted: &class{name: "object"}, modules: map[string][]entry{}}}
 	var problems []error
 	for _, listed := range classes {
 		problems = append(problems, b.addClass(listed))
@@ -68,16 +72,26 @@ func (b *Binding) addClass(listed Class) error {
 			return fmt.Errorf("%s and %s are both called %s; rename one with Named", other.typ, listed.typ, listed.name)
 		}
 	}
-	c := &class{name: listed.name, typ: listed.typ, members: map[string]member{}, match: listed.match}
+	c := &class{name: listed.name, typ: listed.typ, members: map[string]member{}, isHandle: listed.isHandle, zeroIsNil: listed.zeroIsNil}
+	if c.isHandle {
+		c.objects = handleClassOf(c.typ, c.name)
+	} else {
+		c.objects = value.ClassOf(reflect.PointerTo(c.typ), c.name)
+	}
 	b.classes, b.byType[c.typ] = append(b.classes, c), c
 	var problems []error
 	for _, name := range listed.members {
-		m, err := c.resolve(name, containsFolded(listed.writable, name))
+		m, err := c.resolve(listed, name)
 		if err != nil {
 			problems = append(problems, cannotExpose(c.name, name, err))
 			continue
 		}
 		c.members[name] = m
+	}
+	for _, name := range listed.takesNil {
+		if !containsFolded(c.namesOf(func(m member) bool { return m.method != nil }), name) {
+			problems = append(problems, cannotExpose(c.name, name, errors.New("TakesNil needs a method that the class lists")))
+		}
 	}
 	return errors.Join(problems...)
 }
@@ -105,8 +119,18 @@ func cannotExpose(owner, name string, why error) error {
 
 // classOf returns the class of pointers to t.
 func (b *Binding) classOf(t reflect.Type) *class {
-	if c, ok := b.byType[t]; ok {
+	if c, ok := b.byType[t]; ok && !c.isHandle {
 		return c
+	}
+	return b.unlisted
+}
+
+// classOfObject returns the class of a pointer or a handle.
+func (b *Binding) classOfObject(object value.Value) *class {
+	for _, c := range b.classes {
+		if c.objects.Has(object) {
+			return c
+		}
 	}
 	return b.unlisted
 }

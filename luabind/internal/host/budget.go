@@ -4,10 +4,8 @@ import (
 	"errors"
 	"fmt"
 
-	lua "github.com/yuin/gopher-lua"
-
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
-	"github.com/btlua/btlua/luabind/internal/lua/syntax"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 )
 
 // The limits on one crossing.
@@ -17,74 +15,87 @@ const (
 	maxArgumentValues = 100_000   // in what a mod gives
 )
 
-// slotsPerInstruction prices the scan of a table.
-const slotsPerInstruction = 16
+// The prices in steps of a call, of a table that crosses, of each value in it, and of each in a slice
+// from the game whose items are plain.
+const callSteps, tableSteps, valueSteps, plainSteps = 16, 32, vm.StepsPerInstruction, 4
+
+// freeText is the length up to which a string crosses at no charge, and textPerStep prices a longer one.
+const freeText, textPerStep = 128, 4
 
 var (
 	errTooDeep = fmt.Errorf("is nested more than %d deep, or contains itself", maxDepth)
 	errCycle   = errors.New("contains itself")
 )
 
-// budget bounds one copy, and charges it to the VM if there is one.
+// budget bounds one copy, and charges it to the thread if there is one.
 type budget struct {
-	vm         *sandbox.VM
+	thread     *vm.Thread
 	used, most int
 }
 
-// table pays in advance for a table with so many slots, or else so many keys.
-func (b *budget) table(depth, slots, keys int) error {
+// table pays in advance for a table of so many values.
+func (b *budget) table(depth, values, stepsEach, bytesEach int) error {
 	if depth >= maxDepth {
 		return errTooDeep
 	}
-	if keys > 0 {
-		return b.pay(keys, syntax.KeyBytes, syntax.TableBytes+syntax.HashBytes)
+	if err := b.count(values); err != nil {
+		return err
 	}
-	return b.pay(slots, syntax.SlotBytes, syntax.TableBytes)
+	return charge(b.thread, tableSteps+values*stepsEach, value.TableBytes+values*bytesEach)
 }
 
-func (b *budget) pay(values, bytesEach, bytesMore int) error {
+func (b *budget) count(values int) error {
 	if values > b.most-b.used {
 		return fmt.Errorf("holds more than %d values", b.most)
 	}
 	b.used += values
-	return charge(b.vm, values, values*bytesEach+bytesMore)
+	return nil
 }
 
 // chargeText pays for a long string, of which the game may have made, or may make, a copy.
-func chargeText(vm *sandbox.VM, text string) error {
-	if len(text) <= cachedTextLen {
-		return nil
+func chargeText(t *vm.Thread, v value.Value) error {
+	if text, _ := v.Text(); len(text) > freeText {
+		return charge(t, min(len(text)/textPerStep, 1<<30), len(text))
 	}
-	return charge(vm, len(text)/cachedTextLen, len(text))
+	return nil
 }
 
-func charge(vm *sandbox.VM, instructions, bytes int) error {
-	if vm == nil {
+// charge returns the error of a limit, without a position, so that a Tap can be told before it is raised.
+func charge(t *vm.Thread, steps, bytes int) error {
+	if t == nil {
 		return nil
 	}
-	if err := vm.Allocate(bytes); err != nil {
-		return err
+	if !t.TryAllocate(bytes) {
+		exceeded := t.Guard(func() { t.Allocate(bytes) }).Err
+		return &vm.Error{Message: exceeded.Message, Limit: exceeded.Limit}
 	}
-	if err := vm.Spend(instructions); err != nil {
+	t.Fuel -= steps
+	if t.Fuel >= 0 {
+		return nil
+	}
+	if err := t.Check(); err != nil {
 		return err
 	}
 	return nil
 }
 
-type pair struct{ key, value lua.LValue }
-
-func pairsOf(t *lua.LTable) []pair {
-	var pairs []pair
-	for key, item := t.Next(lua.LNil); key != lua.LNil; key, item = t.Next(key) {
-		pairs = append(pairs, pair{key, item})
+// pairsOf also counts the holes and deleted keys that it passed.
+func pairsOf(t *value.Table) (pairs []value.Pair, skipped int) {
+	var cursor value.Cursor
+	for {
+		key, item, passed := t.Next(&cursor)
+		skipped += passed
+		if key.IsNil() {
+			return pairs, skipped
+		}
+		pairs = append(pairs, value.Pair{Key: key, Value: item})
 	}
-	return pairs
 }
 
 // isList reports whether the keys are 1 to n.
-func isList(pairs []pair) bool {
+func isList(pairs []value.Pair) bool {
 	for i, p := range pairs {
-		if p.key != lua.LNumber(i+1) {
+		if p.Key != value.Int(i+1) {
 			return false
 		}
 	}
@@ -95,24 +106,25 @@ func isList(pairs []pair) bool {
 // empty slots cost time too, and one table can stand in many places.
 type reader struct {
 	budget
-	tables map[*lua.LTable]*scanned
+	tables map[*value.Table]*scanned
 }
 
 type scanned struct {
-	pairs []pair
+	pairs []value.Pair
 	open  bool
 }
 
 // open returns t's pairs, and refuses to do so again until the caller clears the open flag.
-func (r *reader) open(t *lua.LTable, depth int) (*scanned, error) {
+func (r *reader) open(t *value.Table, depth int) (*scanned, error) {
 	s := r.tables[t]
 	if s == nil {
 		if r.tables == nil {
-			r.tables = map[*lua.LTable]*scanned{}
+			r.tables = map[*value.Table]*scanned{}
 		}
-		s = &scanned{pairs: pairsOf(t)}
+		pairs, skipped := pairsOf(t)
+		s = &scanned{pairs: pairs}
 		r.tables[t] = s
-		if err := charge(r.vm, sandbox.ArrayLen(t)/slotsPerInstruction, 0); err != nil {
+		if err := charge(r.thread, skipped, 0); err != nil {
 			return nil, err
 		}
 	}
@@ -120,5 +132,5 @@ func (r *reader) open(t *lua.LTable, depth int) (*scanned, error) {
 		return nil, errCycle
 	}
 	s.open = true
-	return s, r.table(depth, 0, len(s.pairs))
+	return s, r.table(depth, len(s.pairs), valueSteps, 2*value.FieldBytes)
 }

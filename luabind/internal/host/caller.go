@@ -2,14 +2,11 @@ package host
 
 import (
 	"fmt"
-	"hash/maphash"
 	"reflect"
 
-	lua "github.com/yuin/gopher-lua"
-
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/suggest"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 )
 
 // Op is a kind of crossing to the game.
@@ -25,183 +22,184 @@ const (
 // Tap is told of every crossing, in the order in which the same script would call a Dynamic.
 type Tap interface {
 	// Asked comes before a crossing, with what the script hands over. args is valid during the
-	// call only.
+	// call only, and may be borrowed.
 	Asked(op Op, object value.Value, name string, args []value.Value)
 	// Crossed reports one crossing. For a module function, object is nil and name is
 	// "module.function". isMethod marks an OpGet that found a method. An OpGet of a field has one
-	// result. results is valid during the call only.
+	// result. results is like args.
 	Crossed(op Op, object value.Value, name string, results []value.Value, isMethod bool, err error)
 }
 
-// Dynamic is a host object whose members are not Go's. It must be a pointer. Its errors reach the
-// script as they are.
-type Dynamic interface {
-	TypeName() string
-	Get(name string) (v value.Value, isMethod bool, err error)
-	Set(name string, v value.Value) error
-	// Call is given the arguments that follow the object.
-	Call(name string, args []value.Value) ([]value.Value, error)
-}
-
-// DynamicFunc is a Module entry that takes and returns Lua values as they are.
-type DynamicFunc func(args []value.Value) ([]value.Value, error)
-
-// Caller is one worker's way to the game. A VM's Hooks must provide it, with a method
-// Caller() *Caller. The game may use the same Caller again from inside a call.
+// Caller is one thread's way to the game: its vm.Host. The game may use it again from inside a call.
 type Caller struct {
-	// Touched is set by every access to the game, and never cleared here.
-	Touched bool
-	// ReadOnly makes writing a field an error.
-	ReadOnly bool
-	// Tap is nil, or is told of every crossing.
-	Tap Tap
-	// VM is charged for copies and long strings, unless it is nil. The interpreter sets it to its
-	// own at each crossing; set it before compiled leaves run.
-	VM *sandbox.VM
+	// Thread is charged for calls, copies and long strings.
+	Thread *vm.Thread
 
+	catalog *catalog
+	targets []target
 	binding *Binding
-	results []value.Value
-	args    []value.Value
-	frames  map[*Func][]reflect.Value
+	tap     Tap
+	frames  map[*function][]reflect.Value
 	bridge  *bridge
-	recent  cache
-
-	dynamicMethods map[string]*lua.LFunction // so that each equals itself, as one of Go does
+	// receiver spares Member an allocation. Every route has read its arguments before the game runs.
+	receiver [1]value.Value
 }
 
-// NewCaller returns a Caller for the objects and functions of b.
-func NewCaller(b *Binding) *Caller {
-	return &Caller{
-		binding: b,
-		results: make([]value.Value, 0, 4),
-		frames:  map[*Func][]reflect.Value{},
-		recent:  cache{seed: maphash.MakeSeed()},
-
-		dynamicMethods: map[string]*lua.LFunction{},
-	}
+// NewCaller gives t a Caller for the objects and functions of b.
+func NewCaller(b *Binding, t *vm.Thread) *Caller {
+	c := &Caller{Thread: t, catalog: b.catalog, targets: b.targets, binding: b}
+	t.Host = c
+	return c
 }
 
-// Member returns a field of the object, or the first result of a method without arguments.
-func (c *Caller) Member(self value.Value, name string) (value.Value, error) {
-	var (
-		v        value.Value
-		method   *Func
-		isMethod bool
-		err      error
-	)
-	switch o := self.Boxed().(type) {
-	case object:
-		m := o.class.members[name]
-		v, err = c.getGo(o, m, name)
-		method, isMethod = m.method, m.method != nil
-	case dynamicObject:
-		v, isMethod, err = c.getDynamic(o, name)
-	default:
-		err = fmt.Errorf("cannot read the member %q: this agent has no object of the game", name)
+// SetTap has tap told of every crossing from now on. It may be nil.
+func (c *Caller) SetTap(tap Tap) { c.tap, c.Thread.Observed = tap, tap != nil }
+
+func callerOf(t *vm.Thread) *Caller {
+	c, ok := t.Host.(*Caller)
+	if !ok {
+		raiseUnreachable(t)
 	}
-	if err != nil || !isMethod {
+	return c
+}
+
+func raiseUnreachable(t *vm.Thread) { t.Raisef("the game cannot be reached from here") }
+
+// Index is object[key].
+func (c *Caller) Index(t *vm.Thread, object, key value.Value) value.Value {
+	v, _, err := c.get(object, memberName(t, object, key))
+	t.RaiseIf(err)
+	return v
+}
+
+// SetIndex is object[key] = v.
+func (c *Caller) SetIndex(t *vm.Thread, object, key, v value.Value) {
+	name := memberName(t, object, key)
+	if t.ReadOnly {
+		t.Raisef("a condition cannot write %s of the %s; do that in an action", value.Describe(key), object.TypeName())
+	}
+	t.RaiseIf(c.set(object, name, v))
+}
+
+func memberName(t *vm.Thread, object, key value.Value) string {
+	name, ok := key.Text()
+	if !ok {
+		t.Raisef("the members of %s have names, so %s is not one", object.TypeName(), value.Describe(key))
+	}
+	t.ChargeText(key)
+	return name
+}
+
+// Member returns a field of the object, or the first result of a method without arguments. The value
+// may be borrowed. It raises nothing itself.
+func (c *Caller) Member(object value.Value, name string) (value.Value, error) {
+	if !object.IsHost() {
+		return value.Value{}, fmt.Errorf("cannot read the member %q: this agent has no object of the game", name)
+	}
+	v, method, err := c.get(object, name)
+	if err != nil || method == nil {
 		return v, err
 	}
-	results, err := c.callMethod(method, self, name, nil)
-	if len(results) == 0 {
+	c.Thread.Tick(vm.HostCallTicks)
+	if err := charge(c.Thread, callSteps, 0); err != nil {
 		return value.Value{}, err
 	}
-	return results[0], err
+	c.receiver[0] = object
+	result, err := c.call(method, c.receiver[:])
+	return c.Thread.First(result), err
 }
 
 // The methods below are the crossings.
 
-// getGo reads the member m, which is empty if the class does not list name. A method reads as nil.
-func (c *Caller) getGo(o object, m member, name string) (v value.Value, err error) {
-	if c.Tap != nil {
-		c.Tap.Asked(OpGet, value.FromLua(o), name, nil)
+// get reads a field, or looks a method up and returns it in both forms.
+func (c *Caller) get(object value.Value, name string) (v value.Value, method *function, err error) {
+	if c.tap != nil {
+		c.tap.Asked(OpGet, object, name, nil)
 	}
-	if m.field != nil {
-		v, err = m.field.get(c, o.pointer)
-	} else if m.method == nil {
-		err = o.class.unknown(name)
-	}
-	if c.Touched = true; c.Tap != nil {
-		c.tapGet(o, name, v, m.method != nil, err)
-	}
-	return v, err
-}
-
-func (c *Caller) getDynamic(d dynamicObject, name string) (v value.Value, isMethod bool, err error) {
-	if c.Tap != nil {
-		c.Tap.Asked(OpGet, value.FromLua(d), name, nil)
-	}
-	v, isMethod, err = d.Get(name)
-	if c.Touched = true; c.Tap != nil {
-		c.tapGet(d, name, v, isMethod, err)
-	}
-	return v, isMethod, err
-}
-
-func (c *Caller) tapGet(self sandbox.Object, name string, v value.Value, isMethod bool, err error) {
-	var results []value.Value
-	if err == nil && !isMethod {
-		results = []value.Value{v}
-	}
-	c.Tap.Crossed(OpGet, value.FromLua(self), name, results, isMethod, err)
-}
-
-func (c *Caller) set(self value.Value, name string, v value.Value) (err error) {
-	if c.Tap != nil {
-		c.Tap.Asked(OpSet, self, name, []value.Value{v})
-	}
-	if o, ok := goObject(self); !ok {
-		err = self.Boxed().(dynamicObject).Set(name, v)
-	} else if m, ok := o.class.members[name]; !ok {
-		err = o.class.unknown(name)
-	} else if m.field == nil || !m.field.writable {
-		err = fmt.Errorf("%s.%s is read-only; keep your own state in bb or c.mem", o.class.name, name)
+	if d := dynamicOf(object); d != nil {
+		v, method, err = c.binding.getDynamic(d, name)
 	} else {
-		err = m.field.set(c, o.pointer, v)
+		v, method, err = c.getListed(object, name)
 	}
-	c.crossed(OpSet, self, name, nil, err)
+	if method != nil {
+		v = method.lua
+	} else {
+		c.Thread.Volatile = true
+	}
+	if c.tap != nil {
+		var results []value.Value
+		if err == nil && method == nil {
+			results = []value.Value{v}
+		}
+		c.tap.Crossed(OpGet, object, name, results, method != nil, err)
+	}
+	return v, method, err
+}
+
+func (c *Caller) getListed(object value.Value, name string) (v value.Value, method *function, err error) {
+	class := c.binding.classOfObject(object)
+	m := class.members[name]
+	if m.field != nil {
+		v, err = m.field.get(c, object)
+	} else if m.method == nil {
+		err = class.unknown(name)
+	}
+	return v, m.method, err
+}
+
+func (c *Caller) set(object value.Value, name string, v value.Value) (err error) {
+	if c.tap != nil {
+		c.tap.Asked(OpSet, object, name, []value.Value{v})
+	}
+	class := c.binding.classOfObject(object)
+	if d := dynamicOf(object); d != nil {
+		err = d.Set(name, v.Keep())
+	} else if m, ok := class.members[name]; !ok {
+		err = class.unknown(name)
+	} else if m.field == nil || !m.field.writable {
+		err = fmt.Errorf("%s.%s is read-only; keep your own state in bb or c.mem", class.name, name)
+	} else {
+		err = m.field.set(c, object, v)
+	}
+	c.Thread.Volatile = true
+	if c.tap != nil {
+		c.tap.Crossed(OpSet, object, name, nil, false, err)
+	}
 	return err
 }
 
-// callMethod calls a method that was looked up before; it is nil if that was on a Dynamic.
-func (c *Caller) callMethod(method *Func, self value.Value, name string, args []value.Value) (results []value.Value, err error) {
-	if c.Tap != nil {
-		c.Tap.Asked(OpCall, self, name, args)
+// call returns what a vm.Native would. The first of a method's arguments is its object.
+func (c *Caller) call(f *function, args []value.Value) (result value.Value, err error) {
+	object, name, rest := value.Value{}, f.label, args
+	if f.isMethod() {
+		if len(args) == 0 || !args[0].IsHost() {
+			return value.None(), needsColon(f.name)
+		}
+		object, name, rest = args[0], f.name, args[1:]
 	}
-	if d, ok := self.Boxed().(dynamicObject); ok && method == nil {
-		results, err = d.Call(name, append([]value.Value(nil), args...))
-	} else if o, _ := goObject(self); method == nil || o.class != method.class {
+	if c.tap != nil {
+		c.tap.Asked(OpCall, object, name, rest)
+	}
+	switch {
+	case f.isDynamic:
+		result, err = c.callDynamic(f, object, rest)
+	case f.class != nil && !f.class.objects.Has(object):
 		err = needsColon(name)
-	} else {
-		results, err = method.call(c, self, args)
+	default:
+		result, err = f.call(c, args)
 	}
-	c.crossed(OpCall, self, name, results, err)
-	return results, err
-}
-
-func (c *Caller) callFunction(f *Func, args []value.Value) (results []value.Value, err error) {
-	if c.Tap != nil {
-		c.Tap.Asked(OpCall, value.Value{}, f.label, args)
+	c.Thread.Volatile = true
+	if err != nil {
+		result = value.None()
 	}
-	if f.dynamic != nil {
-		results, err = f.dynamic(append([]value.Value(nil), args...))
-	} else {
-		first, rest := split(args)
-		results, err = f.call(c, first, rest)
+	if c.tap != nil {
+		c.tap.Crossed(OpCall, object, name, c.Thread.All(result), false, err)
 	}
-	c.crossed(OpCall, value.Value{}, f.label, results, err)
-	return results, err
-}
-
-func (c *Caller) crossed(op Op, self value.Value, name string, results []value.Value, err error) {
-	c.Touched = true
-	if c.Tap != nil {
-		c.Tap.Crossed(op, self, name, results, false, err)
-	}
+	return result, err
 }
 
 func (c *class) unknown(name string) error {
-	quoted := value.Describe(value.String(name).Lua())
+	quoted := value.Describe(value.String(name))
 	if len(c.members) == 0 {
 		return fmt.Errorf("this %s has no member %s; the game shows none of its members to mods", c.name, quoted)
 	}

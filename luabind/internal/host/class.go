@@ -15,10 +15,12 @@ import (
 
 // Class lists what mods may see of one Go type. Its methods return changed copies.
 type Class struct {
-	typ               reflect.Type
-	name              string
-	members, writable []string
-	match             func(fn any, c *class) direct
+	typ                         reflect.Type
+	name                        string
+	members, writable, takesNil []string
+
+	isHandle, zeroIsNil bool
+	functions           Module // the methods of a handle
 }
 
 // Expose lists fields and methods of *T. Lua sees each under the spelling given here, which must
@@ -26,7 +28,7 @@ type Class struct {
 func Expose[T any](members ...string) Class {
 	typ := reflect.TypeFor[T]()
 	name, _, _ := strings.Cut(typ.Name(), "[")
-	return Class{typ: typ, name: name, members: slices.Clone(members), match: matchMethod[*T]}
+	return Class{typ: typ, name: name, members: slices.Clone(members)}
 }
 
 // Writable lets mods assign the given fields, and lists those that were not listed yet.
@@ -41,6 +43,12 @@ func (c Class) Writable(fields ...string) Class {
 	return c
 }
 
+// TakesNil lets mods pass nil for each pointer and interface among the parameters of the given methods.
+func (c Class) TakesNil(methods ...string) Class {
+	c.takesNil = slices.Concat(c.takesNil, methods)
+	return c
+}
+
 // Named sets the name that errors and editor definitions use. The default is T's name.
 func (c Class) Named(name string) Class {
 	c.name = name
@@ -52,13 +60,15 @@ type class struct {
 	name    string
 	typ     reflect.Type
 	members map[string]member
-	match   func(fn any, c *class) direct
+	objects *value.Class
+
+	isHandle, zeroIsNil bool
 }
 
 // member is either a field or a method.
 type member struct {
 	field  *field
-	method *Func
+	method *function
 }
 
 func (c *class) memberNames() []string { return slices.Sorted(maps.Keys(c.members)) }
@@ -68,6 +78,10 @@ func (c Class) check() error {
 	switch {
 	case c.typ == nil:
 		return errors.New("a Class is empty; make it with Expose")
+	case c.isHandle && whyNoHandle(c.typ) != "":
+		return fmt.Errorf("cannot expose %s as a handle: %s", c.typ, whyNoHandle(c.typ))
+	case c.zeroIsNil && !c.isHandle:
+		return fmt.Errorf("cannot expose %s with ZeroIsNil, which is for handles; a nil pointer is nil already", c.typ)
 	case c.typ.Kind() == reflect.Pointer:
 		return fmt.Errorf("cannot expose %s; write Expose[%s], without the star", c.typ, c.typ.Elem())
 	case c.typ.Kind() == reflect.Interface:
@@ -84,9 +98,17 @@ func (c Class) check() error {
 
 // resolve finds the Go field or method that a listed name stands for. Its types are bound later,
 // when every class is known.
-func (c *class) resolve(name string, writable bool) (member, error) {
+func (c *class) resolve(listed Class, name string) (member, error) {
+	writable := containsFolded(listed.writable, name)
 	if !isLuaName(name) {
 		return member{}, errors.New("that is no Lua name; use letters, digits and underscores, and end a keyword with an underscore")
+	}
+	if c.isHandle {
+		if writable {
+			return member{}, errors.New("a handle has no fields; give it a method that sets the value")
+		}
+		fn, takesNil, err := functionOf(listed.functions[name])
+		return c.newMethod(name, "", fn, takesNil || containsFolded(listed.takesNil, name)), err
 	}
 	goName, err := c.goName(name)
 	if err != nil {
@@ -96,10 +118,16 @@ func (c *class) resolve(name string, writable bool) (member, error) {
 		if writable {
 			return member{}, errors.New("a method cannot be Writable; list it in Expose only")
 		}
-		return member{method: &Func{name: name, label: c.name + ":" + name, goName: goName, class: c, fn: method.Func}}, nil
+		return c.newMethod(name, goName, method.Func, containsFolded(listed.takesNil, name)), nil
 	}
 	found, _ := c.typ.FieldByName(goName)
-	return member{field: &field{name: name, class: c, index: found.Index, typ: found.Type, writable: writable}}, nil
+	f := newField(name, found)
+	f.class, f.label, f.writable = c, c.name+"."+name, writable
+	return member{field: f}, nil
+}
+
+func (c *class) newMethod(name, goName string, fn reflect.Value, takesNil bool) member {
+	return member{method: &function{name: name, label: c.name + ":" + name, goName: goName, class: c, own: target{fn: fn}, takesNil: takesNil}}
 }
 
 func (c *class) goName(name string) (string, error) {

@@ -73,13 +73,17 @@ func (b *Binding) Describe() Description {
 	return d
 }
 
-func (b *Binding) describeFunc(f *Func) FuncDescription {
-	if f.dynamic != nil {
+func (b *Binding) describeFunc(f *function) FuncDescription {
+	if f.isDynamic {
 		return FuncDescription{Name: f.name, Params: []string{"any"}, Variadic: true, Results: []string{"any"}}
 	}
 	d := FuncDescription{Name: f.name, Variadic: f.variadic}
 	for _, s := range f.params[f.receivers():] {
-		d.Params = append(d.Params, b.typeName(s.typ, describedDepth))
+		if f.takesNil || s.form == formHandle {
+			d.Params = append(d.Params, b.outputName(s.typ))
+		} else {
+			d.Params = append(d.Params, b.typeName(s.typ, describedDepth))
+		}
 	}
 	for _, s := range f.results {
 		d.Results = append(d.Results, b.outputName(s.typ))
@@ -87,9 +91,9 @@ func (b *Binding) describeFunc(f *Func) FuncDescription {
 	return d
 }
 
-// outputName marks the pointers, which the game may leave nil.
+// outputName marks the pointers and handles that may be nil.
 func (b *Binding) outputName(t reflect.Type) string {
-	if t.Kind() == reflect.Pointer {
+	if t.Kind() == reflect.Pointer || b.shapeOf(t).alone.takesNil {
 		return b.typeName(t, describedDepth) + "?"
 	}
 	return b.typeName(t, describedDepth)

@@ -1,122 +1,134 @@
 package host
 
 import (
+	"reflect"
+	"runtime"
+
+	"github.com/btlua/btlua/luabind/internal/host/abi"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 )
 
-// Go calls a function without reflection only if its type is spelled out somewhere. The lists here
-// name the common parameters, and arity.go crosses each with the common results. Every entry adds
-// code to each package that calls Expose, so rare signatures are left to reflected.go.
+// direct is where the arguments and results of a function lie in the frame of a call.
+type direct struct {
+	plan    *abi.Plan
+	params  []place
+	results []place
+	items   []*shape // of each result that is a slice
+	err     abi.Slot // if the function is fallible
+}
 
-// matchDirect returns nil if f's signature is not a common one.
-func (b *Binding) matchDirect(f *Func) direct {
-	if len(f.params) > 0 && f.params[0].form == formPointer {
-		if match := f.params[0].class.match; match != nil {
-			return match(f.fn.Interface(), f.params[0].class)
+// newDirect returns nil unless f's parameters are plain, and each result is plain or a slice.
+func newDirect(b *Binding, f *function) *direct {
+	d := &direct{plan: abi.NewPlan(f.own.fn.Type()), items: make([]*shape, len(f.results))}
+	if d.plan == nil || f.variadic {
+		return nil
+	}
+	for i, s := range f.params {
+		if !s.plain() {
+			return nil
+		}
+		p := s.placeAt(d.plan.Params[i])
+		p.takesNil = p.takesNil || s.form == formPointer && f.acceptsNil(i)
+		d.params = append(d.params, p)
+	}
+	for i, s := range f.results {
+		if s.typ.Kind() == reflect.Slice {
+			d.items[i] = b.shapeOf(s.typ.Elem())
+		} else if !s.plain() {
+			return nil
+		}
+		d.results = append(d.results, s.placeAt(d.plan.Results[i]))
+	}
+	if f.fallible {
+		d.err = d.plan.Results[len(f.results)][0]
+	}
+	return d
+}
+
+// native is f as Lua calls it. If lend is set, a first result that is a list is lent.
+func (f *function) native(lend bool) vm.Native {
+	return func(t *vm.Thread, args vm.Args) value.Value {
+		c := callerOf(t)
+		t.Tick(vm.HostCallTicks)
+		t.Spend(callSteps)
+		if f.direct != nil && c.tap == nil && args.Len() == len(f.params) {
+			if result, ok, err := f.callDirect(c, args.From(1), lend); ok {
+				t.RaiseIf(err)
+				return result
+			}
+		}
+		result, err := c.call(f, args.From(1))
+		t.RaiseIf(err)
+		return result
+	}
+}
+
+// callDirect is given the right number of arguments. It reports false, having done nothing, if one
+// does not fit.
+func (f *function) callDirect(c *Caller, args []value.Value, lend bool) (result value.Value, ok bool, err error) {
+	var frame abi.Frame
+	d, t, base := f.direct, c.Thread, frame.Base()
+	for i := range d.params {
+		if !d.params[i].put(base, args[i]) {
+			return value.None(), false, nil
 		}
 	}
-	return matchFunction(f.fn.Interface())
-}
-
-// matchMethod knows the signatures that begin with the pointer P.
-func matchMethod[P any](fn any, c *class) direct {
-	self, text, flag := asPointer[P], value.Value.Text, value.Value.Bool
-	return firstMatch(
-		match1(fn, c, self),
-		match2(fn, c, self, asFloat64),
-		match2(fn, c, self, asFloat32),
-		match2(fn, c, self, asInt),
-		match2(fn, c, self, flag),
-		match2(fn, c, self, text),
-		match2(fn, c, self, asVec),
-		match2(fn, c, self, asDuration),
-		match2(fn, c, self, self),
-		match3(fn, self, asFloat64, asFloat64),
-		match3(fn, self, asFloat32, asFloat32),
-		match3(fn, self, asInt, asInt),
-		match3(fn, self, text, asFloat64),
-		match3(fn, self, text, asInt),
-		match3(fn, self, text, flag),
-		match3(fn, self, text, text),
-		match3(fn, self, asVec, asFloat64),
-		match3(fn, self, asVec, asVec),
-		match3(fn, self, self, asFloat64),
-		match3(fn, self, self, asInt),
-		match3(fn, self, self, self),
-		match4(fn, self, asFloat64, asFloat64, asFloat64),
-		match4(fn, self, asFloat32, asFloat32, asFloat32),
-		match4(fn, self, asInt, asInt, asInt),
-	)
-}
-
-// matchFunction knows the signatures without a pointer.
-func matchFunction(fn any) direct {
-	text := value.Value.Text
-	return firstMatch(
-		match0(fn),
-		match1(fn, nil, asFloat64),
-		match1(fn, nil, asFloat32),
-		match1(fn, nil, asInt),
-		match1(fn, nil, value.Value.Bool),
-		match1(fn, nil, text),
-		match1(fn, nil, asVec),
-		match2(fn, nil, asFloat64, asFloat64),
-		match2(fn, nil, asFloat32, asFloat32),
-		match2(fn, nil, asInt, asInt),
-		match2(fn, nil, text, asFloat64),
-		match2(fn, nil, text, asInt),
-		match2(fn, nil, text, text),
-		match2(fn, nil, text, asVec),
-		match2(fn, nil, asVec, asFloat64),
-		match2(fn, nil, asVec, asVec),
-		match3(fn, asFloat64, asFloat64, asFloat64),
-		match3(fn, asInt, asInt, asInt),
-		match3(fn, asVec, asVec, asFloat64),
-		match4(fn, asFloat64, asFloat64, asFloat64, asFloat64),
-		match4(fn, asInt, asInt, asInt, asInt),
-	)
-}
-
-func firstMatch(matches ...direct) direct {
-	for _, match := range matches {
-		if match != nil {
-			return match
+	t.Volatile = true
+	if err := f.enter(c.target(f).raw, &frame); err != nil {
+		return value.None(), true, err
+	}
+	runtime.KeepAlive(args)
+	if f.fallible {
+		if err := d.err.LoadError(base); err != nil {
+			return value.None(), true, f.failed(err)
 		}
 	}
+	switch len(d.results) {
+	case 0:
+		return value.None(), true, nil
+	case 1:
+		if p := &d.results[0]; p.form != formList && p.form != formString {
+			if v, ok := p.get(t, base); ok {
+				return v, true, nil
+			}
+		}
+	}
+	result, err = d.adopt(c, base, lend)
+	return result, true, failure(f.label, err)
+}
+
+// enter is protect for the direct route, without the cost of a closure.
+func (f *function) enter(fn abi.Func, frame *abi.Frame) (err error) {
+	returned := false
+	defer func() {
+		if !returned {
+			err = crash(f.label, recover())
+		}
+	}()
+	f.direct.plan.Call(fn, frame)
+	returned = true
 	return nil
 }
 
-// The methods below turn the common Go results into a direct's.
-
-func (c *Caller) one(v value.Value) ([]value.Value, bool, error) {
-	results := c.results[:1]
-	results[0] = v
-	return results, true, nil
-}
-
-func (c *Caller) oneOrError(v value.Value, err error) ([]value.Value, bool, error) {
-	if err != nil {
-		return nil, true, err
+// adopt turns any results in a frame into what a vm.Native returns.
+func (d *direct) adopt(c *Caller, base abi.Pointer, lend bool) (value.Value, error) {
+	in, t := c.importer(), c.Thread
+	t.Results = t.Results[:0]
+	for i := range d.results {
+		var v value.Value
+		var err error
+		if p := &d.results[i]; p.form == formList {
+			v, err = in.slice(p, d.items[i], base, lend && i == 0)
+		} else if plain, ok := p.get(t, base); ok {
+			v, err = plain, chargeText(t, plain)
+		} else {
+			err = p.refusal(base)
+		}
+		if err != nil || len(d.results) == 1 {
+			return v, err
+		}
+		t.Results = append(t.Results, v)
 	}
-	return c.one(v)
-}
-
-func (c *Caller) text(s string) ([]value.Value, bool, error) {
-	return c.oneOrError(c.recent.text(s), chargeText(c.VM, s))
-}
-
-func (c *Caller) two(v, w value.Value) ([]value.Value, bool, error) {
-	return append(c.results[:0], v, w), true, nil
-}
-
-func (c *Caller) twoNumbers(x, y float64) ([]value.Value, bool, error) {
-	return c.two(value.Number(x), value.Number(y))
-}
-
-func (c *Caller) vecAndBool(v value.Vec, ok bool) ([]value.Value, bool, error) {
-	return c.two(value.Vector(v), value.Bool(ok))
-}
-
-func (c *Caller) numberOrError(f float64, err error) ([]value.Value, bool, error) {
-	return c.oneOrError(value.Number(f), err)
+	return vm.Many(), nil
 }

@@ -5,7 +5,7 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 )
 
 // memberError is what went wrong in the game, in a modder's words.
@@ -17,7 +17,7 @@ type memberError struct {
 func (e *memberError) Error() string { return e.text }
 func (e *memberError) Unwrap() error { return e.cause }
 
-// failure names the member that err came from. It leaves nil as it is, and a limit of the VM too.
+// failure names the member that err came from. It leaves nil as it is, and a limit of the meter too.
 func failure(label string, err error) error {
 	if err == nil || isLimit(err) {
 		return err
@@ -26,7 +26,7 @@ func failure(label string, err error) error {
 }
 
 func isLimit(err error) bool {
-	_, ok := err.(*sandbox.Error) //nolint:errorlint // A wrapped one is another agent's, passed on by the game.
+	_, ok := err.(*vm.Error) //nolint:errorlint // A wrapped one is another agent's, passed on by the game.
 	return ok
 }
 

@@ -8,7 +8,9 @@ import (
 	"time"
 
 	"github.com/btlua/btlua/engine"
+	"github.com/btlua/btlua/luabind/internal/host/abi"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 )
 
 const (
@@ -20,189 +22,219 @@ const (
 
 var errNoStatus = errors.New("the game gave a status that does not exist")
 
-func asFloat64(v value.Value) (float64, bool) {
-	f, ok := v.Number()
-	return f, ok && !math.IsNaN(f)
+// place is where a value of some shape lies from a base: in a struct, a slice or the frame of a call.
+type place struct {
+	form     form
+	takesNil bool
+	first    abi.Slot
+	class    *value.Class // of a pointer or a handle
+	slots    []abi.Slot   // for a vec, in the order X, Y, Z
+	shape    *shape
 }
 
-func asFloat32(v value.Value) (float32, bool) {
-	f, ok := v.Number()
-	return float32(f), ok && fitsFloat32(f)
+// placeAt is given the slots of the shape's type in Go's order.
+func (s *shape) placeAt(slots []abi.Slot) place {
+	if s.form == formVec {
+		var axes []abi.Slot
+		for _, axis := range s.axes {
+			axes = append(axes, slots[axis])
+		}
+		slots = axes
+	}
+	return place{s.form, s.form == formHandle && s.class.zeroIsNil, slots[0], s.objects, slots, s}
 }
 
-func fitsFloat32(f float64) bool { return math.Abs(f) <= math.MaxFloat32 || math.IsInf(f, 0) }
+// put stores v in a place of a plain shape. If v does not fit, it changes nothing.
+func (p *place) put(base abi.Pointer, v value.Value) bool {
+	var bits uint64
+	var ok bool
+	switch p.form {
+	case formPointer:
+		pointer := p.class.Unwrap(v)
+		if pointer == nil && (!p.takesNil || !v.IsNil()) {
+			return false
+		}
+		p.first.StorePointer(base, pointer)
+		return true
+	case formHandle:
+		bits, ok = p.class.UnwrapHandle(v)
+		if !ok {
+			bits, ok = 0, p.takesNil && v.IsNil()
+		}
+		if ok {
+			storeHandle(base, p.slots, bits)
+		}
+		return ok
+	case formVec:
+		return p.putVec(base, v)
+	case formString:
+		text, ok := v.Text()
+		if ok {
+			abi.StoreString(base, p.slots, text)
+		}
+		return ok
+	case formFloat:
+		bits, ok = floatBits(p.first, v.Float())
+		ok = ok && v.IsNumber()
+	case formInt:
+		n, whole := asWhole(v)
+		bits, ok = uint64(n), whole && signed(p.first, uint64(n)) == n
+	case formUint:
+		n, whole := asWhole(v)
+		bits, ok = uint64(n), whole && n >= 0 && n>>p.first.Bits() == 0
+	case formBool:
+		ok = v.Kind() == value.KindBool
+		if v.Truthy() {
+			bits = 1
+		}
+	case formDuration:
+		bits = uint64(time.Duration(math.Round(v.Float() * float64(time.Second))))
+		ok = v.IsNumber() && math.Abs(v.Float()) <= maxSeconds
+	case formStatus:
+		status, isStatus := v.Status()
+		bits, ok = uint64(status), isStatus
+	}
+	if ok {
+		p.first.Store(base, bits)
+	}
+	return ok
+}
 
 func asWhole(v value.Value) (int64, bool) {
 	f, ok := v.Number()
 	return int64(f), ok && math.Abs(f) <= maxWhole && float64(int64(f)) == f
 }
 
-func asInt(v value.Value) (int, bool) {
-	n, ok := asWhole(v)
-	return int(n), ok && int64(int(n)) == n
+// signed reads the low bits that a slot holds as a signed number.
+func signed(s abi.Slot, bits uint64) int64 {
+	unused := (64 - s.Bits()) & 63
+	return int64(bits<<unused) >> unused
 }
 
-func asDuration(v value.Value) (time.Duration, bool) {
-	f, ok := v.Number()
-	return time.Duration(math.Round(f * float64(time.Second))), ok && math.Abs(f) <= maxSeconds
-}
-
-func asVec(v value.Value) (value.Vec, bool) {
-	u, ok := v.Vec()
-	return u, ok && !math.IsNaN(u.X) && !math.IsNaN(u.Y) && !math.IsNaN(u.Z)
-}
-
-func asPointer[P any](v value.Value) (P, bool) {
-	o, _ := v.Boxed().(object)
-	p, ok := o.pointer.(P)
-	return p, ok
-}
-
-// store puts v in dst, which has the flat shape s. If v does not fit, it changes nothing.
-func (s *shape) store(dst reflect.Value, v value.Value) bool {
-	switch s.form {
-	case formFloat:
-		f, ok := v.Number()
-		return put(dst.SetFloat, f, ok && fitsFloat(dst, f))
-	case formInt:
-		n, ok := asWhole(v)
-		return put(dst.SetInt, n, ok && !dst.OverflowInt(n))
-	case formUint:
-		n, ok := asWhole(v)
-		return put(dst.SetUint, uint64(n), ok && n >= 0 && !dst.OverflowUint(uint64(n)))
-	case formBool:
-		b, ok := v.Bool()
-		return put(dst.SetBool, b, ok)
-	case formString:
-		text, ok := v.Text()
-		return put(dst.SetString, text, ok)
-	case formDuration:
-		d, ok := asDuration(v)
-		return put(dst.SetInt, int64(d), ok)
-	case formStatus:
-		status, ok := v.Status()
-		return put(dst.SetUint, uint64(status), ok)
-	case formVec:
-		return s.storeVec(dst, v)
+// floatBits refuses NaN, and a finite number that is too large for the slot.
+func floatBits(s abi.Slot, f float64) (bits uint64, ok bool) {
+	if s.Bits() == 64 {
+		return math.Float64bits(f), !math.IsNaN(f)
 	}
-	o, ok := v.Boxed().(object)
-	return put(dst.Set, reflect.ValueOf(o.pointer), ok && reflect.TypeOf(o.pointer).AssignableTo(s.typ))
+	size := math.Abs(f)
+	return uint64(math.Float32bits(float32(f))), size <= math.MaxFloat32 || size > math.MaxFloat64
 }
 
-func put[T any](set func(T), v T, ok bool) bool {
-	if ok {
-		set(v)
+func floatOf(s abi.Slot, bits uint64) float64 {
+	if s.Bits() == 64 {
+		return math.Float64frombits(bits)
 	}
-	return ok
+	return float64(math.Float32frombits(uint32(bits)))
 }
 
-func fitsFloat(dst reflect.Value, f float64) bool {
-	return fitsFloat32(f) || dst.Kind() == reflect.Float64 && !math.IsNaN(f)
-}
-
-func (s *shape) storeVec(dst reflect.Value, v value.Value) bool {
-	u, ok := v.Vec()
-	if !ok || len(s.axes) == 2 && u.Z != 0 {
+func (p *place) putVec(base abi.Pointer, v value.Value) bool {
+	u, isVec := v.Vec()
+	x, xFits := floatBits(p.slots[0], u.X)
+	y, yFits := floatBits(p.slots[1], u.Y)
+	if !isVec || !xFits || !yFits {
 		return false
 	}
-	parts := [3]float64{u.X, u.Y, u.Z}
-	for i, axis := range s.axes {
-		if !fitsFloat(dst.Field(axis), parts[i]) {
+	if len(p.slots) == 3 {
+		z, zFits := floatBits(p.slots[2], u.Z)
+		if !zFits {
 			return false
 		}
+		p.slots[2].Store(base, z)
+	} else if u.Z != 0 {
+		return false
 	}
-	for i, axis := range s.axes {
-		dst.Field(axis).SetFloat(parts[i])
-	}
+	p.slots[0].Store(base, x)
+	p.slots[1].Store(base, y)
 	return true
 }
 
-// wants says what a mod must supply for s, to follow "must be".
-func (s *shape) wants() string {
-	switch s.form {
-	case formFloat:
-		if s.typ.Kind() == reflect.Float32 {
-			return "a number from -3.4e38 to 3.4e38"
-		}
-		return "a number"
-	case formInt, formUint:
-		return wantsWhole(s.typ.Bits(), s.form == formInt)
-	case formBool:
-		return "true or false"
-	case formString:
-		return "a string"
-	case formDuration:
-		return "a number of seconds, at most 9e9"
-	case formStatus:
-		return "a status such as bt.SUCCESS"
-	case formVec:
-		if len(s.axes) == 2 {
-			return "a vec of ordinary numbers whose z is 0"
-		}
-		return "a vec of ordinary numbers"
+func (p *place) vec(base abi.Pointer) (u value.Vec) {
+	x, y := p.slots[0], p.slots[1]
+	u.X, u.Y = floatOf(x, x.Load(base)), floatOf(y, y.Load(base))
+	if len(p.slots) == 3 {
+		u.Z = floatOf(p.slots[2], p.slots[2].Load(base))
+	}
+	return u
+}
+
+// get reads a place of a plain shape. A vector is borrowed from t, unless that is nil. If Lua cannot
+// hold the value, refusal says why.
+func (p *place) get(t *vm.Thread, base abi.Pointer) (v value.Value, ok bool) {
+	switch p.form {
 	case formPointer:
-		if s.class.typ != nil {
-			return "the game's " + s.class.name
+		return p.class.Wrap(p.first.LoadPointer(base)), true
+	case formHandle:
+		if bits := loadHandle(base, p.slots); bits != 0 || !p.takesNil {
+			return p.class.WrapHandle(bits), true
 		}
-	case formList:
-		if s.typ.Kind() == reflect.Array {
-			return fmt.Sprintf("a list of %d items", s.typ.Len())
-		}
-		return "a list"
-	case formMap, formRecord:
-		return "a table"
-	}
-	return "an object of the game that suits it"
-}
-
-func wantsWhole(bits int, signed bool) string {
-	least, most := 0.0, math.Ldexp(1, bits)-1
-	if signed {
-		least, most = -math.Ldexp(1, bits-1), math.Ldexp(1, bits-1)-1
-	}
-	return fmt.Sprintf("a whole number from %.0f to %.0f", max(least, -maxWhole), min(most, maxWhole))
-}
-
-// load reads src, which has a flat shape s other than an interface. A nil cache keeps nothing.
-func (s *shape) load(src reflect.Value, recent *cache) (value.Value, error) {
-	switch s.form {
-	case formFloat:
-		return value.Number(src.Float()), nil
-	case formInt:
-		return wholeValue(src.Int())
-	case formUint:
-		return wholeValue(src.Uint())
-	case formBool:
-		return value.Bool(src.Bool()), nil
-	case formString:
-		return recent.text(src.String()), nil
-	case formDuration:
-		return value.Number(time.Duration(src.Int()).Seconds()), nil
-	case formStatus:
-		return statusValue(engine.Status(src.Uint()))
+		return value.Value{}, true
 	case formVec:
-		u := value.Vec{X: src.Field(s.axes[0]).Float(), Y: src.Field(s.axes[1]).Float()}
-		if len(s.axes) == 3 {
-			u.Z = src.Field(s.axes[2]).Float()
+		if t == nil {
+			return value.Vector(p.vec(base)), true
 		}
-		return value.Vector(u), nil
+		return t.Vec(p.vec(base)), true
+	case formString:
+		return value.String(abi.LoadString(base, p.slots)), true
 	}
-	if s.renamed { // or one pointer would make two values
-		src = src.Convert(reflect.PointerTo(s.typ.Elem()))
+	switch bits := p.first.Load(base); p.form {
+	case formFloat:
+		return value.Number(floatOf(p.first, bits)), true
+	case formInt:
+		n := signed(p.first, bits)
+		return value.Number(float64(n)), n >= -maxWhole && n <= maxWhole
+	case formUint:
+		return value.Number(float64(int64(bits))), bits <= maxWhole
+	case formBool:
+		return value.Bool(bits != 0), true
+	case formDuration:
+		return value.Number(time.Duration(bits).Seconds()), true
+	default:
+		status := engine.Status(bits)
+		return value.Status(status), status >= engine.Success && status <= engine.Blocked
 	}
-	return recent.object(src.Interface(), s.class), nil
 }
 
-func wholeValue[N int64 | uint64](n N) (value.Value, error) {
-	if math.Abs(float64(n)) > maxWhole {
-		return value.Value{}, fmt.Errorf("the game gave %d, which is too large for a Lua number to hold exactly", n)
+func (p *place) refusal(base abi.Pointer) error {
+	const tooLarge = "the game gave %d, which is too large for a Lua number to hold exactly"
+	switch p.form {
+	case formInt:
+		return fmt.Errorf(tooLarge, int64(p.first.Load(base)))
+	case formUint:
+		return fmt.Errorf(tooLarge, p.first.Load(base))
 	}
-	return value.Number(float64(n)), nil
+	return errNoStatus
 }
 
-func statusValue(s engine.Status) (value.Value, error) {
-	if s < engine.Success || s > engine.Blocked {
-		return value.Value{}, errNoStatus
+// store puts v in the variable dst, which has the flat shape s. If v does not fit, it changes nothing.
+func (s *shape) store(dst reflect.Value, v value.Value, takesNil bool) bool {
+	switch {
+	case takesNil && v.IsNil() && (s.form == formPointer || s.form == formInterface):
+		dst.SetZero()
+		return true
+	case s.plain():
+		return s.alone.put(dst.Addr().UnsafePointer(), v)
 	}
-	return value.Status(s), nil
+	class := v.Class()
+	if class == nil || isDynamic(class) || !class.Type.AssignableTo(s.typ) {
+		return false
+	}
+	dst.Set(reflect.ValueOf(v.GoValue()))
+	return true
+}
+
+// load reads src, which has the plain shape s.
+func (s *shape) load(src reflect.Value) (value.Value, error) {
+	if s.form == formPointer {
+		return s.objects.Wrap(src.UnsafePointer()), nil
+	}
+	if !src.CanAddr() {
+		variable := reflect.New(s.typ).Elem()
+		variable.Set(src)
+		src = variable
+	}
+	base := src.Addr().UnsafePointer()
+	if v, ok := s.alone.get(nil, base); ok {
+		return v, nil
+	}
+	return value.Value{}, s.alone.refusal(base)
 }

@@ -4,51 +4,84 @@ import (
 	"fmt"
 	"reflect"
 	"strconv"
+	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/btlua/btlua/luabind/internal/host/abi"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 	"github.com/btlua/btlua/luabind/internal/lua/words"
 )
 
-// Func is a function of a module, or a method, whose receiver is then its first parameter.
+// function is a function of a module, or a method, whose receiver is then its first parameter.
 // It is shared by workers.
-type Func struct {
-	quick    direct // nil unless the whole signature is flat
-	class    *class // nil for a module function
+type function struct {
+	direct   *direct // nil unless that route fits
+	catalog  *catalog
+	index    int    // among the catalog's functions
+	own      target // what it calls in the Binding that made it
+	class    *class // nil for a module function, and for a method of a Dynamic
 	params   []*shape
 	results  []*shape // without the error
 	variadic bool     // the last of params is the shape of each further argument
 	fallible bool     // it returns an error last
+	takesNil bool
+	isFlat   bool // the reflected route fits
+	// isDynamic marks a DynamicFunc, or a method of any Dynamic.
+	isDynamic bool
 
-	name, label, goName string
-	fn                  reflect.Value
-	dynamic             DynamicFunc
-	lua                 *lua.LFunction
+	name, label string
+	goName      string // of a pointer's method
+	lua         value.Value
 }
 
-// direct makes a call whose count of arguments is right; first is None if there are none. It reports
-// false, having done nothing, if an argument does not fit. The first argument travels apart so
-// that a method's need not be copied behind its receiver.
-type direct func(c *Caller, first value.Value, rest []value.Value) (results []value.Value, ok bool, err error)
+// target is a Go function in the forms that the routes need.
+type target struct {
+	fn  reflect.Value
+	raw abi.Func
+}
 
-func split(args []value.Value) (first value.Value, rest []value.Value) {
-	if len(args) == 0 {
-		return value.None(), nil
+// target returns what f calls for this Caller.
+func (c *Caller) target(f *function) *target {
+	if f.catalog == c.catalog {
+		return &c.targets[f.index]
 	}
-	return args[0], args[1:]
+	return &f.own
 }
+
+func (f *function) isMethod() bool { return f.class != nil || f.catalog == nil }
 
 // receivers is the number of parameters that a modder does not count as arguments.
-func (f *Func) receivers() int {
+func (f *function) receivers() int {
 	if f.class != nil {
 		return 1
 	}
 	return 0
 }
 
-func (f *Func) bind(b *Binding) error {
-	t := f.fn.Type()
+// acceptsNil reports whether a mod may pass nil for a parameter that is a pointer or an interface.
+func (f *function) acceptsNil(param int) bool { return f.takesNil && param >= f.receivers() }
+
+func (f *function) bind(b *Binding) error {
+	t := f.own.fn.Type()
+	f.isDynamic = f.class == nil && t == reflect.TypeFor[DynamicFunc]()
+	if !f.isDynamic {
+		if err := f.bindSignature(b, t); err != nil {
+			return err
+		}
+		f.direct, f.isFlat = newDirect(b, f), f.hasFlatSignature()
+	}
+	f.catalog, f.index, f.own.raw = b.catalog, len(b.functions), abi.FuncOf(f.own.fn)
+	b.functions, b.targets = append(b.functions, f), append(b.targets, f.own)
+	f.lua = f.newValue()
+	return nil
+}
+
+func (f *function) bindSignature(b *Binding, t reflect.Type) error {
+	if f.class != nil && f.class.isHandle && (t.NumIn() == 0 || t.In(0) != f.class.typ) {
+		return fmt.Errorf("a method of a handle takes a %s first, but this is a %s", f.class.typ, t)
+	}
 	f.variadic = t.IsVariadic()
 	f.fallible = t.NumOut() > 0 && t.Out(t.NumOut()-1) == reflect.TypeFor[error]()
 	for i := range t.NumIn() {
@@ -70,81 +103,112 @@ func (f *Func) bind(b *Binding) error {
 		}
 		f.results = append(f.results, b.shapeOf(t.Out(i)))
 	}
-	if f.quick = b.matchDirect(f); f.quick == nil && f.isFlat() {
-		f.quick = f.callReflected
-	}
-	if f.lua = goFunction(f.callFromLua); f.class != nil {
-		f.lua = methodFunction(f, f.name)
-	}
 	return nil
 }
 
+// newValue returns f as Lua sees it.
+func (f *function) newValue() value.Value {
+	code := &vm.Code{Name: f.label, Native: f.native(false)}
+	if f.direct != nil && len(f.results) > 0 && f.results[0].form == formList {
+		code.Lending = f.native(true)
+	}
+	return value.NewFunction(code, 0).Value()
+}
+
+// FunctionName returns the name by which a save knows a method or a module function of the game, or ""
+// for any other value.
+func (b *Binding) FunctionName(v value.Value) string {
+	if fn := v.Function(); fn != nil {
+		if name := vm.CodeOf(fn).Name; b.Function(name) == v {
+			return name
+		}
+	}
+	return ""
+}
+
+// Function undoes FunctionName. It returns nil for a name that the game does not have.
+func (b *Binding) Function(name string) value.Value {
+	if method, ok := strings.CutPrefix(name, ":"); ok {
+		return b.dynamicMethod(method).lua
+	}
+	for _, f := range b.functions {
+		if f.label == name {
+			return f.lua
+		}
+	}
+	return value.Value{}
+}
+
 // call takes the quickest route that accepts the arguments.
-func (f *Func) call(c *Caller, first value.Value, rest []value.Value) ([]value.Value, error) {
-	count := len(rest) + 1
-	if first.IsNone() {
-		count = 0
+func (f *function) call(c *Caller, args []value.Value) (value.Value, error) {
+	if len(args) != len(f.params) && (!f.variadic || len(args) < len(f.params)-1) {
+		return value.None(), f.wrongCount(len(args))
 	}
-	if count != len(f.params) && (!f.variadic || count < len(f.params)-1) {
-		return nil, f.wrongCount(count)
-	}
-	if f.quick != nil {
-		if results, ok, err := f.guard(f.quick, c, first, rest); ok {
-			return results, err
+	if f.direct != nil {
+		if result, ok, err := f.callDirect(c, args, false); ok {
+			return result, err
 		}
 	}
-	checked, v := make([]lua.LValue, count), c.validator()
-	for i := range checked {
-		arg := first
-		if i > 0 {
-			arg = rest[i-1]
+	if f.isFlat {
+		if frame, ok := c.reflectedFrame(f, args); ok {
+			return f.guard(c, func() []reflect.Value { return c.target(f).fn.Call(frame) })
 		}
+	}
+	checked, v := make([]lua.LValue, len(args)), c.validator()
+	for i, arg := range args {
 		var err error
-		if checked[i], err = v.check(f.params[min(i, len(f.params)-1)], arg, 0); err != nil {
-			return nil, misfitOf(f.label+": argument "+strconv.Itoa(i+1-f.receivers()), err)
+		checked[i], err = v.checkOuter(f.params[min(i, len(f.params)-1)], arg, f.acceptsNil(i))
+		if err != nil {
+			return value.None(), misfitOf(f.label+": argument "+strconv.Itoa(i+1-f.receivers()), err)
 		}
 	}
-	results, _, err := f.guard(func(c *Caller, _ value.Value, _ []value.Value) ([]value.Value, bool, error) {
-		results, err := f.adopt(c, c.luarCall(f, checked))
-		return results, true, err
-	}, c, first, nil)
-	return results, err
+	return f.guard(c, func() []reflect.Value { return c.luarCall(f, checked) })
 }
 
-// guard enters the game by route, and turns its errors and panics into errors that name f.
-func (f *Func) guard(route direct, c *Caller, first value.Value, rest []value.Value) (results []value.Value, ok bool, err error) {
-	returned := false
-	defer func() {
-		if !returned {
-			results, ok, err = nil, true, crash(f.label, recover())
-		}
-	}()
-	c.Touched = true
-	if results, ok, err = route(c, first, rest); err != nil {
-		results, err = nil, failure(f.label, err)
+// guard enters the game by route, and turns what that returns into a result. Its errors and panics
+// become errors that name f.
+func (f *function) guard(c *Caller, route func() []reflect.Value) (result value.Value, err error) {
+	var returned []reflect.Value
+	if err := f.protect(func() { returned = route() }); err != nil {
+		return value.None(), err
 	}
-	returned = true
-	return results, ok, err
-}
-
-// adopt turns what f returned into Lua values.
-func (f *Func) adopt(c *Caller, returned []reflect.Value) ([]value.Value, error) {
 	if f.fallible && !returned[len(f.results)].IsNil() {
-		return nil, returned[len(f.results)].Interface().(error)
+		return value.None(), f.failed(returned[len(f.results)].Interface().(error))
 	}
-	in := c.importer()
-	c.results = c.results[:0]
+	in, t := c.importer(), c.Thread
+	t.Results = t.Results[:0]
 	for i, s := range f.results {
 		v, err := in.shaped(s, returned[i], 0)
 		if err != nil {
-			return nil, err
+			return value.None(), failure(f.label, err)
 		}
-		c.results = append(c.results, v)
+		t.Results = append(t.Results, v)
 	}
-	return c.results, nil
+	return t.Return(t.Results...), nil
 }
 
-func (f *Func) wrongCount(count int) error {
+// protect runs the game's code, and returns its panic as an error.
+func (f *function) protect(run func()) (err error) {
+	returned := false
+	defer func() {
+		if !returned {
+			err = crash(f.label, recover())
+		}
+	}()
+	run()
+	returned = true
+	return nil
+}
+
+// failed names f in an error that it returned, whose method Error is the game's code too.
+func (f *function) failed(err error) error {
+	if crashed := f.protect(func() { err = failure(f.label, err) }); crashed != nil {
+		return crashed
+	}
+	return err
+}
+
+func (f *function) wrongCount(count int) error {
 	want, got, least, hint := len(f.params)-f.receivers(), count-f.receivers(), "", ""
 	if f.variadic {
 		want, least = want-1, "at least "

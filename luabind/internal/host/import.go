@@ -7,21 +7,20 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
-	"github.com/btlua/btlua/luabind/internal/lua/syntax"
+	"github.com/btlua/btlua/luabind/internal/host/abi"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
 )
 
 var errMapKey = errors.New("the game gave a table whose keys are not all strings, numbers, booleans, statuses or vecs")
 
 // Import turns a Go value into a Lua value. It is safe on any goroutine. Slices, maps and structs
-// are copied, a pointer becomes a host object, and a value.Value stays as it is.
+// are copied, a pointer or a handle becomes a host object, and a value.Value stays as it is.
 func (b *Binding) Import(v any) (value.Value, error) {
 	switch v := v.(type) {
 	case nil:
 		return value.Value{}, nil
 	case value.Value:
-		return v, nil
+		return v.Keep(), nil
 	case bool:
 		return value.Bool(v), nil
 	case float64:
@@ -38,12 +37,11 @@ func (b *Binding) Import(v any) (value.Value, error) {
 // importer makes one copy of the game's data.
 type importer struct {
 	binding *Binding
-	recent  *cache
 	budget
 }
 
-func (c *Caller) importer() *importer {
-	return &importer{c.binding, &c.recent, budget{vm: c.VM, most: maxValues}}
+func (c *Caller) importer() importer {
+	return importer{c.binding, budget{thread: c.Thread, most: maxValues}}
 }
 
 func (in *importer) value(src reflect.Value, depth int) (value.Value, error) {
@@ -58,14 +56,12 @@ func (in *importer) shaped(s *shape, src reflect.Value, depth int) (value.Value,
 	case formInterface:
 		return in.value(src.Elem(), depth)
 	case formString:
-		return in.recent.text(src.String()), chargeText(in.vm, src.String())
+		text := value.String(src.String())
+		return text, chargeText(in.thread, text)
 	case formValue:
-		return src.Interface().(value.Value), nil
+		return src.Interface().(value.Value).Keep(), nil
 	case formDynamic:
-		if src.IsNil() {
-			return value.Value{}, nil
-		}
-		return value.FromLua(dynamicObject{src.Interface().(Dynamic)}), nil
+		return s.objects.Wrap(src.UnsafePointer()), nil
 	case formList:
 		return in.list(src, depth)
 	case formMap:
@@ -75,7 +71,7 @@ func (in *importer) shaped(s *shape, src reflect.Value, depth int) (value.Value,
 	case formRefused:
 		return value.Value{}, unusable(s.typ)
 	}
-	return s.load(src, in.recent)
+	return s.load(src)
 }
 
 func unusable(t reflect.Type) error {
@@ -98,38 +94,106 @@ func overdrawn(err error) error {
 }
 
 func (in *importer) list(src reflect.Value, depth int) (value.Value, error) {
-	if err := in.table(depth, src.Len(), 0); err != nil {
+	item := in.binding.shapeOf(src.Type().Elem())
+	if item.plain() && src.Kind() == reflect.Slice {
+		return in.plainList(&item.alone, src.UnsafePointer(), src.Len(), depth, false)
+	}
+	if err := in.table(depth, src.Len(), valueSteps, value.ItemBytes); err != nil {
 		return value.Value{}, overdrawn(err)
 	}
-	table, item := sandbox.NewTable(src.Len(), 0), in.binding.shapeOf(src.Type().Elem())
-	for i := range src.Len() {
-		v, err := in.shaped(item, src.Index(i), depth+1)
+	table := value.NewTable(src.Len(), 0)
+	items := table.Refill(src.Len())
+	for i := range items {
+		var err error
+		items[i], err = in.shaped(item, src.Index(i), depth+1)
 		if err != nil {
-			return v, err
+			return value.Value{}, err
 		}
-		table.RawSetInt(i+1, v.Lua())
 	}
-	return value.FromLua(table), nil
+	table.CountHoles()
+	return table.Value(), nil
+}
+
+// slice copies the slice at a place. If lend is set, the table may be one that the thread lends.
+func (in *importer) slice(p *place, item *shape, base abi.Pointer, lend bool) (value.Value, error) {
+	first, count := p.first.LoadPointer(base), int(p.slots[1].Load(base))
+	if item.plain() {
+		return in.plainList(&item.alone, first, count, 0, lend)
+	}
+	return in.list(reflect.SliceAt(item.typ, first, count), 0)
+}
+
+// vecsPerBlock is how many vectors of a list are allocated at once. Each keeps the others alive.
+const vecsPerBlock = 16
+
+// plainList copies the items that lie in a row from first.
+func (in *importer) plainList(item *place, first abi.Pointer, count, depth int, lend bool) (value.Value, error) {
+	if err := in.table(depth, count, plainSteps, value.ItemBytes); err != nil {
+		return value.Value{}, overdrawn(err)
+	}
+	var table *value.Table
+	if lend {
+		table = in.thread.LendList(count)
+	} else {
+		table = value.NewTable(count, 0)
+	}
+	items, size, hasHoles := table.Refill(count), item.shape.size, false
+	var block []value.Vec
+	for i := range items {
+		at := abi.Add(first, uintptr(i)*size)
+		if item.form == formVec {
+			if i%vecsPerBlock == 0 {
+				block = make([]value.Vec, min(count-i, vecsPerBlock))
+			}
+			block[i%vecsPerBlock] = item.vec(at)
+			items[i] = value.VectorAt(&block[i%vecsPerBlock])
+			continue
+		}
+		v, ok := item.get(nil, at)
+		if !ok {
+			return value.Value{}, item.refusal(at)
+		}
+		if item.form == formString {
+			if err := chargeText(in.thread, v); err != nil {
+				return value.Value{}, err
+			}
+		}
+		items[i], hasHoles = v, hasHoles || v.IsNil()
+	}
+	if hasHoles {
+		table.CountHoles()
+	}
+	return table.Value(), nil
 }
 
 func (in *importer) record(s *shape, src reflect.Value, depth int) (value.Value, error) {
 	if len(s.fields) == 0 && s.typ.NumField() > 0 {
 		return value.Value{}, unusable(s.typ)
 	}
-	if err := in.table(depth, 0, len(s.fields)); err != nil {
+	if err := in.table(depth, len(s.fields), valueSteps, value.FieldBytes); err != nil {
 		return value.Value{}, overdrawn(err)
 	}
-	table := sandbox.NewTable(0, len(s.fields))
+	values := make([]value.Value, 0, value.MaxSharedKeys)
 	for _, f := range s.fields {
-		if item, ok := f.in(src); ok {
-			v, err := in.value(item, depth+1)
-			if err != nil {
-				return v, err
-			}
-			table.RawSetString(f.name, v.Lua())
+		item, _ := f.in(src) // one that is missing reads as nil
+		v, err := in.value(item, depth+1)
+		if err != nil {
+			return value.Value{}, err
 		}
+		values = append(values, v)
 	}
-	return value.FromLua(table), nil
+	if s.keys != nil && !slices.ContainsFunc(values, value.Value.IsNil) {
+		table := value.NewRecord(s.keys, 0, 0)
+		for slot, v := range values {
+			*table.Field(slot) = v
+		}
+		return table.Value(), nil
+	}
+	table := value.NewTable(0, len(values))
+	for i, v := range values {
+		table.Set(s.fields[i].key, v)
+	}
+	return table.Value(), nil
 }
 
 type mapEntry struct {
@@ -138,27 +202,29 @@ type mapEntry struct {
 }
 
 func (in *importer) mapping(src reflect.Value, depth int) (value.Value, error) {
-	if err := in.table(depth, 0, src.Len()); err != nil {
+	if err := in.table(depth, src.Len(), valueSteps, value.FieldBytes); err != nil {
 		return value.Value{}, overdrawn(err)
 	}
 	entries, err := in.sortedEntries(src, depth)
 	if err != nil {
 		return value.Value{}, err
 	}
-	table := sandbox.NewTable(0, len(entries))
+	table := value.NewTable(0, len(entries))
 	for _, e := range entries {
 		v, err := in.value(e.item, depth+1)
 		if err != nil {
 			return v, err
 		}
 		// A whole-number key may fill a short gap with empty slots.
-		slots := sandbox.ArrayLen(table)
-		sandbox.Set(table, e.key.Lua(), v.Lua())
-		if err := in.pay(max(0, sandbox.ArrayLen(table)-slots-1), syntax.SlotBytes, 0); err != nil {
-			return v, overdrawn(err)
+		length := table.Len()
+		table.Set(e.key, v)
+		if gap := table.Len() - length - 1; gap > 0 {
+			if err := cmp.Or(in.count(gap), charge(in.thread, gap*plainSteps, gap*value.ItemBytes)); err != nil {
+				return v, overdrawn(err)
+			}
 		}
 	}
-	return value.FromLua(table), nil
+	return table.Value(), nil
 }
 
 // sortedEntries gives one error for any bad key, since it meets them in random order.
@@ -169,7 +235,8 @@ func (in *importer) sortedEntries(src reflect.Value, depth int) ([]mapEntry, err
 		if isLimit(err) {
 			return nil, err
 		}
-		if err != nil || key.IsNil() || key.Kind() > value.KindString || !key.RawEqual(key) {
+		_, isHandle := key.Handle()
+		if err != nil || key.IsNil() || key.Mutable() && !isHandle || !key.RawEqual(key) {
 			return nil, errMapKey
 		}
 		entries = append(entries, mapEntry{key, iter.Value()})
@@ -177,7 +244,7 @@ func (in *importer) sortedEntries(src reflect.Value, depth int) ([]mapEntry, err
 	slices.SortFunc(entries, func(a, b mapEntry) int { return compareKeys(a.key, b.key) })
 	for i := 1; i < len(entries); i++ {
 		if entries[i].key.RawEqual(entries[i-1].key) {
-			return nil, fmt.Errorf("the game gave a table that has the key %s twice", value.Describe(entries[i].key.Lua()))
+			return nil, fmt.Errorf("the game gave a table that has the key %s twice", value.Describe(entries[i].key))
 		}
 	}
 	return entries, nil
@@ -190,6 +257,10 @@ func compareKeys(a, b value.Value) int {
 	if s, ok := a.Text(); ok {
 		t, _ := b.Text()
 		return cmp.Compare(s, t)
+	}
+	if first, ok := a.Handle(); ok {
+		second, _ := b.Handle()
+		return cmp.Or(cmp.Compare(a.TypeName(), b.TypeName()), cmp.Compare(first, second))
 	}
 	u, v := coordinates(a), coordinates(b)
 	return slices.Compare(u[:], v[:])

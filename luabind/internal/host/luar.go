@@ -12,7 +12,7 @@ import (
 // its values leaves this file.
 type bridge struct {
 	L          *lua.LState
-	functions  map[*Func]lua.LValue
+	functions  map[*function]lua.LValue
 	converters map[reflect.Type]lua.LValue
 	readers    map[*class]*lua.LTable
 }
@@ -35,8 +35,11 @@ func newBridge(b *Binding) *bridge {
 		}
 		return b.classOf(t.Elem()).namesOf(func(m member) bool { return m.method != nil && m.method.goName == method.Name })
 	}
-	return &bridge{L, map[*Func]lua.LValue{}, map[reflect.Type]lua.LValue{}, map[*class]*lua.LTable{}}
+	return &bridge{L, map[*function]lua.LValue{}, map[reflect.Type]lua.LValue{}, map[*class]*lua.LTable{}}
 }
+
+// newLuarTable returns a table for a validator to fill.
+func newLuarTable() *lua.LTable { return &lua.LTable{Metatable: lua.LNil} }
 
 func (c *class) namesOf(is func(member) bool) []string {
 	return slices.DeleteFunc(c.memberNames(), func(name string) bool { return !is(c.members[name]) })
@@ -46,18 +49,19 @@ func (c *class) namesOf(is func(member) bool) []string {
 // another, and one that a panic left in disorder is dropped.
 func (c *Caller) takeBridge() *bridge {
 	b := c.bridge
-	if c.bridge = nil; b == nil {
+	c.bridge = nil
+	if b == nil {
 		b = newBridge(c.binding)
 	}
 	return b
 }
 
 // luarCall calls f with arguments from a validator, and returns all of its results.
-func (c *Caller) luarCall(f *Func, args []lua.LValue) []reflect.Value {
+func (c *Caller) luarCall(f *function, args []lua.LValue) []reflect.Value {
 	b := c.takeBridge()
-	t := f.fn.Type()
+	t := f.own.fn.Type()
 	returned := make([]reflect.Value, t.NumOut())
-	b.call(b.function(f), args...)
+	b.call(b.function(f, c.target(f).fn), args...)
 	for i := range returned {
 		returned[i] = unwrap(b.L.Get(i+1), t.Out(i))
 	}
@@ -99,31 +103,31 @@ func (b *bridge) call(fn lua.LValue, args ...lua.LValue) {
 	b.L.Call(len(args), lua.MultRet)
 }
 
-func (b *bridge) function(f *Func) lua.LValue {
-	if fn, ok := b.functions[f]; ok {
-		return fn
+func (b *bridge) function(f *function, fn reflect.Value) lua.LValue {
+	if known, ok := b.functions[f]; ok {
+		return known
 	}
-	switch t := f.fn.Type(); {
+	switch t := fn.Type(); {
 	case f.fallible || slices.ContainsFunc(f.results, (*shape).lostInLuar):
-		params, call := make([]reflect.Type, t.NumIn()), f.fn.Call
+		params, call := make([]reflect.Type, t.NumIn()), fn.Call
 		for i := range params {
 			params[i] = t.In(i)
 		}
 		if f.variadic {
-			call = f.fn.CallSlice
+			call = fn.CallSlice
 		}
 		b.functions[f] = b.sealing(params, t.NumOut(), f.variadic, call)
-	case f.class != nil:
+	case f.goName != "":
 		b.functions[f] = b.L.GetField(luar.New(b.L, reflect.New(f.class.typ).Interface()), f.name)
 	default:
-		b.functions[f] = luar.New(b.L, f.fn.Interface())
+		b.functions[f] = luar.New(b.L, fn.Interface())
 	}
 	return b.functions[f]
 }
 
 // lostInLuar reports whether a result may not be recovered from what luar makes of it.
 func (s *shape) lostInLuar() bool {
-	return s.form == formInterface || s.form == formDuration || (s.form == formInt || s.form == formUint) && s.typ.Bits() == 64
+	return s.form == formInterface || s.form == formDuration || s.form == formHandle || (s.form == formInt || s.form == formUint) && s.typ.Bits() == 64
 }
 
 // sealing wraps call as a luar function whose results are sealed.

@@ -8,10 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	lua "github.com/yuin/gopher-lua"
-
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 )
 
 // Module is a table of Go functions and constants that mods can require.
@@ -20,23 +18,25 @@ type Module map[string]any
 // entry is a member of a module: a function, or else a constant.
 type entry struct {
 	name     string
-	fn       *Func
+	fn       *function
 	constant value.Value
+	source   any // the constant as the game gave it
 	typeName string
 }
 
 // Module returns a fresh table of the module's entries, in sorted order.
-func (b *Binding) Module(name string) (*lua.LTable, bool) {
+func (b *Binding) Module(name string) (*value.Table, bool) {
 	entries, ok := b.modules[name]
 	if !ok {
 		return nil, false
 	}
-	table := sandbox.NewTable(0, len(entries))
+	table := value.NewTable(0, len(entries))
 	for _, e := range entries {
 		if e.fn != nil {
-			table.RawSetString(e.name, e.fn.lua)
+			table.SetString(e.name, e.fn.lua)
 		} else {
-			table.RawSetString(e.name, e.constant.Clone().Lua())
+			constant, _ := vm.Copy(e.constant)
+			table.SetString(e.name, constant)
 		}
 	}
 	return table, true
@@ -44,9 +44,6 @@ func (b *Binding) Module(name string) (*lua.LTable, bool) {
 
 // ModuleNames returns the names of the modules, sorted.
 func (b *Binding) ModuleNames() []string { return slices.Sorted(maps.Keys(b.modules)) }
-
-// Func returns the module function that fn stands for, or nil.
-func (b *Binding) Func(fn *lua.LFunction) *Func { return b.funcs[fn] }
 
 func (b *Binding) addModule(module string, members Module) error {
 	if module == "" || module == "bt" || strings.HasPrefix(module, "bt.") {
@@ -63,20 +60,39 @@ func (b *Binding) addModule(module string, members Module) error {
 }
 
 func (b *Binding) newEntry(module, name string, v any) (entry, error) {
-	fn := reflect.ValueOf(v)
-	if fn.Kind() != reflect.Func {
+	if !isFunction(v) {
 		constant, err := b.Import(v)
-		return entry{name: name, constant: constant, typeName: b.typeName(reflect.TypeOf(v), describedDepth)}, err
+		return entry{name: name, constant: constant, source: v, typeName: b.typeName(reflect.TypeOf(v), describedDepth)}, err
 	}
-	if fn.IsNil() {
-		return entry{}, errors.New("the function is nil")
-	}
-	f := &Func{name: name, label: module + "." + name, fn: fn}
-	if f.dynamic, _ = v.(DynamicFunc); f.dynamic != nil {
-		f.lua = goFunction(f.callFromLua)
-	} else if err := f.bind(b); err != nil {
+	fn, takesNil, err := functionOf(v)
+	if err != nil {
 		return entry{}, err
 	}
-	b.funcs[f.lua] = f
-	return entry{name: name, fn: f}, nil
+	f := &function{name: name, label: module + "." + name, own: target{fn: fn}, takesNil: takesNil}
+	return entry{name: name, fn: f}, f.bind(b)
+}
+
+type takingNil struct{ fn any }
+
+// TakesNil returns an entry for a Module: fn, to which mods may pass nil for each pointer and interface.
+func TakesNil(fn any) any { return takingNil{fn} }
+
+func isFunction(entry any) bool {
+	_, isMarked := entry.(takingNil)
+	return isMarked || reflect.ValueOf(entry).Kind() == reflect.Func
+}
+
+// functionOf returns the function in an entry of a Module.
+func functionOf(entry any) (fn reflect.Value, takesNil bool, err error) {
+	marked, takesNil := entry.(takingNil)
+	if takesNil {
+		entry = marked.fn
+	}
+	switch fn = reflect.ValueOf(entry); {
+	case fn.Kind() != reflect.Func:
+		err = fmt.Errorf("it must be a function, but is %T", entry)
+	case fn.IsNil():
+		err = errors.New("the function is nil")
+	}
+	return fn, takesNil, err
 }

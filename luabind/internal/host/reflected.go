@@ -7,34 +7,30 @@ import (
 	"github.com/btlua/btlua/luabind/internal/lua/value"
 )
 
-// isFlat reports whether f can be called without tables. An any is too likely to hold one.
-func (f *Func) isFlat() bool {
+// hasFlatSignature reports whether f can be called without tables. An any is too likely to hold one.
+func (f *function) hasFlatSignature() bool {
 	return !f.variadic && !slices.ContainsFunc(slices.Concat(f.params, f.results), func(s *shape) bool {
 		return !s.flat() || s.form == formInterface && s.typ.NumMethod() == 0
 	})
 }
 
-// callReflected is the direct for any flat signature. reflect.Call copies the frame before the
-// game runs, so the game may call f again.
-func (f *Func) callReflected(c *Caller, first value.Value, rest []value.Value) ([]value.Value, bool, error) {
+// reflectedFrame returns the arguments for reflect.Call, or false if one does not fit. Call copies
+// them before the game runs, so the game may call f again.
+func (c *Caller) reflectedFrame(f *function, args []value.Value) ([]reflect.Value, bool) {
 	frame, ok := c.frames[f]
 	if !ok {
 		for _, s := range f.params {
 			frame = append(frame, reflect.New(s.typ).Elem())
 		}
+		if c.frames == nil {
+			c.frames = map[*function][]reflect.Value{}
+		}
 		c.frames[f] = frame
 	}
 	for i, s := range f.params {
-		arg := first
-		if i > 0 {
-			arg = rest[i-1]
-		}
-		if o, _ := goObject(arg); s.form == formPointer && reflect.TypeOf(o.pointer) == s.typ {
-			frame[i] = reflect.ValueOf(o.pointer)
-		} else if !frame[i].CanSet() || !s.store(frame[i], arg) {
-			return nil, false, nil
+		if !s.store(frame[i], args[i], f.acceptsNil(i)) {
+			return nil, false
 		}
 	}
-	results, err := f.adopt(c, f.fn.Call(frame))
-	return results, true, err
+	return frame, true
 }

@@ -1,0 +1,75 @@
+//go:build gc && !purego && !go1.29 && (amd64 || arm64)
+
+package abi
+
+import (
+	"reflect"
+	"unsafe"
+)
+
+// Go gives each scalar the next free integer or floating-point register, and starts again for the
+// results. These are as many as a Frame has; both processors have at least so many.
+const (
+	intParams, floatParams   = 9, 12
+	intResults, floatResults = 6, 6
+)
+
+// Frame holds the registers of one call. It must be zero before the arguments are stored.
+type Frame struct {
+	ints     [intParams]uintptr
+	floats   [floatParams]float64
+	pointers [intResults]Pointer // the results that the collector must see
+}
+
+func (p *Plan) assign(params, results []reflect.Type) bool {
+	var paramsFit, resultsFit bool
+	p.Params, paramsFit = assignRegisters(params, intParams, floatParams)
+	p.Results, resultsFit = assignRegisters(results, intResults, floatResults)
+	p.movePointers(unsafe.Offsetof(Frame{}.pointers))
+	return paramsFit && resultsFit
+}
+
+func assignRegisters(types []reflect.Type, mostInts, mostFloats uintptr) (assigned [][]Slot, fits bool) {
+	var ints, floats uintptr
+	for _, t := range types {
+		slots := Slots(t, 0)
+		for i, s := range slots {
+			if s.kind == float {
+				s.offset = unsafe.Offsetof(Frame{}.floats) + floats*wordSize
+				floats++
+			} else {
+				s.offset = ints * wordSize
+				ints++
+			}
+			s.room = uint8(wordSize)
+			slots[i] = s
+		}
+		assigned = append(assigned, slots)
+	}
+	return assigned, ints <= mostInts && floats <= mostFloats
+}
+
+type anyFunction = func(
+	a, b, c, d, e, f, g, h, i uintptr, j, k, l, m, n, o, p, q, r, s, t, u float64,
+) (_, _, _, _, _, _ uintptr, _, _, _, _, _, _ float64)
+
+// Call calls fn, which has the plan's signature, with the arguments in f, and leaves its results there.
+//
+// A pointer comes back as a number. It stays in this function's own frame, and nothing is called, until
+// it is a pointer again. The collector can only interrupt that by a signal, and then it takes every word
+// of the frame for a pointer.
+//
+//go:norace
+//go:nocheckptr
+//go:noinline
+func (p *Plan) Call(fn Func, f *Frame) {
+	var words [intResults]uintptr
+	n, x := &f.ints, &f.floats
+	words[0], words[1], words[2], words[3], words[4], words[5], x[0], x[1], x[2], x[3], x[4], x[5] = (*(*anyFunction)(Pointer(&fn)))(
+		n[0], n[1], n[2], n[3], n[4], n[5], n[6], n[7], n[8],
+		x[0], x[1], x[2], x[3], x[4], x[5], x[6], x[7], x[8], x[9], x[10], x[11])
+	for _, i := range p.pointerWords {
+		f.pointers[i] = *(*Pointer)(Pointer(&words[i]))
+	}
+	n[0], n[1], n[2], n[3], n[4], n[5] = words[0], words[1], words[2], words[3], words[4], words[5]
+}
