@@ -14,8 +14,11 @@ const (
 )
 
 // Type is what Lua's function type gives for v.
-func (v Value) Type() string {
-	switch v.Kind() {
+func (v Value) Type() string { return v.Kind().Type() }
+
+// Type is what Lua's function type gives for a value of this kind.
+func (k Kind) Type() string {
+	switch k {
 	case KindNil:
 		return "nil"
 	case KindBool:

@@ -1,6 +1,9 @@
 package value
 
-import "unsafe"
+import (
+	"slices"
+	"unsafe"
+)
 
 // A field that is set to nil keeps its slot, so that a traversal can go on from its key, and it
 // returns to that place if it is set again. Lua allows no new key during a traversal, so adding
@@ -12,6 +15,12 @@ func NewRecord(shape *Shape, spareFields, items int) *Table {
 	t := NewTable(items, len(shape.keys)+spareFields)
 	t.shape = shape
 	return t
+}
+
+// DropNils finishes a NewRecord in which some fields stayed nil. shape has the keys of the others.
+func (t *Table) DropNils(shape *Shape) {
+	_ = slices.DeleteFunc(t.fieldValues(), Value.IsNil)
+	t.shape = shape
 }
 
 // Shape returns the keys of t's fields.

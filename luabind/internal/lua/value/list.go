@@ -92,12 +92,21 @@ func (t *Table) itemAfter(index int) (next int, v Value, skipped int) {
 
 // Append is Set at the index after the length, for a v that is not nil.
 func (t *Table) Append(v Value) Cost {
-	if t.count < t.room && !t.sparse && t.Len() < largestIndex {
-		*FrameAt(t.items).At(int(t.count)) = v.Keep()
-		t.count++
-		return Cost{Bytes: ItemBytes}
+	if t.sparse || t.Len() == largestIndex {
+		return t.SetInt(t.Len()+1, v)
 	}
-	return t.SetInt(t.Len()+1, v)
+	t.reserve(int(t.count) + 1)
+	t.Push(v.Keep())
+	return Cost{Bytes: ItemBytes}
+}
+
+// HasRoom reports whether Push may be called.
+func (t *Table) HasRoom() bool { return t.count < t.room && !t.sparse && t.Len() < largestIndex }
+
+// Push is Append for a table that HasRoom, and a v that is not borrowed. It costs ItemBytes.
+func (t *Table) Push(v Value) {
+	*FrameAt(t.items).At(int(t.count)) = v
+	t.count++
 }
 
 // SetList gives the items of a constructor to a table whose list is empty. Holes stay holes.
@@ -141,6 +150,8 @@ func (t *Table) setIndex(index int, v Value) Cost {
 		return t.setItem(index, v)
 	case !t.sparse && v.IsNil():
 		return Cost{}
+	case !t.sparse && index == length+1:
+		return t.Append(v)
 	case v.IsNil() || index > length+widestGap || t.sparse && !t.Get(Int(index)).IsNil():
 		t.sparse = true
 		return t.setField(Int(index), v)
@@ -273,3 +284,6 @@ func (t *Table) deleteScattered(at int) {
 		*t.scattered = slices.Clone(*t.scattered)
 	}
 }
+
+// EndsAt reports whether t is known to have no whole key above index.
+func (t *Table) EndsAt(index int) bool { return !t.sparse && index >= t.Len() }

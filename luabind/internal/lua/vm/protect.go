@@ -44,8 +44,9 @@ func (t *Thread) Protect(fn Value, args ...Value) (results []Value, err *Error) 
 type Entry struct {
 	Function       Value
 	Board, Context Value
-	// Code, if it is set, is the function compiled for this leaf. It needs only the third argument.
-	Code *Code
+	// Code, if it is set, is the function compiled for this leaf. If Direct, it reads no argument.
+	Code   *Code
+	Direct bool
 }
 
 // Run calls a leaf with bb, c and, unless it is nil, third. It returns the first result, which may be
@@ -58,7 +59,7 @@ func (t *Thread) Run(e *Entry, third Value) (result Value, err *Error) {
 		}
 	}()
 	t.scratch.Reset()
-	if code, r := e.Code, t.top; code != nil && code.Params < 3 && t.Admit(code, r) {
+	if code, r := e.Code, t.top; e.Direct && t.Admit(code, r) {
 		result = t.Finish(code.Body(t, r), r)
 		t.top = r
 	} else {

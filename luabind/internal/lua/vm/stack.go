@@ -29,6 +29,8 @@ type Site struct {
 	Line  int
 	// Size is the number of registers that the function needs.
 	Size int
+	// Caller is the call of the function, if that was inlined.
+	Caller *Site
 	// Stack, if it is set, stands in for the other fields.
 	Stack Stack
 }
@@ -126,7 +128,9 @@ func (t *Thread) Callers(most int) []Site {
 		case s.Stack != nil:
 			sites = s.Stack.AppendSites(sites, most)
 		default:
-			sites = append(sites, *s)
+			for ; s != nil && len(sites) < most; s = s.Caller {
+				sites = append(sites, *s)
+			}
 		}
 	}
 	return sites

@@ -1,0 +1,170 @@
+package compile
+
+import (
+	"github.com/yuin/gopher-lua/ast"
+
+	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
+)
+
+var operators = map[string]vm.Op{"+": vm.Add, "-": vm.Subtract, "*": vm.Multiply, "/": vm.Divide, "%": vm.Modulo, "^": vm.Power}
+
+func (u *unit) arithmetic(e *ast.ArithmeticOpExpr) operand {
+	op, a := operators[e.Operator], u.expression(e.Lhs)
+	if op == vm.Modulo {
+		a = early(a)
+	}
+	u.push(a)
+	b := u.expression(e.Rhs)
+	a = u.pop(1)[0]
+	if folded, ok := u.fold(op, a, b); ok {
+		return folded
+	}
+	return computedBy(&arithmetic{op: op, left: a, right: b, site: u.site(e.Line())})
+}
+
+func (u *unit) fold(op vm.Op, a, b operand) (operand, bool) {
+	if a.isNumber() && b.isNumber() {
+		return known(value.Number(u.env.Apply(op, a.value.Float(), b.value.Float()))), true
+	}
+	v, ok := vm.VecArith(op, a.value, b.value)
+	if !ok || a.form != constant || b.form != constant {
+		return operand{}, false
+	}
+	return known(value.Vector(v)), true
+}
+
+//go:noinline
+func (u *unit) negation(o operand, line int) operand {
+	if folded, ok := u.fold(vm.Negate, o, o); ok {
+		return folded
+	}
+	in, site := inputOf(o), u.site(line)
+	return closure(func(t *vm.Thread, r value.Frame) Value {
+		v := in.get(t, r)
+		if v.IsNumber() {
+			return value.Number(-v.Float())
+		}
+		return applyToOthers(t, r, vm.Negate, v, v, site)
+	})
+}
+
+func applyToOthers(t *vm.Thread, r value.Frame, op vm.Op, a, b Value, site *vm.Site) Value {
+	t.EnterFrom(site, r)
+	v := t.Arith(op, a, b)
+	t.Leave()
+	return v
+}
+
+// arithmetic is a binary operator, before its closure is made.
+type arithmetic struct {
+	op          vm.Op
+	left, right operand
+	site        *vm.Site
+}
+
+// operation is what the closure of a binary operator reads.
+type operation struct {
+	a, b input
+	destination
+	op   vm.Op
+	site *vm.Site
+}
+
+func (n *arithmetic) eval() eval { return buildArithmetic[toCaller](n, destination{}) }
+
+func (n *arithmetic) store(register int, next eval) eval {
+	return buildArithmetic[toRegister](n, destination{register, next})
+}
+
+// operator stands for a vm.Op by its length.
+type operator interface {
+	[vm.Add]byte | [vm.Subtract]byte | [vm.Multiply]byte | [vm.Divide]byte | [vm.Modulo]byte
+}
+
+func buildArithmetic[S sink](n *arithmetic, to destination) eval {
+	o := &operation{numberInput(n.left), numberInput(n.right), to, n.op, n.site}
+	switch n.op {
+	case vm.Add:
+		return arithmeticFor[[vm.Add]byte, S](o)
+	case vm.Subtract:
+		return arithmeticFor[[vm.Subtract]byte, S](o)
+	case vm.Multiply:
+		return arithmeticFor[[vm.Multiply]byte, S](o)
+	case vm.Divide:
+		return arithmeticFor[[vm.Divide]byte, S](o)
+	case vm.Modulo:
+		return arithmeticFor[[vm.Modulo]byte, S](o)
+	}
+	return power[S](o)
+}
+
+func arithmeticFor[O operator, S sink](o *operation) eval {
+	return bySource(&o.a,
+		bySource(&o.b, applied[O, fromRegister, fromRegister, S], applied[O, fromRegister, fromConstant, S], applied[O, fromRegister, fromEval, S]),
+		bySource(&o.b, applied[O, fromConstant, fromRegister, S], nil, applied[O, fromConstant, fromEval, S]),
+		bySource(&o.b, applied[O, fromEval, fromRegister, S], applied[O, fromEval, fromConstant, S], applied[O, fromEval, fromEval, S]),
+	)(o)
+}
+
+//go:noinline
+func applied[O operator, A, B source, S sink](o *operation) eval {
+	return func(t *vm.Thread, r value.Frame) Value {
+		a, b := read[A](&o.a, t, r), read[B](&o.b, t, r)
+		if !isNumber[A](a) || !isNumber[B](b) {
+			return o.onOthers(t, r, a, b)
+		}
+		// This is vm.Env.Apply. Adding 0 turns negative zero into zero.
+		var op O
+		x, y := a.Float(), b.Float()
+		switch vm.Op(len(op)) {
+		case vm.Add:
+			x += y
+		case vm.Subtract:
+			x -= y
+		case vm.Multiply:
+			x = float64(x * y)
+		case vm.Divide:
+			x /= y
+		default:
+			x = vm.Mod(x, y)
+		}
+		return deliver[S](&o.destination, value.Number(x+0), t, r)
+	}
+}
+
+//go:noinline
+func power[S sink](o *operation) eval {
+	return func(t *vm.Thread, r value.Frame) Value {
+		a, b := o.a.get(t, r), o.b.get(t, r)
+		switch {
+		case !a.IsNumber() || !b.IsNumber():
+			return o.onOthers(t, r, a, b)
+		case b.Float() == 2 && !t.Env.FirstMaths:
+			return deliver[S](&o.destination, value.Number(a.Float()*a.Float()), t, r)
+		}
+		return deliver[S](&o.destination, value.Number(t.Env.Apply(vm.Power, a.Float(), b.Float())), t, r)
+	}
+}
+
+// onOthers does all that the closure does, for operands that are not both numbers.
+func (o *operation) onOthers(t *vm.Thread, r value.Frame, a, b Value) Value {
+	var v Value
+	if !a.IsVec() && !b.IsVec() {
+		v = applyToOthers(t, r, o.op, a, b, o.site)
+	} else if vec, ok := vm.VecArith(o.op, a, b); ok {
+		v = t.Vec(vec)
+	} else {
+		v = applyToOthers(t, r, o.op, a, b, o.site)
+	}
+	return o.finish(v, t, r)
+}
+
+// finish is deliver for code that does not know its sink.
+func (to *destination) finish(v Value, t *vm.Thread, r value.Frame) Value {
+	if to.next == nil {
+		return v
+	}
+	*r.At(to.register) = v
+	return run(to.next, t, r)
+}

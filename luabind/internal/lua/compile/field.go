@@ -1,0 +1,261 @@
+package compile
+
+import (
+	"strings"
+	"sync/atomic"
+
+	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
+)
+
+// index compiles object[key].
+func (u *unit) index(object, key operand, line int) operand {
+	if object.form == constant {
+		if o, ok := u.readAgent(object.value, key); ok {
+			return o
+		}
+		if key.form == constant {
+			if v, ok := u.constantIndex(object.value, key.value); ok {
+				return known(u.intern(v))
+			}
+		}
+	}
+	if _, ok := key.name(); ok {
+		return computedBy(&fieldRead{object, u.newField(key.value, line)})
+	}
+	return computedBy(&itemRead{object, key, u.site(line)})
+}
+
+// constantIndex does what vm.Thread.Index does, if that runs no code, charges nothing and cannot change.
+func (u *unit) constantIndex(object, key Value) (Value, bool) {
+	if vec, ok := object.Vec(); ok {
+		return component(vec, axisOf(key))
+	}
+	if object.IsString() {
+		object = u.chunk.Env.Strings.Value()
+	}
+	return frozenIndex(object, key, 0)
+}
+
+// frozenIndex is constantIndex for a table that so many links have led to.
+func frozenIndex(object, key Value, links int) (Value, bool) {
+	for ; links <= vm.FreeLinks && !key.IsLongText(); links++ {
+		table, ok := object.Table()
+		if !ok || !table.Frozen() {
+			break
+		}
+		if v := table.Get(key); !v.IsNil() {
+			return v, true
+		}
+		if object = vm.Metamethod(object, vm.EventIndex); object.IsNil() {
+			return Value{}, true
+		}
+	}
+	return Value{}, false
+}
+
+func axisOf(key Value) int {
+	if name, _ := key.Text(); len(name) == 1 {
+		return strings.Index("xyz", name)
+	}
+	return -1
+}
+
+func component(v value.Vec, axis int) (Value, bool) {
+	switch axis {
+	case 0:
+		return value.Number(v.X), true
+	case 1:
+		return value.Number(v.Y), true
+	}
+	return value.Number(v.Z), axis == 2
+}
+
+// field is a place in the source that uses a name as a key. It remembers where it found that name.
+// Workers share what it remembers, so it changes only a few times, and never changes a result.
+type field struct {
+	name Value
+	// guess is the slot that the name had in a recent table.
+	guess   atomic.Uint32
+	guesses atomic.Uint32
+	// inherited is what the name gives in the tables of some frozen metatables.
+	inherited memo[*value.Table, Value]
+	site      *vm.Site
+	*otherField
+}
+
+// otherField is what a name means in values other than tables.
+type otherField struct {
+	members                 []vm.Member
+	axis                    int
+	vecMethod, stringMethod Value
+	board                   Value // bb, if it has a slot of that name
+	slot                    Slot
+}
+
+type otherFieldKey struct {
+	env  *vm.Env
+	name Value
+}
+
+// maxGuesses is how often a field changes its guess.
+const maxGuesses = 32
+
+// memo remembers a few pairs for good.
+type memo[K comparable, V any] struct {
+	pairs [4]atomic.Pointer[pair[K, V]]
+}
+
+type pair[K comparable, V any] struct {
+	key   K
+	value V
+}
+
+// find returns the pair for key, or else a free place for it, or else neither.
+func (m *memo[K, V]) find(key K) (*pair[K, V], *atomic.Pointer[pair[K, V]]) {
+	for i := range m.pairs {
+		switch p := m.pairs[i].Load(); {
+		case p == nil:
+			return nil, &m.pairs[i]
+		case p.key == key:
+			return p, nil
+		}
+	}
+	return nil, nil
+}
+
+func (u *unit) newField(name Value, line int) *field {
+	key := otherFieldKey{u.chunk.Env, u.intern(name)}
+	other := u.otherFields[key]
+	if other == nil {
+		other = &otherField{
+			members: u.config.Members(name.String()), axis: axisOf(name), board: value.None(),
+			vecMethod: vm.VecMethod(name.String()), stringMethod: key.env.Strings.GetName(name),
+		}
+		if slot, ok := u.config.Slot(name.String()); ok {
+			other.board, other.slot = u.config.Board, slot
+		}
+		u.otherFields[key] = other
+	}
+	return &field{name: key.name, site: u.site(line), otherField: other}
+}
+
+// find returns the slot of the name in a table, or -1.
+func (f *field) find(table *value.Table) int {
+	slot := table.Shape().FindName(f.name)
+	if slot >= 0 && uint32(slot) != f.guess.Load() && f.guesses.Load() < maxGuesses {
+		f.guesses.Add(1)
+		f.guess.Store(uint32(slot))
+	}
+	return slot
+}
+
+// get reads the field of any value.
+func (f *field) get(t *vm.Thread, r value.Frame, object Value) Value {
+	if !object.IsTable() {
+		return f.getOther(t, r, object)
+	}
+	table := object.AsTable()
+	if !table.Shape().Lacks(f.name) {
+		if slot := f.find(table); slot >= 0 && !table.Field(slot).IsNil() {
+			return *table.Field(slot)
+		}
+	}
+	meta := table.Metatable()
+	if meta == nil {
+		return Value{}
+	}
+	found, free := f.inherited.find(meta)
+	if found != nil {
+		return found.value
+	}
+	if meta.Frozen() {
+		v, ok := Value{}, true
+		if parent := meta.GetName(vm.EventIndex); !parent.IsNil() {
+			v, ok = frozenIndex(parent, f.name, 1)
+		}
+		if ok && free != nil {
+			free.Store(&pair[*value.Table, Value]{meta, v})
+		}
+		if ok {
+			return v
+		}
+	}
+	return indexAt(t, r, object, f.name, f.site)
+}
+
+func (f *field) getOther(t *vm.Thread, r value.Frame, object Value) Value {
+	switch {
+	case object.IsVec():
+		vec, _ := object.Vec()
+		if v, ok := component(vec, f.axis); ok {
+			return v
+		}
+		if f.vecMethod.Truthy() {
+			return f.vecMethod
+		}
+	case object.IsString() && f.stringMethod.Truthy():
+		return f.stringMethod
+	case object == f.board:
+		return readWatched(t, f.slot)
+	}
+	for i := range f.members {
+		switch m := &f.members[i]; {
+		case !m.Class.Has(object):
+		case m.Get != nil:
+			t.EnterFrom(f.site, r)
+			v := m.Get(t, object)
+			t.Leave()
+			return v
+		case m.Method.Truthy() && !t.Observed:
+			return m.Method
+		}
+	}
+	return indexAt(t, r, object, f.name, f.site)
+}
+
+func indexAt(t *vm.Thread, r value.Frame, object, key Value, site *vm.Site) Value {
+	t.EnterFrom(site, r)
+	v := t.Index(object, key)
+	t.Leave()
+	return v
+}
+
+// fieldRead is object.name.
+type fieldRead struct {
+	object operand
+	field  *field
+}
+
+// fieldReading is what its closure reads.
+type fieldReading struct {
+	object input
+	*field
+	destination
+}
+
+func (n *fieldRead) eval() eval {
+	f := &fieldReading{variableInput(n.object), n.field, destination{}}
+	return bySource(&f.object, readField[fromRegister, toCaller], nil, readField[fromEval, toCaller])(f)
+}
+
+func (n *fieldRead) store(register int, next eval) eval {
+	f := &fieldReading{variableInput(n.object), n.field, destination{register, next}}
+	return bySource(&f.object, readField[fromRegister, toRegister], nil, readField[fromEval, toRegister])(f)
+}
+
+//go:noinline
+func readField[A source, S sink](n *fieldReading) eval {
+	f := n.field
+	return func(t *vm.Thread, r value.Frame) Value {
+		object := read[A](&n.object, t, r)
+		if object.IsTable() {
+			if table, slot := object.AsTable(), int(f.guess.Load()); table.Shape().Has(slot, f.name) {
+				if v := *table.Field(slot); v.Truthy() {
+					return deliver[S](&n.destination, v, t, r)
+				}
+			}
+		}
+		return deliver[S](&n.destination, f.get(t, r, object), t, r)
+	}
+}

@@ -1,0 +1,195 @@
+package compile
+
+import (
+	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
+)
+
+// call is what the closure of a call reads.
+type call struct {
+	base  int // the register at which the callee's frame starts
+	args  []argument
+	count int      // of the arguments before more
+	code  *vm.Code // if the callee is known
+	site  *vm.Site
+	// The results go to the registers from register on. If all are wanted, that holds the result as it is.
+	destination
+	wanted int
+
+	callee  input  // or the receiver, if there is a method
+	method  *field // to look up
+	more    *spread
+	omitted []argument // constants that code does without
+	point   *vm.Point
+}
+
+// argument is a value for a register of the callee's frame.
+type argument struct {
+	input
+	position int
+}
+
+// ofCode calls a known Lua function.
+//
+//go:noinline
+func (c *call) ofCode() eval {
+	return func(t *vm.Thread, r value.Frame) Value {
+		frame := r.From(c.base)
+		for i := range c.args {
+			arg := &c.args[i]
+			*frame.At(arg.position) = arg.get(t, r)
+		}
+		t.Enter(c.site)
+		var result Value
+		if code := c.code; !code.Vararg && t.Admit(code, frame) {
+			result = code.Body(t, frame)
+		} else {
+			result = t.RunCode(code, frame, c.count)
+		}
+		if result.IsSignal() || c.wanted > 1 {
+			return c.finish(t, r, result)
+		}
+		t.Leave()
+		*r.At(c.register) = result
+		return c.next(t, r)
+	}
+}
+
+//go:noinline
+func (c *call) ofCodeInTail() eval {
+	return func(t *vm.Thread, r value.Frame) Value {
+		frame := r.From(c.base)
+		for i := range c.args {
+			arg := &c.args[i]
+			*frame.At(arg.position) = arg.get(t, r)
+		}
+		if code := c.code; !code.Vararg && t.AdmitInPlace(code, frame) {
+			return code.Body(t, frame)
+		}
+		for _, arg := range c.omitted {
+			*frame.At(arg.position) = arg.constant
+		}
+		return t.TailCall(frame, c.count)
+	}
+}
+
+// ofNative calls a known function of Go.
+//
+//go:noinline
+func (c *call) ofNative() eval {
+	return func(t *vm.Thread, r value.Frame) Value {
+		frame := r.From(c.base)
+		*frame.At(0) = c.callee.constant
+		for i := range c.args {
+			*frame.At(1 + i) = c.args[i].get(t, r)
+		}
+		t.Enter(c.site)
+		if c.code.Waits && !t.CanWait() {
+			t.RefuseWait()
+		}
+		result := t.CallNative(c.code, frame, c.count)
+		if result.IsSignal() || c.wanted > 1 {
+			return c.finish(t, r, result)
+		}
+		t.Leave()
+		*r.At(c.register) = result
+		return c.next(t, r)
+	}
+}
+
+// ofValue calls whatever the callee turns out to be.
+//
+//go:noinline
+func (c *call) ofValue() eval {
+	return func(t *vm.Thread, r value.Frame) Value {
+		frame, callee := r.From(c.base), c.callee.get(t, r)
+		if c.method != nil {
+			*frame.At(1) = callee
+			callee = c.method.get(t, r, callee)
+		}
+		*frame.At(0) = callee
+		for i := range c.args {
+			arg := &c.args[i]
+			*frame.At(arg.position) = arg.get(t, r)
+		}
+		code, count := ownCode(callee), c.count
+		if c.more != nil {
+			last := *r.At(c.more.register)
+			if c.more.isRange || last.IsSignal() {
+				return c.withMore(t, r, code)
+			}
+			count++
+			*frame.At(count) = last
+		}
+		var result Value
+		switch {
+		case code == nil || code.Waits:
+			t.Enter(c.site)
+			result = t.Invoke(frame, count)
+		case code.Body == nil:
+			t.Enter(c.site)
+			result = t.CallNative(code, frame, count)
+		case c.wanted == tail:
+			if count >= code.Params && !code.Vararg && t.AdmitInPlace(code, frame) {
+				return code.Body(t, frame)
+			}
+			return t.TailCall(frame, count)
+		default:
+			t.Enter(c.site)
+			if count >= code.Params && !code.Vararg && t.Admit(code, frame) {
+				result = code.Body(t, frame)
+			} else {
+				result = t.RunCode(code, frame, count)
+			}
+		}
+		if result.IsSignal() || c.wanted > 1 {
+			return c.finish(t, r, result)
+		}
+		t.Leave()
+		*r.At(c.register) = result
+		return c.next(t, r)
+	}
+}
+
+// ownCode returns the code of a function, unless the interpreter has made it.
+func ownCode(callee Value) *vm.Code {
+	if !callee.IsFunction() {
+		return nil
+	}
+	code, _ := callee.AsFunction().Code.(*vm.Code)
+	return code
+}
+
+// withMore makes a call whose last argument spreads.
+func (c *call) withMore(t *vm.Thread, r value.Frame, code *vm.Code) Value {
+	frame, more := r.From(c.base), c.more.values(t, r)
+	t.Enter(c.site)
+	if c.wanted == tail && code != nil && code.Body != nil {
+		result := t.TailCallWith(frame, c.count, more)
+		t.Leave()
+		return result
+	}
+	return c.finish(t, r, t.InvokeWith(frame, c.count, more))
+}
+
+// finish ends a call whatever its result, and goes on.
+func (c *call) finish(t *vm.Thread, r value.Frame, result Value) Value {
+	result = t.Finish(result, r.From(c.base))
+	t.Leave()
+	if result == vm.Suspended() {
+		return t.Suspend(c.point, r)
+	}
+	c.deliver(t, r, result)
+	return c.next(t, r)
+}
+
+func (c *call) deliver(t *vm.Thread, r value.Frame, result Value) {
+	switch {
+	case c.wanted < 0:
+		*r.At(c.register) = result
+	case c.wanted == 1:
+		*r.At(c.register) = t.First(result)
+	case c.wanted > 1:
+		spreadOver(r.From(c.register).Values(c.wanted), t, result)
+	}
+}

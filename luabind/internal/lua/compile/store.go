@@ -1,0 +1,103 @@
+package compile
+
+import (
+	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
+)
+
+// setIndex compiles object[key] = v.
+func (u *unit) setIndex(object, key, v operand, line int) {
+	if _, ok := key.name(); !ok {
+		u.setItem(object, key, v, line)
+		return
+	}
+	if object.form == constant && u.writeAgent(object.value, key, v, line) {
+		return
+	}
+	f := u.newField(key.value, line)
+	u.emit(func(next eval) eval {
+		w := &fieldWriting{object: variableInput(object), stored: inputOf(v), field: f, next: next}
+		return bySource(&w.object,
+			bySource(&w.stored, writeField[fromRegister, fromRegister], writeField[fromRegister, fromConstant], writeField[fromRegister, fromEval]),
+			nil,
+			bySource(&w.stored, writeField[fromEval, fromRegister], writeField[fromEval, fromConstant], writeField[fromEval, fromEval]),
+		)(w)
+	})
+}
+
+// fieldWriting is what the closure of object.name = v reads.
+type fieldWriting struct {
+	object, stored input
+	*field
+	next eval
+	// grown has the shapes that tables move to when they gain the name, so that they go on sharing one.
+	grown memo[*value.Shape, *value.Shape]
+}
+
+//go:noinline
+func writeField[A, V source](w *fieldWriting) eval {
+	f := w.field
+	return func(t *vm.Thread, r value.Frame) Value {
+		object, v := read[A](&w.object, t, r), read[V](&w.stored, t, r)
+		if object.IsTable() && isStorable(v) {
+			if table, slot := object.AsTable(), int(f.guess.Load()); table.Shape().Has(slot, f.name) && !table.Frozen() {
+				if place := table.Field(slot); place.Truthy() {
+					*place = v
+					return w.next(t, r)
+				}
+			}
+		}
+		w.set(t, r, object, v)
+		return w.next(t, r)
+	}
+}
+
+// set writes the field of any value.
+func (w *fieldWriting) set(t *vm.Thread, r value.Frame, object, v Value) {
+	if object.IsTable() && !object.AsTable().Frozen() && w.setInTable(t, object, v) {
+		return
+	}
+	if object == w.board && !t.ReadOnly && !w.slot.Input && !v.IsLongText() {
+		writeSlot(t, w.slot, v)
+		return
+	}
+	for i := range w.members {
+		if m := &w.members[i]; m.Set != nil && m.Class.Has(object) {
+			t.EnterFrom(w.site, r)
+			m.Set(t, object, v)
+			t.Leave()
+			return
+		}
+	}
+	setIndexAt(t, r, object, w.name, v, w.site)
+}
+
+func (w *fieldWriting) setInTable(t *vm.Thread, object, v Value) (done bool) {
+	table := object.AsTable()
+	slot := w.find(table)
+	if slot >= 0 && !table.Field(slot).IsNil() {
+		table.SetSlot(slot, v.Keep())
+		return true
+	}
+	shape := table.Shape()
+	if !shape.Shared() || !vm.Metamethod(object, vm.EventNewIndex).IsNil() {
+		return false
+	}
+	if slot >= 0 {
+		table.SetSlot(slot, v.Keep())
+		return true
+	}
+	if v.IsNil() {
+		return true
+	}
+	grown, free := w.grown.find(shape)
+	if free != nil {
+		grown = &pair[*value.Shape, *value.Shape]{shape, shape.With(w.name)}
+		free.Store(grown)
+	}
+	if grown == nil || grown.value == nil || !t.TryAllocate(value.FieldBytes) {
+		return false
+	}
+	table.AddField(grown.value, v)
+	return true
+}
