@@ -5,8 +5,11 @@ import (
 	"github.com/btlua/btlua/luabind/internal/lua/vm"
 )
 
-// readAgent compiles the read of a field of bb, c or c.mem, if there is a way around the object.
-func (u *unit) readAgent(object Value, key operand) (operand, bool) {
+// readAgent compiles the read of a field of bb, c, c.mem or c.shared, if there is a way around the object.
+func (u *unit) readAgent(object Value, key operand, line int) (operand, bool) {
+	if shared, ok := u.sharedKey(object, key, line); ok {
+		return closure(shared.read()), true
+	}
 	name, ok := key.name()
 	if !ok {
 		return operand{}, false
@@ -46,6 +49,8 @@ func (u *unit) readContext(name string) (operand, bool) {
 		return closure(readDt), true
 	case "now":
 		return closure(readNow), true
+	case "shared":
+		return known(u.config.Shared), u.config.SharedSlot != nil
 	}
 	switch method, onlyInTask := u.config.Method(name); {
 	case !method.IsNil():
@@ -152,8 +157,12 @@ func (n watchedRead) eval() eval {
 	}
 }
 
-// writeAgent compiles a store in bb or c.mem, if there is a way around the object.
+// writeAgent compiles a store in bb, c.mem or c.shared, if there is a way around the object.
 func (u *unit) writeAgent(object Value, key, v operand, line int) bool {
+	if shared, ok := u.sharedKey(object, key, line); ok {
+		u.emit(shared.write(v))
+		return true
+	}
 	name, _ := key.name()
 	slot, ok := u.slotIn(object, name)
 	if !ok || slot.Input {

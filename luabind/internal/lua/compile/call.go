@@ -28,7 +28,7 @@ func (u *unit) call(e *ast.FuncCallExpr, wanted int, isTail bool) []operand {
 		}
 	}
 	mayWait := callee.form != constant || fn == nil || vm.CodeOf(fn).Proto != nil || vm.CodeOf(fn).Waits || callee.is(vm.Pcall) || callee.is(vm.Xpcall)
-	if mayWait && u.inlining != nil {
+	if u.inlining != nil && (mayWait || slices.ContainsFunc(args, operand.spreads)) {
 		panic(notInlined{})
 	}
 	pending := u.settle()
@@ -133,7 +133,7 @@ func (u *unit) chooseVariant(c *call, fn *value.Function, args []operand) func()
 }
 
 func (u *unit) isAgent(o operand) bool {
-	return o.is(u.config.Board) || o.is(u.config.Context) || o.is(u.config.Memory)
+	return o.is(u.config.Board) || o.is(u.config.Context) || o.is(u.config.Memory) || o.is(u.config.Shared) && u.config.SharedSlot != nil
 }
 
 // maxNesting is how many calls deep other constants than bb, c and c.mem are followed. A function

@@ -12,6 +12,9 @@ type Config struct {
 	Board, Context, Memory value.Value
 	// Slot finds a key of bb.
 	Slot func(name string) (Slot, bool)
+	// Shared is c.shared, and SharedSlot finds a key of it in vm.Thread.Shared. Both may be left out.
+	Shared     value.Value
+	SharedSlot func(name string) (Slot, bool)
 	// Method finds a method of c, such as wait, or gives nil. It says whether only a task has it.
 	Method func(name string) (method value.Value, onlyInTask bool)
 	// Members lists the members of that name in the game's classes.

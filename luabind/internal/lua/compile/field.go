@@ -11,7 +11,7 @@ import (
 // index compiles object[key].
 func (u *unit) index(object, key operand, line int) operand {
 	if object.form == constant {
-		if o, ok := u.readAgent(object.value, key); ok {
+		if o, ok := u.readAgent(object.value, key, line); ok {
 			return o
 		}
 		if key.form == constant {

@@ -83,11 +83,11 @@ func (c *call) ofNative() eval {
 		for i := range c.args {
 			*frame.At(1 + i) = c.args[i].get(t, r)
 		}
-		t.Enter(c.site)
+		t.EnterFrom(c.site, r) // around an inlined call, registers above the frame may be in use
 		if c.code.Waits && !t.CanWait() {
 			t.RefuseWait()
 		}
-		result := t.CallNative(c.code, frame, c.count)
+		result := c.code.Native(t, t.ArgsAt(frame, c.count))
 		if result.IsSignal() || c.wanted > 1 {
 			return c.finish(t, r, result)
 		}

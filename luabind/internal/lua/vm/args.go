@@ -16,6 +16,9 @@ type Args struct {
 	count int
 }
 
+// ArgsAt returns the arguments that follow the function in r.
+func (t *Thread) ArgsAt(r value.Frame, count int) Args { return Args{t, r, count} }
+
 // Len counts the arguments.
 func (a Args) Len() int { return a.count }
 

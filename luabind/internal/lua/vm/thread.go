@@ -45,6 +45,9 @@ type Thread struct {
 	// Volatile is set when a leaf may have read anything but watched slots and constants, and Dirty
 	// when it has changed a watched slot. The owner clears them.
 	Volatile, Dirty bool
+	// SharedRead and SharedChanged have the bit 1 << (index % 64) for each watched slot of Shared
+	// that a leaf has read or changed. The owner clears them.
+	SharedRead, SharedChanged uint64
 
 	// Results holds the values of a call that returned Many, until the next call.
 	Results []Value

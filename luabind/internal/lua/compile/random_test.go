@@ -1,4 +1,4 @@
-package leaf_test
+package compile_test
 
 import (
 	"slices"
@@ -10,14 +10,8 @@ import (
 const randomLeaves = 150
 
 func TestRandomLeavesDoWhatInterpretedOnesDo(t *testing.T) {
-	compiled := 0
 	for seed := uint64(0); seed < randomLeaves && !t.Failed(); seed++ {
-		if agree(t, withAction(randomLeaf(seed)), interpreted).refusals() == nil {
-			compiled++
-		}
-	}
-	if compiled < randomLeaves*8/10 {
-		t.Errorf("only %d of %d compiled", compiled, randomLeaves)
+		agrees(t, withAction(randomLeaf(seed)))
 	}
 }
 

@@ -1,6 +1,6 @@
-package leaf_test
+package compile_test
 
-// pure lists leaves that run without the interpreter and without allocating. Each line is one body.
+// pure lists leaves that run without allocating. Each line is one body.
 const pure = `
 bb.n = bb.n + 1; bb.m = bb.n - 2; bb.out = bb.n * bb.m / 3 % 5 ^ 2
 c.mem.t = (c.mem.t or 0) + 1; if c.mem.t >= 2 then return bt.SUCCESS end return bt.RUNNING
@@ -54,7 +54,7 @@ c.agent.health = c.agent.health - 1; bb.out = c.agent.position.x + c.agent.healt
 c.agent:hurt(bb.n * 2); bb.out = math.max(0, c.agent:hurt(clamp(bb.n, 0, 1))); bb.x = world.half(bb.n)
 `
 
-// mixed lists leaves that compile, and leave some operations to the interpreter or end in an error.
+// mixed lists leaves that allocate, meet unusual operands or end in an error.
 const mixed = `
 return
 return nil
@@ -140,26 +140,35 @@ bb.out = bb.v:distance(bt.vec(clamp(bb.n + 1, 0, 2), bump(bb, "m"))); bb.x = bb.
 bb.out = math.max(1, 2, bb.digits); bb.x = math.min(1, 2, bb.s)
 local function first(...) return (...) end bb.out = first(bb.n, 1); for _, v in ipairs({ 1, nil, 2 }) do print(v) end
 repeat bb.n = bb.n + 1 until true; while false do bb.n = 0 end bb.out = ({ 1 })[2]
+bb.out = factorial(bb.n)
+bb.f = function() end
+pcall(function() bb.n = 1 end)
+function bb.f() end
+bb.t.owner = bb
+for k in pairs(bb) do print(k) end
+ZERO = 1
+(bb.yes and c.mem or bb.t).n = 1
+function bb.t:m() return self end
+c.count = 1
+c:wait(1)
+bb.out = c.memory
+bb.out = c[bb.s]
+error('x', 3)
+bb.out = same(c.agent:hurt(1))
+local function f(...) return arg.n end f()
+local n = 1 local function f() n = 2 return 1 end bb.out = n + f()
+print(c, bb, c.mem)
+bb.out = c.agent.health
+local n = 1 local function f() n = n + 1 return n end bb.out = { n, f(), n .. f(), n % f(), n < f(), n }
+local fs = {} for i = 1, 3 do local j = i fs[i] = function() j = j + i return j end end bb.out = fs[2]() + fs[2]() + fs[3]()
+local function count(n) if n == 0 then return "done" end return count(n - 1) end bb.out = count(2000)
+local function deep(n) return 1 + deep(n + 1) end bb.out = pcall(deep, 1)
+bb.out = { pcall(same, 1, nil, 3) }; bb.x = { xpcall(blame, function(e) return e .. "!" end) }
+bb.out = { a = 1, b = bb.missing, d = 3 }; bb.out.b = 2; bb.x = { a = nil }; bb.x.b = 1; bb.x.a = 2
+bb.out = (undefined or 1) + (_G.other or 2); bb.x = type(undefined); if undefined == nil then bb.y = not undefined end
+Weapon.__index = Weapon; CONFIG.speed = 2.5; bb.out = bit.band(bb.n, 6) + bit.bor(1, 2, bb.n)
+for i, v in ipairs(bb.t) do i = i + 1; v = i; bb.out = v end for k, v, w in pairs(CONFIG.limits) do k = w; bb.x = v end
+local a, t = 1, { 5, 6 }; t[a], a = a + 1, 2; a, t[a] = 3, 4; bb.out = t
+bb.out = bb.yes and bump(bb, "n") or bump(bb, "m"); bb.x = bb.n + (bb.no and factorial(2) or factorial(3))
+bb.out = select(-1, 1, 2) .. (function(...) return select(bb.n, ...) .. (select(-1, ...)) end)(1, 2, 3, 4)
 `
-
-// refused maps leaves outside the subset to a part of the reason given.
-var refused = map[string]string{
-	"bb.out = factorial(bb.n)":                   "calls itself",
-	"bb.f = function() end":                      "declare it outside the leaf",
-	"pcall(function() bb.n = 1 end)":             "declare it outside the leaf",
-	"function bb.f() end":                        "local function",
-	"bb.t.owner = bb":                            "bb is stored",
-	"for k in pairs(bb) do print(k) end":         "all of bb",
-	"ZERO = 1":                                   "frozen",
-	"print(c)":                                   "c is stored",
-	"(bb.yes and c.mem or bb.t).n = 1":           "c.mem is stored",
-	"function bb.t:m() return self end":          "local function",
-	"c.count = 1":                                "field of c",
-	"c:wait(1)":                                  "bt.task",
-	"bb.out = c.memory":                          `c["memory"]`,
-	"bb.out = c[bb.s]":                           "name it",
-	"error('x', 3)":                              "level",
-	"bb.out = same(c.agent:hurt(1))":             "parentheses",
-	"local function f(...) return arg.n end f()": "`arg`",
-	"local n = 1 local function f() n = 2 return 1 end bb.out = n + f()": "middle of an expression",
-}

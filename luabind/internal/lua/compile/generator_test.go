@@ -1,4 +1,4 @@
-package leaf_test
+package compile_test
 
 import (
 	"fmt"

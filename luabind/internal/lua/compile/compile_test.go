@@ -1,4 +1,4 @@
-package leaf_test
+package compile_test
 
 import (
 	"errors"
@@ -9,16 +9,16 @@ import (
 
 	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/lua/problem"
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 )
 
 func TestCompiledLeavesDoWhatInterpretedOnesDo(t *testing.T) {
 	for _, body := range slices.Concat(lines(pure), lines(mixed)) {
-		compilesAndAgrees(t, withAction("", body))
+		agrees(t, withAction("", body))
 		// With a line for each word, every error has a line of its own.
 		if !strings.ContainsAny(body, `"`) {
-			compilesAndAgrees(t, withAction("", strings.ReplaceAll(body, " ", "\n")))
+			agrees(t, withAction("", strings.ReplaceAll(body, " ", "\n")))
 		}
 	}
 }
@@ -38,27 +38,13 @@ func TestPureLeavesNeitherFailNorAllocate(t *testing.T) {
 	}
 }
 
-func TestALeafOutsideTheSubsetIsRefusedAtItsLine(t *testing.T) {
-	for body, reason := range refused {
-		source := withAction("", body)
-		line := 1 + strings.Count(source[:strings.Index(source, body)], "\n")
-		if strings.Contains(body, "factorial") {
-			line = 1 + strings.Count(source[:strings.Index(source, "factorial")], "\n")
-		}
-		got := agree(t, source, interpreted).refusals()
-		if len(got) != 1 || got[0].File != "mod.lua" || got[0].Line != line || !strings.Contains(got[0].Reason, reason) {
-			t.Errorf("%s\n got %v\nwant line %d and %q", body, got, line, reason)
-		}
-	}
-}
-
 func TestConditionsFollowWhatTheyReadAndCannotWrite(t *testing.T) {
 	for _, body := range []string{
 		"return bb.n < 5", "return c.now < 0.6", "return bb.t[1] < 9", "return #bb.t < 4", "return c.agent.health > 98", "return bb[CONFIG.key .. bb.s:sub(9)] < 5",
 		"return bb.v.x < 5", "for _, n in pairs(bb.t) do if n > 8 then return false end end return true", "return world.half(c.agent.health) > 49",
 		"bb[bb.s] = 1", "c.agent.health = 1", "return math.random() < 2", "c.mem.n = (c.mem.n or 0) + 1; return c.mem.n == 1", "return bt.RUNNING",
 	} {
-		w := compilesAndAgrees(t, withNode("", `bt.priority { bt.when { function(bb, c) `+body+` end,
+		w := agrees(t, withNode("", `bt.priority { bt.when { function(bb, c) `+body+` end,
 			function(bb, c)
 			  bb.n, bb.v = bb.n + 1, bb.v + bt.vec(1)
 			  bb.t[1], bb.t[#bb.t + 1] = bb.t[1] + 1, 0
@@ -72,7 +58,7 @@ func TestConditionsFollowWhatTheyReadAndCannotWrite(t *testing.T) {
 }
 
 func TestHooksGetTheirArguments(t *testing.T) {
-	w := compilesAndAgrees(t, withNode("", `bt.action {
+	w := agrees(t, withNode("", `bt.action {
 		function(...) print(select("#", ...)) return select(2, ...).mem.ready end,
 		start = function(_, c) c.mem.ready = true end,
 		stop = function(bb, _, why, ...) bb.out = why; print(select("#", ...)) end }`))
@@ -108,7 +94,7 @@ func TestRunawayLoopsAreStoppedNoSoonerThanInTheInterpreter(t *testing.T) {
 	} {
 		var passes [2]float64
 		for i, options := range []agent.Options{{}, interpreted} {
-			options.Limits = sandbox.Limits{CallInstructions: 100_000}
+			options.Limits = vm.Limits{CallInstructions: 100_000}
 			w := mustLoad(t, withAction("", fmt.Sprintf(loop, "bb.n = bb.n + 1")), options)
 			if failure := firstError(t, w); failure.Limit != "CallInstructions" || failure.Line == 0 {
 				t.Errorf("%s: %v", loop, failure)
@@ -121,7 +107,7 @@ func TestRunawayLoopsAreStoppedNoSoonerThanInTheInterpreter(t *testing.T) {
 	}
 }
 
-func TestTheCompilersLimitsRefuseAndTheLeafStillRuns(t *testing.T) {
+func TestLargeAndDeepLeavesCompile(t *testing.T) {
 	chain := func(depth int, body string) string {
 		helpers := "local function f0(bb) return bb.n end\n"
 		for i := range depth {
@@ -129,28 +115,26 @@ func TestTheCompilersLimitsRefuseAndTheLeafStillRuns(t *testing.T) {
 		}
 		return withAction(helpers, fmt.Sprintf("if bb.no then f%d(bb) end", depth))
 	}
-	for reason, source := range map[string]string{
+	for _, source := range map[string]string{
 		"too long":       chain(20, "f(bb) f(bb)"),
 		"24 deep":        chain(30, "f(bb)"),
 		"too many local": chain(20, strings.Repeat("local a = bb.n ", 20)+"f(bb)"),
 		"large table":    withAction("", "bb.out = {"+strings.Repeat("bb.n, ", 65)+"}"),
 		"joins more":     withAction("", "bb.out = "+strings.Repeat("bb.n .. ", 64)+"1"),
 	} {
-		if got := agree(t, source, interpreted).refusals(); len(got) != 1 || !strings.Contains(got[0].Reason, reason) {
-			t.Errorf("got %v, want %q", got, reason)
-		}
+		agrees(t, source)
 	}
 }
 
 func TestALongLeafWithoutLoopsIsMetered(t *testing.T) {
 	source := withAction("", strings.Repeat("bb.n = clamp(bb.n + 1, 0, 900)\n", 500))
-	w := mustLoad(t, source, agent.Options{Limits: sandbox.Limits{CallInstructions: 500}})
-	if failure := firstError(t, w); failure.Limit != "CallInstructions" || w.refusals() != nil {
-		t.Error(failure, w.refusals())
+	w := mustLoad(t, source, agent.Options{Limits: vm.Limits{CallInstructions: 500}})
+	if failure := firstError(t, w); failure.Limit != "CallInstructions" {
+		t.Error(failure)
 	}
 }
 
 func TestALongLeafBelowTheLimitsCompiles(t *testing.T) {
-	compilesAndAgrees(t, withAction("", strings.Repeat("bb.n = clamp(bb.n + 1, 0, 900)\n", 500)))
-	compilesAndAgrees(t, withAction("", "for _ = 1, 16 do\n"+strings.Repeat("bb.n = clamp(bb.n + 1, 0, 900)\n", 100)+"end"))
+	agrees(t, withAction("", strings.Repeat("bb.n = clamp(bb.n + 1, 0, 900)\n", 500)))
+	agrees(t, withAction("", "for _ = 1, 16 do\n"+strings.Repeat("bb.n = clamp(bb.n + 1, 0, 900)\n", 100)+"end"))
 }

@@ -1,4 +1,4 @@
-package leaf_test
+package compile_test
 
 import (
 	_ "embed"
@@ -10,14 +10,11 @@ import (
 	"testing/fstest"
 	"time"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/host"
 	"github.com/btlua/btlua/luabind/internal/lua/problem"
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
-	"github.com/btlua/btlua/luabind/internal/mod/leaf"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 )
 
 //go:embed testdata/prelude.lua
@@ -97,13 +94,6 @@ func mustLoad(t testing.TB, source string, options agent.Options) *world {
 	return w
 }
 
-func (w *world) refusals() (refusals []leaf.Refusal) {
-	for _, site := range w.program.Sites() {
-		refusals = append(refusals, site.Interpreted()...)
-	}
-	return refusals
-}
-
 // play runs a few updates and returns the log.
 func (w *world) play() string {
 	for range updates {
@@ -137,11 +127,13 @@ func show(v value.Value, depth int) string {
 	}
 	t, ok := v.Table()
 	if !ok || depth == 0 {
-		return value.Describe(v.Lua())
+		return value.Describe(v)
 	}
 	text := "{"
-	for key, item := sandbox.Next(t, lua.LNil); key != lua.LNil && len(text) < 1000; key, item = sandbox.Next(t, key) {
-		text += show(value.FromLua(key), 0) + ":" + show(value.FromLua(item), depth-1) + ","
+	for key, item := range t.All() {
+		if text += show(key, 0) + ":" + show(item, depth-1) + ","; len(text) > 1000 {
+			break
+		}
 	}
 	return text + "}"
 }
@@ -149,31 +141,21 @@ func show(v value.Value, depth int) string {
 // agree plays a mod compiled and with other options, and returns the compiled world.
 func agree(t *testing.T, source string, other agent.Options) *world {
 	t.Helper()
-	limits := sandbox.Limits{CallInstructions: 50_000}
+	limits := vm.Limits{CallInstructions: 50_000}
 	other.Limits = limits
 	compiled, reference := mustLoad(t, source, agent.Options{Limits: limits}), mustLoad(t, source, other)
 	got, want := compiled.play(), reference.play()
 	if compiled.limited && !reference.limited || got != want && !reference.limited {
 		t.Errorf("from line %d:\n%s\ncompiled:\n%s\nreference:\n%s", strings.Count(prelude, "\n")+1, strings.TrimPrefix(source, prelude), got, want)
 	}
-	for _, refusal := range compiled.refusals() {
-		if strings.Contains(refusal.Reason, "fault in btlua") {
-			t.Errorf("%v\n%s", refusal, strings.TrimPrefix(source, prelude))
-		}
-	}
 	return compiled
 }
 
 var interpreted = agent.Options{Interpret: true}
 
-// compilesAndAgrees also holds every leaf of the mod to compiling.
-func compilesAndAgrees(t *testing.T, source string) *world {
+func agrees(t *testing.T, source string) *world {
 	t.Helper()
-	w := agree(t, source, interpreted)
-	if refusals := w.refusals(); refusals != nil {
-		t.Errorf("refused: %v\n%s", refusals, strings.TrimPrefix(source, prelude))
-	}
-	return w
+	return agree(t, source, interpreted)
 }
 
 func lines(text string) []string { return strings.Split(strings.TrimSpace(text), "\n") }
