@@ -4,13 +4,12 @@ import (
 	"errors"
 	"fmt"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/btlua/btlua/engine"
 	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/agent/save"
 	"github.com/btlua/btlua/luabind/internal/lua/problem"
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
 	"github.com/btlua/btlua/luabind/internal/tool/luahost"
 )
@@ -28,8 +27,10 @@ type testAgent struct {
 }
 
 func methods() map[string]luahost.Method {
-	of := func(method func(*testAgent, *lua.LState) int) luahost.Method {
-		return func(L *lua.LState, a *luahost.Agent) int { return method(a.Host.(*testAgent), L) }
+	of := func(method func(*testAgent, *vm.Thread, vm.Args) value.Value) luahost.Method {
+		return func(t *vm.Thread, a *luahost.Agent, args vm.Args) value.Value {
+			return method(a.Host.(*testAgent), t, args)
+		}
 	}
 	return map[string]luahost.Method{
 		"tick": of((*testAgent).tick), "halt": of((*testAgent).halt),
@@ -49,81 +50,81 @@ func (s *testAgent) observe(e agent.Event) {
 }
 
 // tick takes a left-out dt as 0.
-func (s *testAgent) tick(L *lua.LState) int {
-	seconds, ok := L.Get(2).(lua.LNumber)
-	if L.Get(2) != lua.LNil && (!ok || !(seconds >= 0)) {
-		sandbox.Raise(L, luahost.Wrong(L.Get(2), "the time step", "a number of seconds, 0 or more"))
+func (s *testAgent) tick(t *vm.Thread, args vm.Args) value.Value {
+	seconds, ok := args.Get(2).Number()
+	if !args.Get(2).IsNil() && (!ok || !(seconds >= 0)) {
+		t.Raise(luahost.Wrong(args.Get(2), "the time step", "a number of seconds, 0 or more"))
 	}
 	var status engine.Status
-	faults := s.runLeaves(L, func(a *agent.Agent) (err error) {
+	faults := s.runLeaves(t, func(a *agent.Agent) (err error) {
 		s.updates++
-		s.mover.Advance(a, tree.Seconds(seconds))
-		status, err = a.Tick(tree.Seconds(seconds))
+		s.mover.Advance(a, tree.Seconds(args.Get(2)))
+		status, err = a.Tick(tree.Seconds(args.Get(2)))
 		return err
 	})
-	pushStatus(L, status)
-	return 1 + pushFaults(L, faults)
+	if faults == nil {
+		return value.Status(status)
+	}
+	return t.Return(value.Status(status), faultText(t, faults))
 }
 
-func (s *testAgent) halt(L *lua.LState) int {
-	return pushFaults(L, s.runLeaves(L, (*agent.Agent).Halt))
+func (s *testAgent) halt(t *vm.Thread, args vm.Args) value.Value {
+	return faultText(t, s.runLeaves(t, (*agent.Agent).Halt))
 }
 
 // runLeaves runs the agent's leaves, and returns their errors. A failed check among them is raised.
-func (s *testAgent) runLeaves(L *lua.LState, run func(*agent.Agent) error) (faults problem.List) {
+func (s *testAgent) runLeaves(t *vm.Thread, run func(*agent.Agent) error) (faults problem.List) {
 	var err error
-	s.nested(L, func() {
+	s.nested(t, func() {
 		s.steps, s.active = s.steps[:0], append(s.active, s)
 		err = run(s.handle.Core)
 		s.active = s.active[:len(s.active)-1]
 	})
 	work, bytes := s.handle.Core.Program().LastCost()
-	s.charge(L, work+stepWork*len(s.steps), bytes)
+	s.charge(t, work+stepWork*len(s.steps), bytes)
 	if !errors.As(err, &faults) {
-		luahost.Must(L, err)
+		t.RaiseIf(err)
 	}
 	for _, fault := range faults {
 		s.leafError = fault
 		if check := assertion(""); errors.As(fault, &check) || fault.Limit == caseLimit {
-			raised := &sandbox.Error{File: fault.File, Line: fault.Line, Message: fault.Message, Limit: fault.Limit, Cause: fault.Cause}
+			raised := &vm.Error{File: fault.File, Line: fault.Line, Message: fault.Message, Limit: fault.Limit, Cause: fault.Cause}
 			errors.As(fault.Cause, &raised) // a service's error has its own line
-			sandbox.Raise(L, raised)
+			t.Raise(raised)
 		}
 	}
 	return faults
 }
 
-func pushFaults(L *lua.LState, faults problem.List) int {
+func faultText(t *vm.Thread, faults problem.List) value.Value {
 	if faults == nil {
-		return 0
+		return value.None()
 	}
 	text := faults.Error()
-	luahost.Charge(L, 0, len(text))
-	L.Push(lua.LString(text))
-	return 1
+	t.Allocate(len(text))
+	return value.String(text)
 }
 
-func (s *testAgent) save(L *lua.LState) int {
+func (s *testAgent) save(t *vm.Thread, args vm.Args) value.Value {
 	saved, err := save.Agent(s.handle.Core)
-	luahost.Must(L, err)
-	s.charge(L, len(saved), len(saved))
-	L.Push(lua.LString(saved))
-	return 1
+	t.RaiseIf(err)
+	s.charge(t, len(saved), len(saved))
+	return value.Bytes(saved)
 }
 
-func (s *testAgent) restore(L *lua.LState) int {
-	saved, ok := L.Get(2).(lua.LString)
+func (s *testAgent) restore(t *vm.Thread, args vm.Args) value.Value {
+	saved, ok := args.Get(2).Text()
 	if !ok {
-		sandbox.Raise(L, luahost.Wrong(L.Get(2), "the save", "a string from agent:save()"))
+		t.Raise(luahost.Wrong(args.Get(2), "the save", "a string from agent:save()"))
 	}
-	s.charge(L, len(saved), len(saved))
+	s.charge(t, len(saved), len(saved))
 	var err error
-	s.nested(L, func() { _, err = save.Restore(s.handle.Core, []byte(saved), save.Options{}) })
-	luahost.Must(L, err)
-	return 0
+	s.nested(t, func() { _, err = save.Restore(s.handle.Core, []byte(saved), save.Options{}) })
+	t.RaiseIf(err)
+	return value.None()
 }
 
-func (s *testAgent) running(L *lua.LState) int {
+func (s *testAgent) running(t *vm.Thread, args vm.Args) value.Value {
 	var names []string
 	sites := s.handle.Core.Program().Sites()
 	for _, site := range sites {
@@ -131,11 +132,11 @@ func (s *testAgent) running(L *lua.LState) int {
 			names = append(names, site.Name)
 		}
 	}
-	luahost.Charge(L, len(sites), 0)
-	return pushList(L, names)
+	luahost.Charge(t, len(sites), 0)
+	return listOf(t, names)
 }
 
-func (s *testAgent) trace(L *lua.LState) int {
+func (s *testAgent) trace(t *vm.Thread, args vm.Args) value.Value {
 	var lines []string
 	sites := s.handle.Core.Program().Sites()
 	for _, e := range s.steps {
@@ -152,17 +153,16 @@ func (s *testAgent) trace(L *lua.LState) int {
 			lines = append(lines, "refuse "+name)
 		}
 	}
-	luahost.Charge(L, len(s.steps), 0)
-	return pushList(L, lines)
+	luahost.Charge(t, len(s.steps), 0)
+	return listOf(t, lines)
 }
 
-func pushList(L *lua.LState, items []string) int {
-	luahost.Charge(L, 0, 4*itemBytes)
-	list := sandbox.NewTable(len(items), 0)
-	for i, item := range items {
-		luahost.Charge(L, 0, itemBytes+len(item))
-		sandbox.Set(list, lua.LNumber(i+1), lua.LString(item))
+func listOf(t *vm.Thread, items []string) value.Value {
+	t.Allocate(4 * itemBytes)
+	list := value.NewTable(len(items), 0)
+	for _, item := range items {
+		t.Allocate(itemBytes + len(item))
+		list.Append(value.String(item))
 	}
-	L.Push(list)
-	return 1
+	return list.Value()
 }

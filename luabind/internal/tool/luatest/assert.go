@@ -6,10 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	lua "github.com/yuin/gopher-lua"
-
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
 	"github.com/btlua/btlua/luabind/internal/tool/luahost"
 )
@@ -22,20 +20,20 @@ type assertion string
 
 func (a assertion) Error() string { return string(a) }
 
-func fail(L *lua.LState, note lua.LValue, format string, args ...any) {
+func fail(t *vm.Thread, note value.Value, format string, args ...any) {
 	message := fmt.Sprintf(format, args...)
-	if text, ok := note.(lua.LString); ok {
-		message = string(text) + ": " + message
-	} else if note != lua.LNil {
+	if text, ok := note.Text(); ok {
+		message = text + ": " + message
+	} else if !note.IsNil() {
 		message = value.Describe(note) + ": " + message
 	}
-	sandbox.Raise(L, assertion(message))
+	t.Raise(assertion(message))
 }
 
 // show is value.Describe with room for long strings and lists.
-func show(v lua.LValue) string {
-	if text, ok := v.(lua.LString); ok && len(text) <= shownBytes {
-		return strconv.Quote(string(text))
+func show(v value.Value) string {
+	if text, ok := v.Text(); ok && len(text) <= shownBytes {
+		return strconv.Quote(text)
 	}
 	items := tree.List(v)
 	if len(items) == 0 || len(items) > shownItems || len(tree.Fields(v)) > 0 {
@@ -48,95 +46,91 @@ func show(v lua.LValue) string {
 	return "{ " + strings.Join(texts, ", ") + " }"
 }
 
-func equal(L *lua.LState) int {
-	got, want := L.Get(1), L.Get(2)
-	d := difference(L, got, want)
+func equal(t *vm.Thread, args vm.Args) value.Value {
+	got, want := args.Get(1), args.Get(2)
+	d := difference(t, got, want)
 	switch {
 	case d == nil:
 	case d.parent == nil:
-		fail(L, L.Get(3), "%s", d.gotAndWant())
+		fail(t, args.Get(3), "%s", d.gotAndWant())
 	default:
-		fail(L, L.Get(3), "got %s, want %s; at %s: %s", show(got), show(want), d.path(), d.gotAndWant())
+		fail(t, args.Get(3), "got %s, want %s; at %s: %s", show(got), show(want), d.path(), d.gotAndWant())
 	}
-	return 0
+	return value.None()
 }
 
-func contains(L *lua.LState) int {
-	item, found := L.Get(2), false
-	switch whole := L.Get(1).(type) {
-	case lua.LString:
-		part, ok := item.(lua.LString)
+func contains(t *vm.Thread, args vm.Args) value.Value {
+	item, found := args.Get(2), false
+	if whole, isText := args.Get(1).Text(); isText {
+		part, ok := item.Text()
 		if !ok {
-			sandbox.Raise(L, luahost.Wrong(item, "what t.contains looks for in a string", "a string"))
+			t.Raise(luahost.Wrong(item, "what t.contains looks for in a string", "a string"))
 		}
-		luahost.Charge(L, len(whole)/bytesPerInstruction, 0)
-		found = strings.Contains(string(whole), string(part))
-	case *lua.LTable:
-		found = slices.ContainsFunc(tree.List(whole), func(v lua.LValue) bool { return difference(L, v, item) == nil })
+		luahost.Charge(t, len(whole)/bytesPerInstruction, 0)
+		found = strings.Contains(whole, part)
+	} else {
+		found = slices.ContainsFunc(tree.List(args.Get(1)), func(v value.Value) bool { return difference(t, v, item) == nil })
 	}
 	if !found {
-		fail(L, L.Get(3), "%s does not contain %s", show(L.Get(1)), show(item))
+		fail(t, args.Get(3), "%s does not contain %s", show(args.Get(1)), show(item))
 	}
-	return 0
+	return value.None()
 }
 
-func raises(L *lua.LState) int {
-	fn, text := L.Get(1), L.Get(2)
-	if fn.Type() != lua.LTFunction || text != lua.LNil && text.Type() != lua.LTString {
-		sandbox.Raisef(L, `t.raises takes a function and a part of its error, as in t.raises(function() ... end, "no such")`)
+func raises(t *vm.Thread, args vm.Args) value.Value {
+	fn, text := args.Get(1), args.Get(2)
+	if !fn.IsFunction() || !text.IsNil() && !text.IsString() {
+		t.Raisef(`t.raises takes a function and a part of its error, as in t.raises(function() ... end, "no such")`)
 	}
-	switch _, raised := sandbox.From(L).Call(fn); {
+	switch _, raised := t.Protect(fn); {
 	case raised == nil:
-		fail(L, lua.LNil, "the function raised no error")
+		fail(t, value.Value{}, "the function raised no error")
 	case raised.Limit != "":
-		sandbox.Raise(L, raised)
+		t.Raise(raised)
 	case !strings.Contains(raised.Error(), tree.Text(text)):
-		fail(L, lua.LNil, "the error %s does not contain %s", show(lua.LString(raised.Error())), show(text))
+		fail(t, value.Value{}, "the error %s does not contain %s", show(value.String(raised.Error())), show(text))
 	}
-	return 0
+	return value.None()
 }
 
 // valuePair is two values that ought to be equal, and the key at which their parents hold them.
 type valuePair struct {
-	got, want, key lua.LValue
+	got, want, key value.Value
 	parent         *valuePair
 }
 
 const valuePairBytes = 64
 
 // difference compares deeply, and returns the first place that differs, or nil. NaN equals itself.
-func difference(L *lua.LState, got, want lua.LValue) *valuePair {
-	seen := map[[2]*lua.LTable]bool{}
+func difference(t *vm.Thread, got, want value.Value) *valuePair {
+	seen := map[[2]*value.Table]bool{}
 	for queue := []*valuePair{{got: got, want: want}}; len(queue) > 0; queue = queue[1:] {
 		p := queue[0]
-		luahost.Charge(L, 1, 0)
+		luahost.Charge(t, 1, 0)
 		if same(p.got, p.want) {
 			continue
 		}
-		a, gotTable := p.got.(*lua.LTable)
-		b, wantTable := p.want.(*lua.LTable)
+		a, gotTable := p.got.Table()
+		b, wantTable := p.want.Table()
 		if !gotTable || !wantTable {
 			return p
 		}
-		if !seen[[2]*lua.LTable{a, b}] {
-			seen[[2]*lua.LTable{a, b}] = true
-			queue = append(queue, p.unequalEntries(L, a, b)...)
+		if !seen[[2]*value.Table{a, b}] {
+			seen[[2]*value.Table{a, b}] = true
+			queue = append(queue, p.unequalEntries(t, a, b)...)
 		}
 	}
 	return nil
 }
 
-func same(a, b lua.LValue) bool {
-	x, y := value.FromLua(a), value.FromLua(b)
-	return x.RawEqual(y) || x.Same(y)
-}
+func same(a, b value.Value) bool { return a.RawEqual(b) || a.Same(b) }
 
-func (p *valuePair) unequalEntries(L *lua.LState, a, b *lua.LTable) (entries []*valuePair) {
-	for _, t := range []*lua.LTable{a, b} {
-		for key, _ := sandbox.Next(t, lua.LNil); key != lua.LNil; key, _ = sandbox.Next(t, key) {
-			luahost.Charge(L, 1, 0)
-			if got, want := sandbox.Get(a, key), sandbox.Get(b, key); (t == a || got == lua.LNil) && !same(got, want) {
-				luahost.Charge(L, 0, valuePairBytes)
+func (p *valuePair) unequalEntries(t *vm.Thread, a, b *value.Table) (entries []*valuePair) {
+	for _, table := range []*value.Table{a, b} {
+		for key := range table.All() {
+			luahost.Charge(t, 1, 0)
+			if got, want := a.Get(key), b.Get(key); (table == a || got.IsNil()) && !same(got, want) {
+				luahost.Charge(t, 0, valuePairBytes)
 				entries = append(entries, &valuePair{got, want, key, p})
 			}
 		}
@@ -153,11 +147,11 @@ func (p *valuePair) gotAndWant() string {
 	return fmt.Sprintf("got %s, want %s", got, want)
 }
 
-func exactly(v lua.LValue) string {
-	if n, ok := v.(lua.LNumber); ok {
-		return fmt.Sprint(float64(n))
+func exactly(v value.Value) string {
+	if n, ok := v.Number(); ok {
+		return fmt.Sprint(n)
 	}
-	if vec, ok := value.FromLua(v).Vec(); ok {
+	if vec, ok := v.Vec(); ok {
 		return fmt.Sprintf("vec(%v, %v, %v)", vec.X, vec.Y, vec.Z)
 	}
 	return show(v)

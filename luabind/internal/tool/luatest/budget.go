@@ -4,9 +4,7 @@ import (
 	"fmt"
 	"runtime"
 
-	lua "github.com/yuin/gopher-lua"
-
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 	"github.com/btlua/btlua/luabind/internal/tool/luahost"
 )
 
@@ -29,17 +27,17 @@ const (
 // usage is what the running case has used.
 type usage struct{ agents, work, nesting int }
 
-// charge charges the case for what an agent did outside the test's own VM.
-func (s *suite) charge(L *lua.LState, work, bytes int) {
-	luahost.Charge(L, 1, 0)
+// charge charges the case for what an agent did outside the test's own thread.
+func (s *suite) charge(t *vm.Thread, work, bytes int) {
+	luahost.Charge(t, 1, 0)
 	s.used.work = min(s.used.work+work+bytes/bytesPerInstruction, maxWork+1)
 	switch {
 	case s.ctx.Err() != nil:
-		exceeded(L, "interrupted")
+		exceeded(t, "interrupted")
 	case s.used.work > maxWork:
-		exceeded(L, fmt.Sprintf("this case's agents ran more than %d instructions in all; look for a loop that never ends, or split the case", maxWork))
+		exceeded(t, fmt.Sprintf("this case's agents ran more than %d instructions in all; look for a loop that never ends, or split the case", maxWork))
 	case s.keepsTooMuch(bytes):
-		exceeded(L, fmt.Sprintf("the test and its agents keep more than %d MB; look for a table that grows without end", maxKept>>20))
+		exceeded(t, fmt.Sprintf("the test and its agents keep more than %d MB; look for a table that grows without end", maxKept>>20))
 	}
 }
 
@@ -67,11 +65,11 @@ func heapBytes() uint64 {
 
 // nested runs an update or a load, and limits how deeply those nest: a leaf can call a function of the test, which
 // can update another agent.
-func (s *suite) nested(L *lua.LState, run func()) {
+func (s *suite) nested(t *vm.Thread, run func()) {
 	if s.used.nesting == maxNesting {
-		exceeded(L, fmt.Sprintf("agents are running inside each other %d deep; look for a leaf or a service that ticks without end", maxNesting))
+		exceeded(t, fmt.Sprintf("agents are running inside each other %d deep; look for a leaf or a service that ticks without end", maxNesting))
 	}
-	s.charge(L, 0, 0)
+	s.charge(t, 0, 0)
 	s.used.nesting++
 	defer func() { s.used.nesting-- }()
 	run()
@@ -80,6 +78,6 @@ func (s *suite) nested(L *lua.LState, run func()) {
 // caseLimit marks an error that ends the case, even from inside a pcall or a leaf.
 const caseLimit = "case"
 
-func exceeded(L *lua.LState, message string) {
-	sandbox.Raise(L, &sandbox.Error{Limit: caseLimit, Message: message})
+func exceeded(t *vm.Thread, message string) {
+	t.Raise(&vm.Error{Limit: caseLimit, Message: message})
 }

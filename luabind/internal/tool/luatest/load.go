@@ -7,12 +7,10 @@ import (
 	"math"
 	"path"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/lua/problem"
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
 	"github.com/btlua/btlua/luabind/internal/tool/luahost"
 )
@@ -21,41 +19,40 @@ import (
 const defaultSeed = 1
 
 // newAgent is t.agent. Each agent has a program of its own, as it has its own services.
-func (s *suite) newAgent(L *lua.LState) int {
-	given, err := luahost.Record(L.Get(2), "the options of t.agent", "seed", "blackboard", "host", "services", "stubs", "modules")
-	luahost.Must(L, err)
+func (s *suite) newAgent(t *vm.Thread, args vm.Args) value.Value {
+	given, err := luahost.Record(args.Get(2), "the options of t.agent", "seed", "blackboard", "host", "services", "stubs", "modules")
+	t.RaiseIf(err)
 	a := &testAgent{suite: s, stubs: map[*tree.Node]stubCalls{}}
 	var program *agent.Program
-	s.nested(L, func() { program, err = a.load(L.Get(1), given) })
+	s.nested(t, func() { program, err = a.load(args.Get(1), given) })
 	var work, bytes, nodes int
 	if program != nil {
 		work, bytes = program.LoadCost()
 		nodes = len(program.Sites())
 	}
-	s.charge(L, work+programWork+nodeWork*nodes, bytes+programBytes+nodeBytes*nodes)
+	s.charge(t, work+programWork+nodeWork*nodes, bytes+programBytes+nodeBytes*nodes)
 	if err != nil {
-		sandbox.Raise(L, errors.New(err.Error())) // as text, so that pcall catches a limit that the load hit
+		t.Raise(errors.New(err.Error())) // as text, so that pcall catches a limit that the load hit
 	}
-	luahost.Must(L, a.spawn(program, given))
-	L.Push(a.handle)
-	return 1
+	t.RaiseIf(a.spawn(program, given))
+	return a.handle.Value()
 }
 
-func (s *testAgent) load(what lua.LValue, given *lua.LTable) (program *agent.Program, err error) {
+func (s *testAgent) load(what value.Value, given *value.Table) (program *agent.Program, err error) {
 	options := agent.Options{Limits: limits(), Trace: s.observe, Print: func(_ *agent.Agent, line string) { s.Print(line) }}
-	if options.Services, err = s.services(luahost.Field(given, "services")); err != nil {
+	if options.Services, err = s.services(given.GetString("services")); err != nil {
 		return nil, err
 	}
-	if options.Modules, err = luahost.Modules(s, luahost.Field(given, "modules")); err != nil {
+	if options.Modules, err = luahost.Modules(s, given.GetString("modules")); err != nil {
 		return nil, err
 	}
-	stubs, err := luahost.Named(luahost.Field(given, "stubs"), "stubs")
+	stubs, err := luahost.Named(given.GetString("stubs"), "stubs")
 	if err != nil {
 		return nil, err
 	}
 	root, isTree := tree.From(what)
 	switch {
-	case what.Type() == lua.LTString:
+	case what.IsString():
 		return s.loadFile(tree.Text(what), options, stubs)
 	case !isTree:
 		return nil, luahost.Wrong(what, "the tree of t.agent", "a node or the name of a file")
@@ -112,11 +109,11 @@ func stubbed(root *tree.Node, stubs []tree.Option) (_ *tree.Node, err error) {
 	return root, nil
 }
 
-func (s *testAgent) services(v lua.LValue) (map[string]agent.Service, error) {
+func (s *testAgent) services(v value.Value) (map[string]agent.Service, error) {
 	fields, err := luahost.Named(v, "services")
 	services := map[string]agent.Service{}
 	for _, field := range fields {
-		if field.Value == (moverMark{}) {
+		if field.Value.Object() == (moverMark{}) {
 			s.moves, services[field.Name] = true, s.mover.Service()
 		} else if services[field.Name], err = luahost.Service(s, field); err != nil {
 			return nil, err
@@ -125,25 +122,25 @@ func (s *testAgent) services(v lua.LValue) (map[string]agent.Service, error) {
 	return services, err
 }
 
-func (s *testAgent) spawn(program *agent.Program, given *lua.LTable) error {
-	seed := lua.LNumber(defaultSeed)
-	if v := luahost.Field(given, "seed"); v != lua.LNil {
+func (s *testAgent) spawn(program *agent.Program, given *value.Table) error {
+	seed := float64(defaultSeed)
+	if v := given.GetString("seed"); !v.IsNil() {
 		var ok bool
-		if seed, ok = v.(lua.LNumber); !ok || math.Mod(float64(seed), 1) != 0 || math.Abs(float64(seed)) > 1<<53 {
+		if seed, ok = v.Number(); !ok || math.Mod(seed, 1) != 0 || math.Abs(seed) > 1<<53 {
 			return luahost.Wrong(v, "the seed", "a whole number")
 		}
 	}
-	object := luahost.Field(given, "host")
-	if t, ok := object.(*lua.LTable); ok {
+	object := given.GetString("host")
+	if t, ok := object.Table(); ok {
 		s.hosts[t] = true
 	}
 	s.used.agents++
-	agent, err := program.NewAgentWithID(s.used.agents, agent.AgentOptions{Seed: uint64(int64(seed)), Host: value.FromLua(object)})
+	agent, err := program.NewAgentWithID(s.used.agents, agent.AgentOptions{Seed: uint64(int64(seed)), Host: object.Keep()})
 	if err != nil {
 		return err
 	}
 	s.handle = &luahost.Agent{Core: agent, Host: s, Methods: methods()}
-	if err := s.fill(luahost.Field(given, "blackboard")); err != nil {
+	if err := s.fill(given.GetString("blackboard")); err != nil {
 		return err
 	}
 	if s.Coverage != nil {
@@ -156,20 +153,19 @@ func (s *testAgent) spawn(program *agent.Program, given *lua.LTable) error {
 }
 
 // fill copies the first values of the blackboard all at once, so that what they share stays shared.
-func (s *testAgent) fill(blackboard lua.LValue) error {
+func (s *testAgent) fill(blackboard value.Value) error {
 	fields, err := luahost.Named(blackboard, "blackboard")
 	if err != nil {
 		return err
 	}
-	boxes := sandbox.NewTable(len(fields), 0)
-	for i, field := range fields {
-		box := sandbox.NewTable(1, 0) // so that a function among the values does not make them one object
-		sandbox.Set(box, lua.LNumber(1), field.Value)
-		sandbox.Set(boxes, lua.LNumber(i+1), box)
+	boxes := value.NewTable(len(fields), 0)
+	for _, field := range fields {
+		// Each has a table of its own, so that a function among the values does not make them one object.
+		boxes.Append(value.NewList([]value.Value{field.Value}).Value())
 	}
-	copied, err := s.Import(boxes)
-	for i, box := range tree.List(copied.Lua()) {
-		s.handle.Core.SetNamed(fields[i].Name, value.FromLua(tree.List(box)[0]))
+	copied, err := s.Import(boxes.Value())
+	for i, box := range tree.List(copied) {
+		s.handle.Core.SetNamed(fields[i].Name, box.AsTable().GetInt(1))
 	}
 	return err
 }

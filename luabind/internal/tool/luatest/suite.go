@@ -7,11 +7,10 @@ import (
 	"strings"
 	"time"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/btlua/btlua/luabind/internal/host"
 	"github.com/btlua/btlua/luabind/internal/lua/problem"
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 	"github.com/btlua/btlua/luabind/internal/mod"
 	"github.com/btlua/btlua/luabind/internal/mod/source"
 )
@@ -30,8 +29,8 @@ type Options struct {
 }
 
 // limits are a game's defaults, with longer wall-clock limits so that a busy machine does not fail a test.
-func limits() sandbox.Limits {
-	return sandbox.Limits{WallClock: 2 * time.Second, LoadWallClock: time.Minute}
+func limits() vm.Limits {
+	return vm.Limits{WallClock: 2 * time.Second, LoadWallClock: time.Minute}
 }
 
 // suite is one test file.
@@ -43,7 +42,7 @@ type suite struct {
 	cases   []testCase
 	started bool // the file has run to its end
 	used    usage
-	hosts   map[*lua.LTable]bool
+	hosts   map[*value.Table]bool
 	active  []*testAgent // those in an update, outermost first
 
 	leafError      *problem.Error // the latest of the running case
@@ -53,12 +52,12 @@ type suite struct {
 
 type testCase struct {
 	name string
-	body lua.LValue
+	body value.Value
 }
 
 // Run runs a file's cases until ctx ends. The error is for a file that does not load.
 func Run(ctx context.Context, options Options) error {
-	s := &suite{Options: options, ctx: ctx, hosts: map[*lua.LTable]bool{}, heapAtStart: heapBytes()}
+	s := &suite{Options: options, ctx: ctx, hosts: map[*value.Table]bool{}, heapAtStart: heapBytes()}
 	binding, err := host.NewBinding(nil, nil)
 	if err != nil {
 		return err
@@ -81,15 +80,14 @@ func Run(ctx context.Context, options Options) error {
 }
 
 func (s *suite) runCase(c testCase) *problem.Error {
-	vm := s.script.VM
-	vm.BeginLoad()
-	vm.BeginCall()
+	thread := s.script.Thread
+	thread.BeginLoad()
+	thread.BeginCall()
 	s.used, s.leafError = usage{}, nil
-	_, raised := vm.Call(c.body)
-	if raised == nil {
+	_, failure := thread.Protect(c.body)
+	if failure == nil {
 		return nil
 	}
-	failure := mod.Raised(raised)
 	if e := s.leafError; e != nil && (e.File != failure.File || e.Line != failure.Line) && !strings.Contains(failure.Message, e.Message) {
 		failure.Message += fmt.Sprintf("; before that, a leaf failed at %s:%d: %s", e.File, e.Line, e.Message)
 	}

@@ -5,13 +5,10 @@ import (
 	"fmt"
 	"slices"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/lua/problem"
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
-	"github.com/btlua/btlua/luabind/internal/mod"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 	"github.com/btlua/btlua/luabind/internal/tool/luahost"
 )
 
@@ -20,7 +17,7 @@ const keptBytes, agentBytes = 128 << 20, 2 << 10
 
 // enter begins a call into the world, and returns the function that ends it.
 //
-// The world has one VM. While workers run in parallel, a lock admits one at a time; a worker's call never leads to
+// The world has one thread. While workers run in parallel, a lock admits one at a time; a worker's call never leads to
 // a second one, so the lock need not be reentrant. Outside that, calls can nest, as when the world's update halts
 // an agent whose stop hook calls a method. Only the outermost call gets fresh budgets and is timed.
 func (w *World) enter() (leave func()) {
@@ -31,7 +28,7 @@ func (w *World) enter() (leave func()) {
 	w.depth++
 	if w.depth == 1 {
 		w.Stopwatch.start()
-		w.script.VM.BeginUpdate()
+		w.script.Thread.BeginUpdate()
 	}
 	return func() {
 		w.depth--
@@ -46,16 +43,16 @@ func (w *World) enter() (leave func()) {
 }
 
 // call runs a function, unless the world is broken. Hitting a limit breaks it.
-func (w *World) call(fn lua.LValue, args ...lua.LValue) ([]lua.LValue, error) {
+func (w *World) call(fn value.Value, args ...value.Value) ([]value.Value, error) {
 	if w.broken != nil {
 		return nil, errors.New("the world has stopped")
 	}
-	results, failure := w.script.VM.Call(fn, args...)
+	results, failure := w.script.Thread.Protect(fn, args...)
 	if failure == nil {
 		return slices.Clone(results), nil
 	}
 	if failure.Limit != "" {
-		w.broken = mod.Raised(failure)
+		w.broken = failure
 	}
 	return nil, failure
 }
@@ -71,20 +68,20 @@ func (w *World) Broken() error {
 // checkMemory measures what the world keeps, whenever it has allocated half of its limit anew.
 func (w *World) checkMemory() {
 	limit := keptBytes + agentBytes*min(len(w.agents), 1<<19)
-	w.allocated += w.script.VM.Allocated()
+	w.allocated += w.script.Thread.Allocated()
 	if w.allocated < limit/2 {
 		return
 	}
 	w.allocated = 0
-	sizer := sandbox.NewSizer(w.script.Env)
-	sizer.Add(w.script.Env.Globals())
-	sizer.Add(w.root)
+	sizer := vm.NewSizer(w.script.Env)
+	sizer.Add(w.script.Env.Globals.Value())
+	sizer.Add(w.root.Value())
 	for t := range w.objects {
-		sizer.Add(t)
+		sizer.Add(t.Value())
 	}
 	for a := range w.agents {
 		for _, entry := range a.Blackboard() {
-			sizer.Add(entry.Value.Lua())
+			sizer.Add(entry.Value)
 		}
 	}
 	if sizer.Bytes() > limit {
@@ -94,21 +91,21 @@ func (w *World) checkMemory() {
 
 // withPosition converts err. If it has no position, it gets that of the world's last statement.
 func (w *World) withPosition(err error) *problem.Error {
-	if raised := (*sandbox.Error)(nil); errors.As(err, &raised) && raised.File != "" {
-		return mod.Raised(raised)
+	if raised := (*vm.Error)(nil); errors.As(err, &raised) && raised.File != "" {
+		return raised
 	}
 	return &problem.Error{File: w.returnsAt.File, Line: w.returnsAt.Line, Message: err.Error()}
 }
 
 // Call, Hook, Agent, Import and Export make a World a luahost.Host.
 
-func (w *World) Call(fn lua.LValue, args ...value.Value) ([]value.Value, error) {
+func (w *World) Call(fn value.Value, args ...value.Value) ([]value.Value, error) {
 	defer w.enter()()
 	return w.callWith(fn, nil, args)
 }
 
 // callWith calls fn with values of the world, followed by values of an agent.
-func (w *World) callWith(fn lua.LValue, given []lua.LValue, args []value.Value) ([]value.Value, error) {
+func (w *World) callWith(fn value.Value, given []value.Value, args []value.Value) ([]value.Value, error) {
 	for _, arg := range args {
 		exported, err := w.Export(arg)
 		if err != nil {
@@ -123,7 +120,7 @@ func (w *World) callWith(fn lua.LValue, given []lua.LValue, args []value.Value) 
 	return luahost.ImportAll(w, results)
 }
 
-func (w *World) Hook(fn lua.LValue, args ...lua.LValue) error {
+func (w *World) Hook(fn value.Value, args ...value.Value) error {
 	defer w.enter()()
 	_, err := w.call(fn, args...)
 	return err
@@ -136,7 +133,7 @@ func (w *World) Agent(a *agent.Agent) *luahost.Agent {
 	return w.agents[a]
 }
 
-func halt(_ *lua.LState, a *luahost.Agent) int {
+func halt(_ *vm.Thread, a *luahost.Agent, _ vm.Args) value.Value {
 	_ = a.Core.Halt() // the program's listeners are told of a stop hook's error
-	return 0
+	return value.None()
 }

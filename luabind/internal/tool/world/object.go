@@ -3,22 +3,20 @@ package world
 import (
 	"fmt"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/btlua/btlua/luabind/internal/host"
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 	"github.com/btlua/btlua/luabind/internal/tool/luahost"
 )
 
 // object is a table of the world as the mod sees it: a host.Dynamic.
 type object struct {
 	world *World
-	table *lua.LTable
+	table *value.Table
 }
 
 // objectOf gives one table one object.
-func (w *World) objectOf(t *lua.LTable) value.Value {
+func (w *World) objectOf(t *value.Table) value.Value {
 	if w.objects[t] == nil {
 		w.objects[t] = &object{w, t}
 	}
@@ -30,7 +28,7 @@ func (*object) TypeName() string { return "object" }
 func (o *object) Get(name string) (v value.Value, isMethod bool, err error) {
 	defer o.world.enter()()
 	member := luahost.Member(o.table, name)
-	if member.Type() == lua.LTFunction {
+	if member.IsFunction() {
 		return v, true, nil
 	}
 	v, err = o.world.Import(member)
@@ -43,7 +41,8 @@ func (o *object) Set(name string, v value.Value) error {
 	if err != nil {
 		return err
 	}
-	if failure := o.world.script.VM.Store(o.table, lua.LString(name), exported); failure != nil {
+	thread := o.world.script.Thread
+	if failure := thread.Try(func() { thread.RawSet(o.table, value.String(name), exported) }); failure != nil {
 		return failure
 	}
 	return nil
@@ -52,52 +51,63 @@ func (o *object) Set(name string, v value.Value) error {
 func (o *object) Call(name string, args []value.Value) ([]value.Value, error) {
 	defer o.world.enter()()
 	method := luahost.Member(o.table, name)
-	if method.Type() != lua.LTFunction {
+	if !method.IsFunction() {
 		return nil, fmt.Errorf("the world's object has no method %q", name)
 	}
-	return o.world.callWith(method, []lua.LValue{o.table}, args)
+	return o.world.callWith(method, []value.Value{o.table.Value()}, args)
 }
 
 // Import copies data. What host returned, and any table with functions, becomes an object.
-func (w *World) Import(v lua.LValue) (value.Value, error) {
-	copied, err := w.copyAcross(v, func(v lua.LValue) lua.LValue {
-		t, ok := v.(*lua.LTable)
+func (w *World) Import(v value.Value) (value.Value, error) {
+	return w.copyAcross(v, func(v value.Value) (value.Value, bool) {
+		t, ok := v.Table()
 		if !ok || w.objects[t] == nil && !luahost.HasMethods(t) {
-			return nil
+			return v, false
 		}
 		w.callable = w.callable || w.objects[t] == nil
-		return w.objectOf(t).Lua()
+		return w.objectOf(t), true
 	})
-	return value.FromLua(copied), err
 }
 
 // Export copies data, and gives the world its own table for an object.
-func (w *World) Export(v value.Value) (lua.LValue, error) {
-	return w.copyAcross(v.Lua(), func(v lua.LValue) lua.LValue {
-		if hosted, ok := v.(value.HostObject); ok {
-			if o, ok := hosted.GoValue().(*object); ok {
-				return o.table
-			}
+func (w *World) Export(v value.Value) (value.Value, error) {
+	return w.copyAcross(v, func(v value.Value) (value.Value, bool) {
+		if o, ok := v.GoValue().(*object); ok {
+			return o.table.Value(), true
 		}
-		return nil
+		return v, false
 	})
 }
 
-func (w *World) copyAcross(v lua.LValue, replace func(lua.LValue) lua.LValue) (lua.LValue, error) {
-	if value.KindOf(v) < value.KindTable {
-		return v, nil
+// copyAcross leaves metatables behind, since their functions belong to the side that made them.
+func (w *World) copyAcross(v value.Value, replace func(value.Value) (value.Value, bool)) (value.Value, error) {
+	if v.Kind() < value.KindTable {
+		return v.Keep(), nil
 	}
 	if w.depth == 0 && w.Program != nil { // a request's argument, before its service is called
 		defer w.enter()()
 	}
-	copied, err := luahost.Copier{VM: w.script.VM, Replace: func(v lua.LValue) (lua.LValue, error) {
-		if value.KindOf(v) == value.KindOther {
-			return nil, fmt.Errorf("a value of the type %s cannot pass between the game and a mod; pass data or an object", sandbox.TypeName(v))
+	var refused error
+	var withMetatable []value.Value
+	copier := vm.Copier{Literal: true, Replace: func(v value.Value) (value.Value, bool) {
+		if v.Kind() >= value.KindFunction {
+			refused = fmt.Errorf("a value of the type %s cannot pass between the game and a mod; pass data or an object", v.TypeName())
 		}
-		return replace(v), nil
-	}}.Copy(v)
-	if err != nil {
-		return lua.LNil, err
+		other, replaced := replace(v)
+		if !replaced && v.IsTable() && v.AsTable().Metatable() != nil {
+			withMetatable = append(withMetatable, v)
+		}
+		return other, replaced
+	}}
+	copied := copier.Copy(v)
+	for _, original := range withMetatable {
+		copier.Copy(original).AsTable().SetMetatable(nil)
+	}
+	if failure := w.script.Thread.Try(func() { w.script.Thread.Allocate(copier.Bytes()) }); failure != nil {
+		return value.Value{}, failure
+	}
+	if refused != nil {
+		return value.Value{}, refused
 	}
 	return copied, nil
 }

@@ -9,13 +9,11 @@ import (
 	"sync"
 	"time"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/host"
 	"github.com/btlua/btlua/luabind/internal/lua/problem"
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 	"github.com/btlua/btlua/luabind/internal/mod"
 	"github.com/btlua/btlua/luabind/internal/mod/source"
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
@@ -37,10 +35,10 @@ type World struct {
 	Stopwatch *Stopwatch
 
 	script       *mod.Script
-	root         *lua.LTable
-	host, update lua.LValue
-	returnsAt    sandbox.Frame // where the file returns
-	objects      map[*lua.LTable]*object
+	root         *value.Table
+	host, update value.Value
+	returnsAt    problem.Position // where the file returns
+	objects      map[*value.Table]*object
 	agents       map[*agent.Agent]*luahost.Agent
 	methods      map[string]luahost.Method
 	callable     bool
@@ -63,12 +61,12 @@ func Beside(treePath string) string {
 // Load runs the world at a path. It can require the files of the mod whose tree is at treePath.
 // print may be nil.
 func Load(path, treePath string, print func(line string)) (*World, error) {
-	limits := sandbox.Limits{WallClock: time.Second}
+	limits := vm.Limits{WallClock: time.Second}
 	binding, err := host.NewBinding(nil, nil)
 	if err != nil {
 		return nil, err
 	}
-	w := &World{objects: map[*lua.LTable]*object{}, agents: map[*agent.Agent]*luahost.Agent{}, methods: map[string]luahost.Method{"halt": halt}}
+	w := &World{objects: map[*value.Table]*object{}, agents: map[*agent.Agent]*luahost.Agent{}, methods: map[string]luahost.Method{"halt": halt}}
 	w.script = mod.NewScript(folderOf(treePath, limits), binding, limits, print)
 	if info, err := os.Lstat(path); err == nil && info.Mode()&os.ModeSymlink != 0 {
 		if target, err := filepath.EvalSymlinks(path); err == nil {
@@ -77,32 +75,27 @@ func Load(path, treePath string, print func(line string)) (*World, error) {
 	}
 	chunk, failure := folderOf(path, limits).Chunk(filepath.Base(path))
 	if failure != nil {
-		return nil, mod.Raised(failure)
+		return nil, failure
 	}
-	w.returnsAt = sandbox.Frame{File: chunk.Name, Line: 1}
-	if len(chunk.Body) > 0 {
-		w.returnsAt.Line = chunk.Body[len(chunk.Body)-1].Line()
-	}
-	vm := w.script.VM
-	vm.Use(w.script.Env)
-	vm.BeginLoad()
-	results, failure := vm.Call(w.script.Env.Function(chunk))
+	w.returnsAt = problem.Position{File: chunk.Name, Line: chunk.LastLine}
+	w.script.Thread.BeginLoad()
+	results, failure := w.script.Thread.Protect(chunk.Load(w.script.Env))
 	if failure != nil {
-		return nil, mod.Raised(failure)
+		return nil, failure
 	}
-	if err := w.read(append(results, lua.LNil)[0]); err != nil {
+	if err := w.read(append(results, value.Value{})[0]); err != nil {
 		return nil, w.withPosition(err)
 	}
 	return w, nil
 }
 
-func folderOf(path string, limits sandbox.Limits) *source.Folder {
+func folderOf(path string, limits vm.Limits) *source.Folder {
 	prefix, _ := filepath.Split(path)
 	return source.NewFolder(os.DirFS(filepath.Dir(path)), ".", filepath.ToSlash(prefix), limits)
 }
 
-func (w *World) read(result lua.LValue) (err error) {
-	if result.Type() != lua.LTTable {
+func (w *World) read(result value.Value) (err error) {
+	if !result.IsTable() {
 		return fmt.Errorf("the world returns %s; end it with a line such as: return { update = function(agent, tick) end }", value.Describe(result))
 	}
 	if w.root, err = luahost.Record(result, "a world", "dt", "ticks", "host", "modules", "services", "update"); err != nil {
@@ -111,20 +104,20 @@ func (w *World) read(result lua.LValue) (err error) {
 	if err := w.readDefaults(); err != nil {
 		return err
 	}
-	w.host, w.update = luahost.Field(w.root, "host"), luahost.Field(w.root, "update")
+	w.host, w.update = w.root.GetString("host"), w.root.GetString("update")
 	if err := luahost.Function(w.host, "host"); err != nil {
 		return err
 	}
 	if err := luahost.Function(w.update, "update"); err != nil {
 		return err
 	}
-	if w.Modules, err = luahost.Modules(w, luahost.Field(w.root, "modules")); err != nil {
+	if w.Modules, err = luahost.Modules(w, w.root.GetString("modules")); err != nil {
 		return err
 	}
 	if _, err := host.NewBinding(nil, w.Modules); err != nil {
 		return err
 	}
-	services, err := luahost.Named(luahost.Field(w.root, "services"), "services")
+	services, err := luahost.Named(w.root.GetString("services"), "services")
 	w.Services = map[string]agent.Service{}
 	for _, service := range services {
 		if w.Services[service.Name], err = luahost.Service(w, service); err != nil {
@@ -135,16 +128,16 @@ func (w *World) read(result lua.LValue) (err error) {
 }
 
 func (w *World) readDefaults() error {
-	if v := luahost.Field(w.root, "dt"); v != lua.LNil {
-		if n, ok := v.(lua.LNumber); !ok || !(n >= 0) {
+	if v := w.root.GetString("dt"); !v.IsNil() {
+		if n, ok := v.Number(); !ok || !(n >= 0) {
 			return luahost.Wrong(v, "dt", "a number of seconds, 0 or more")
 		}
 		step := tree.Seconds(v)
 		w.Step = &step
 	}
-	if v := luahost.Field(w.root, "ticks"); v != lua.LNil {
-		n, _ := v.(lua.LNumber)
-		if n < 1 || n > math.MaxInt32 || float64(n) != math.Floor(float64(n)) {
+	if v := w.root.GetString("ticks"); !v.IsNil() {
+		n, ok := v.Number()
+		if !ok || n < 1 || n > math.MaxInt32 || n != math.Floor(n) {
 			return luahost.Wrong(v, "ticks", "a whole number, 1 or more")
 		}
 		w.Ticks = int(n)
@@ -154,19 +147,19 @@ func (w *World) readDefaults() error {
 
 // HostOf returns the host object for the agent with an ID.
 func (w *World) HostOf(id int) (object value.Value, err error) {
-	if w.root == nil || w.host == lua.LNil {
+	if w.root == nil || w.host.IsNil() {
 		return object, nil
 	}
 	defer w.enter()()
-	results, err := w.call(w.host, lua.LNumber(id))
+	results, err := w.call(w.host, value.Int(id))
 	if err != nil {
 		return object, w.withPosition(err)
 	}
-	switch result := append(results, lua.LNil)[0].(type) {
-	case *lua.LTable:
-		w.callable = w.callable || luahost.HasMethods(result)
-		return w.objectOf(result), nil
-	case *lua.LNilType:
+	switch result := append(results, value.Value{})[0]; {
+	case result.IsTable():
+		w.callable = w.callable || luahost.HasMethods(result.AsTable())
+		return w.objectOf(result.AsTable()), nil
+	case result.IsNil():
 		return object, nil
 	default:
 		return object, w.withPosition(luahost.Wrong(result, "what host returns", "a table"))
@@ -174,11 +167,11 @@ func (w *World) HostOf(id int) (object value.Value, err error) {
 }
 
 // HasUpdate reports whether Update does anything.
-func (w *World) HasUpdate() bool { return w.root != nil && w.update != lua.LNil }
+func (w *World) HasUpdate() bool { return w.root != nil && !w.update.IsNil() }
 
 // Update runs the world's part of an agent's update n.
 func (w *World) Update(a *agent.Agent, n int) error {
-	if err := w.Hook(w.update, w.Agent(a), lua.LNumber(n)); err != nil {
+	if err := w.Hook(w.update, w.Agent(a).Value(), value.Int(n)); err != nil {
 		return w.withPosition(err)
 	}
 	return nil
