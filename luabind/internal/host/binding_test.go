@@ -12,6 +12,7 @@ import (
 	luar "layeh.com/gopher-luar"
 
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 )
 
 type (
@@ -94,13 +95,13 @@ func TestAModuleIsAFreshSortedTable(t *testing.T) {
 	b := testBinding(t)
 	one, _ := b.Module("game")
 	two, _ := b.Module("game")
-	if one == two || one.RawGetString("teams") == two.RawGetString("teams") {
+	if one == two || one.GetString("teams") == two.GetString("teams") {
 		t.Error("two loads share a table")
 	}
-	if got := value.Describe(one); !strings.HasPrefix(got, "{ first = a function, gravity = 9.5, half = ") {
+	if got := value.Describe(one.Value()); !strings.HasPrefix(got, "{ first = a function, gravity = 9.5, half = ") {
 		t.Errorf("got %s", got)
 	}
-	if _, ok := b.Module("other"); ok || b.Func(one.RawGetString("half").(*lua.LFunction)) == nil || b.Func(goFunction(nil)) != nil {
+	if _, ok := b.Module("other"); ok || b.FunctionName(one.GetString("half")) != "game.half" || b.FunctionName(vm.NewNative("game.half", nil)) != "" {
 		t.Error("a module or a function was mistaken")
 	}
 	if names := b.MemberNames(); !slices.Contains(names, "weight") || slices.Contains(names, "password") {

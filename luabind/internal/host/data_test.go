@@ -9,8 +9,8 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/btlua/btlua/engine"
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 )
 
 func TestImportCopiesGoDataInAFixedOrder(t *testing.T) {
@@ -27,7 +27,7 @@ func TestImportCopiesGoDataInAFixedOrder(t *testing.T) {
 		`{ [false] = 1, [true] = 2, [success] = 3, [running] = 4 }`: map[any]int{engine.Running: 4, true: 2, engine.Success: 3, false: 1},
 		`{ [vec(1, 2, 0)] = NPC, [vec(2, 0, 0)] = NPC }`:            map[Point]*NPC{{2, 0}: w.npc, {1, 2}: w.npc},
 	} {
-		if got := value.Describe(w.value(v).Lua()); got != want {
+		if got := value.Describe(w.value(v)); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
@@ -55,7 +55,7 @@ func TestImportRefusesWhatLuaCannotHold(t *testing.T) {
 		{map[any]int{1: 1, 1.0: 2}, "has the key 1 twice"},
 		{uint64(1 << 60), "too large"},
 		{[]any{func() {}}, "a function"},
-		{sandbox.NewTable(0, 0), "Lua cannot hold"},
+		{&lua.LTable{}, "Lua cannot hold"},
 		{time.Time{}, "Lua cannot hold"},
 	} {
 		_, err := testBinding(t).Import(c.v)
@@ -90,11 +90,16 @@ func TestExportRefusesWhatGoCannotHold(t *testing.T) {
 	}
 }
 
+func copyOf(v value.Value) value.Value {
+	copied, _ := vm.Copy(v)
+	return copied
+}
+
 func TestCopyKeepsOrderCyclesAndSharing(t *testing.T) {
 	w := newWorld(t)
 	original := w.eval(`local s = {}; local t = { 1, nil, 3, z = s, a = s, [s] = npc }; t.me = t; return t`)
 	w.define("original", original)
-	w.define("copy", original.Clone())
+	w.define("copy", copyOf(original))
 	if got := w.outcome(`return copy ~= original, copy.me == copy, copy.z == copy.a, copy.z ~= original.z, copy[copy.z] == npc`); got != "true, true, true, true, true" {
 		t.Errorf("got %s", got)
 	}
@@ -105,14 +110,12 @@ func TestCopyKeepsOrderCyclesAndSharing(t *testing.T) {
 
 func TestCopyTakesAnyDepth(t *testing.T) {
 	const depth = 50_000
-	chain := lua.LNil
+	chain := value.Value{}
 	for range depth {
-		link := sandbox.NewTable(1, 0)
-		link.Append(chain)
-		chain = link
+		chain = value.NewList([]value.Value{chain}).Value()
 	}
 	links := 0
-	for link := value.FromLua(chain).Clone().Lua(); link != lua.LNil; link = link.(*lua.LTable).RawGetInt(1) {
+	for link := copyOf(chain); !link.IsNil(); link = link.AsTable().GetInt(1) {
 		links++
 	}
 	if links != depth {
@@ -123,11 +126,11 @@ func TestCopyTakesAnyDepth(t *testing.T) {
 func TestATableOfLargeIDsStaysSmall(t *testing.T) {
 	w := newWorld(t)
 	ids := w.value(map[int]string{2: "a", 50_000_000: "b", 1_000_000: "c"})
-	for _, v := range []value.Value{ids, ids.Clone()} {
+	for _, v := range []value.Value{ids, copyOf(ids)} {
 		w.define("ids", v)
 		got := w.outcome(`local order = ""; for _, s in pairs(ids) do order = order .. s end; return ids[2], ids[50000000], order, getmetatable(ids)`)
-		if table, _ := v.Table(); got != `"a", "b", "acb", nil` || sandbox.ArrayLen(table) > 2 {
-			t.Errorf("got %s, in %d slots", got, sandbox.ArrayLen(table))
+		if table, _ := v.Table(); got != `"a", "b", "acb", nil` || table.Len() > 2 {
+			t.Errorf("got %s, in %d slots", got, table.Len())
 		}
 		if exported, err := Export(v); err != nil || !reflect.DeepEqual(exported, map[any]any{2.0: "a", 5e7: "b", 1e6: "c"}) {
 			t.Errorf("exported %v, %v", exported, err)

@@ -39,7 +39,7 @@ func TestLuarReadsAFieldThroughAPointerWithTheStructsMetatable(t *testing.T) {
 }
 
 func TestLuarPassesUserdataOnUnchanged(t *testing.T) {
-	c := NewCaller(testBinding(t))
+	c := newWorld(t).caller
 	for _, v := range []any{int64(1<<53 + 1), Point{1, 2}, &Item{}, errCode(3), "text"} {
 		if got := c.luarConvert(&lua.LUserData{Value: v}, reflect.TypeOf(v)).Interface(); got != v {
 			t.Errorf("%v became %v", v, got)
@@ -48,7 +48,7 @@ func TestLuarPassesUserdataOnUnchanged(t *testing.T) {
 }
 
 func TestLuarMisreadsWhatIsNotValidatedFirst(t *testing.T) {
-	c := NewCaller(testBinding(t))
+	c := newWorld(t).caller
 	table := newBridge(c.binding).L.NewTable()
 	table.RawSetString("hp", lua.LNumber(7))
 	if got := c.luarConvert(lua.LNumber(1.9), reflect.TypeFor[int]()).Int(); got != 1 {
@@ -82,7 +82,7 @@ func TestLuarFillsTheWrongFieldForAPromotedName(t *testing.T) {
 	}
 	table := newBridge(b).L.NewTable()
 	table.RawSetString("mass", lua.LNumber(5))
-	if got := NewCaller(b).luarConvert(table, reflect.TypeFor[crate]()).Interface(); got != (crate{Price: 5}) {
+	if got := newWorldOf(t, b).caller.luarConvert(table, reflect.TypeFor[crate]()).Interface(); got != (crate{Price: 5}) {
 		t.Errorf("got %+v: vetRecord need not refuse promoted fields any longer", got)
 	}
 }

@@ -197,7 +197,7 @@ func TestOnePointerIsOneValueAndOneKey(t *testing.T) {
 
 func TestAConditionCannotWriteAField(t *testing.T) {
 	w := newWorld(t)
-	w.caller.ReadOnly = true
+	w.thread.ReadOnly = true
 	if got := w.outcome(`npc.hp = 1`); got != `error: a condition cannot write "hp" of the NPC; do that in an action` || w.npc.HP != 7 {
 		t.Errorf("got %s, with HP %v", got, w.npc.HP)
 	}
@@ -220,7 +220,7 @@ func TestTheGameMayRunAScriptFromInsideACall(t *testing.T) {
 	w.other.Extra = "inner"
 	inner := w.compile(`pcall(other.boom_all, other, {}); return other:sort({ "x", "y" })`)
 	w.npc.during = func() {
-		if _, err := w.vm.Call(inner); err != nil {
+		if _, err := w.thread.Protect(inner); err != nil {
 			t.Error(err)
 		}
 	}

@@ -11,10 +11,20 @@ import (
 	"time"
 
 	"github.com/btlua/btlua/engine"
+	"github.com/btlua/btlua/luabind/internal/host/abi"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
 )
 
-// signatures crosses lists of parameters with lists of results, the common ones among them.
+// Flipped is a vector whose fields have another order and two sizes.
+type Flipped struct {
+	Z float32
+	Y float64
+	X float32
+}
+
+func hasDirectRoute() bool { return abi.NewPlan(reflect.TypeFor[func()]()) != nil }
+
+// signatures crosses lists of parameters with lists of results.
 func signatures() (all []reflect.Type) {
 	f64, f32, whole, text, vec, npc := 0.0, float32(0), 0, "", value.Vec{}, &NPC{}
 	typesOf := func(samples []any) (types []reflect.Type) {
@@ -30,11 +40,13 @@ func signatures() (all []reflect.Type) {
 	for _, params := range [][]any{
 		{}, {f64}, {f32}, {whole}, {true}, {text}, {vec}, {npc}, {time.Second}, {uint8(0)}, {Point{}}, {&Item{}},
 		{f64, f64}, {f32, f32}, {whole, whole}, {text, f64}, {text, true}, {vec, f64}, {vec, vec}, {npc, whole},
-		{f64, f64, f64}, {whole, whole, whole},
+		{f64, f64, f64}, {whole, whole, whole}, {int8(0), f32, int16(0), Point{}, true, uint32(0)}, {Flipped{}, Unit{}, vec},
+		{Unit{}}, {Ticket(0), int32(0)}, {vec, vec, vec, vec, f64}, {text, text, text, text, whole},
 	} {
 		for _, results := range [][]any{
 			{}, {nil}, {true}, {f64}, {f32}, {whole}, {text}, {vec}, {npc}, {engine.Success}, {time.Second}, {Point{}},
-			{f64, f64}, {vec, true}, {f64, nil},
+			{f64, f64}, {vec, true}, {f64, nil}, {Unit{}, true}, {int8(0), Flipped{}, npc, text}, {Ticket(0)},
+			{[]*NPC{}}, {[]Unit{}, nil}, {[]Point{}, []string{}}, {[]Stats{}}, {[]int64{}},
 		} {
 			in, out := typesOf(params), typesOf(results)
 			all = append(all, reflect.FuncOf(in, out, false), reflect.FuncOf(append(typesOf([]any{npc}), in...), out, false))
@@ -49,6 +61,8 @@ func TestEveryRouteGivesTheSameResults(t *testing.T) {
 		0.0, math.Copysign(0, -1), -2.5, 255.0, 3e9, 1e39, math.Inf(1), math.NaN(), float32(0.1), 7, math.MaxInt, uint8(3), true, false,
 		"", "text", value.Vec{X: 1, Y: 2}, value.Vec{Z: math.NaN()}, Point{1, 2}, w.npc, (*NPC)(nil), &Item{},
 		engine.Running, engine.Status(0), 1500 * time.Millisecond, errors.New("failed"),
+		int8(-3), int16(-300), int32(-70000), uint32(1<<32 - 1), Flipped{1, 2, 3}, Unit{7, 1<<32 - 1}, Ticket(1<<64 - 1), strings.Repeat("long", 100),
+		[]*NPC{nil, w.npc, nil}, []Unit{{1, 2}, {}}, []Point{{1, 2}}, []string{"a", strings.Repeat("long", 100)}, []Stats{{1, 2}}, []int64{1, 1 << 60}, []int64{4},
 	}
 	pick := func(t reflect.Type) reflect.Value {
 		v := reflect.New(t).Elem()
@@ -63,7 +77,7 @@ func TestEveryRouteGivesTheSameResults(t *testing.T) {
 	for _, signature := range signatures() {
 		var log strings.Builder
 		var returned []reflect.Value
-		f := &Func{label: "f", fn: reflect.MakeFunc(signature, func(args []reflect.Value) []reflect.Value {
+		f := &function{label: "f", own: target{fn: reflect.MakeFunc(signature, func(args []reflect.Value) []reflect.Value {
 			for _, arg := range args {
 				if arg.Kind() == reflect.Pointer {
 					fmt.Fprint(&log, arg.Pointer(), " ")
@@ -72,12 +86,13 @@ func TestEveryRouteGivesTheSameResults(t *testing.T) {
 				}
 			}
 			return append([]reflect.Value(nil), returned...)
-		})}
+		})}}
 		if err := f.bind(w.binding); err != nil {
 			t.Fatal(err)
 		}
-		routes := []direct{nil, f.callReflected, w.binding.matchDirect(f)}
-		if routes[2] != nil {
+		w.caller = NewCaller(w.binding, w.thread)
+		routes := []function{{}, {isFlat: f.isFlat}, {direct: f.direct}}
+		if f.direct != nil {
 			directs++
 		}
 		for range 8 {
@@ -94,12 +109,18 @@ func TestEveryRouteGivesTheSameResults(t *testing.T) {
 				returned = append(returned, pick(signature.Out(i)))
 			}
 			var outcomes []string
-			for _, f.quick = range routes {
+			for _, route := range routes {
+				f.direct, f.isFlat = route.direct, route.isFlat
 				log.Reset()
-				results, err := w.caller.callFunction(f, args)
-				for _, v := range results {
-					fmt.Fprintf(&log, "%#v ", v.Lua())
+				w.thread.BeginUpdate()
+				result, err := w.caller.call(f, args)
+				for _, v := range w.thread.All(result) {
+					fmt.Fprint(&log, v.TypeName(), " ", value.Describe(v), " ")
+					if v.IsHost() {
+						fmt.Fprint(&log, v.Pointer(), " ")
+					}
 				}
+				fmt.Fprint(&log, w.thread.Spent(), w.thread.Allocated())
 				if outcomes = append(outcomes, fmt.Sprint(log.String(), err)); err == nil {
 					successes++
 				}
@@ -109,7 +130,7 @@ func TestEveryRouteGivesTheSameResults(t *testing.T) {
 			}
 		}
 	}
-	if directs < 250 || successes < 5000 {
+	if hasDirectRoute() && directs < 1000 || successes < 5000 {
 		t.Errorf("only %d signatures were direct, and %d calls succeeded", directs, successes)
 	}
 }

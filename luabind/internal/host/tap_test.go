@@ -56,7 +56,7 @@ func TestWhatATapSawReplaysOnADynamic(t *testing.T) {
 		`npc:heal("x")`, `npc:move_to(vec())`, `game.half()`,
 	} {
 		live, tape := newWorld(t), &recording{}
-		live.caller.Tap = tape
+		live.caller.SetTap(tape)
 		want := live.outcome(source)
 		member, _ := live.caller.Member(live.value(live.npc), "hurt")
 		recorded := len(tape.crossings)
@@ -68,7 +68,7 @@ func TestWhatATapSawReplaysOnADynamic(t *testing.T) {
 			t.Fatal(err)
 		}
 		replay, second := newWorldOf(t, b), &recording{}
-		replay.caller.Tap = second
+		replay.caller.SetTap(second)
 		for _, name := range []string{"npc", "other", "item"} {
 			replay.define(name, tape)
 		}

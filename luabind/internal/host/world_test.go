@@ -8,11 +8,11 @@ import (
 	"testing"
 	"time"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/btlua/btlua/engine"
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
+	"github.com/btlua/btlua/luabind/internal/lua/interp"
+	"github.com/btlua/btlua/luabind/internal/lua/lib"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 )
 
 var errNoPath = errors.New("no path")
@@ -37,8 +37,10 @@ type (
 		By       *NPC
 		internal int
 	}
-	Named interface{ Label() string }
-	Tree  []Tree
+	Named  interface{ Label() string }
+	Tree   []Tree
+	Unit   struct{ Index, Generation uint32 }
+	Ticket uint64
 )
 
 func (b *Body) Heft() float64 { return b.Mass }
@@ -96,6 +98,8 @@ func (n *NPC) Ratio(a, b float64) float64      { return a / b }
 func (n *NPC) Where() (float64, float64)       { return n.Pos.X, n.Pos.Y }
 func (n *NPC) Waits(d []time.Duration) []int64 { return []int64{int64(d[0])} }
 
+var squad = []Unit{{1, 1}, {2, 1}, {3, 1}, {4, 1}, {5, 1}, {6, 1}, {7, 1}, {8, 1}}
+
 func testBinding(t testing.TB) *Binding {
 	t.Helper()
 	b, err := NewBinding([]Class{
@@ -104,12 +108,15 @@ func testBinding(t testing.TB) *Binding {
 			boom boom_all nested weigh count sum ratio where waits heft twice`)...).Writable("hp", "level", "target", "tags", "cell", "mass"),
 		Expose[Item]("name", "weight"),
 		Expose[Stats]().Writable("str"),
+		ExposeHandle[Unit](Module{"index": func(u Unit) uint32 { return u.Index }}),
+		ExposeHandle[Ticket](nil).ZeroIsNil(),
 	}, map[string]Module{"game": {
 		"gravity": 9.5,
 		"teams":   []string{"red", "blue"},
 		"half":    func(f float64) float64 { return f / 2 },
 		"hp_of":   func(n *NPC) float64 { return n.HP },
 		"join":    strings.Join,
+		"squad":   func() []Unit { return squad },
 		"zeros":   func(n int) []int { return make([]int, n) },
 		"first":   DynamicFunc(func(args []value.Value) ([]value.Value, error) { return args[:1], nil }),
 	}})
@@ -124,32 +131,28 @@ type world struct {
 	testing.TB
 	binding    *Binding
 	caller     *Caller
-	env        *sandbox.Env
-	vm         *sandbox.VM
+	env        *vm.Env
+	thread     *vm.Thread
 	npc, other *NPC
 }
-
-func (w *world) Print(*lua.LState, string)  {}
-func (w *world) Random(*lua.LState) float64 { return 0 }
-func (w *world) Caller() *Caller            { return w.caller }
 
 func newWorld(t testing.TB) *world { return newWorldOf(t, testBinding(t)) }
 
 func newWorldOf(t testing.TB, b *Binding) *world {
-	w := &world{TB: t, binding: b, caller: NewCaller(b), env: sandbox.NewEnv(), other: &NPC{Name: "Bo"}}
+	w := &world{TB: t, binding: b, env: lib.NewEnv(), other: &NPC{Name: "Bo"}}
 	w.npc = &NPC{
 		Body: &Body{80}, Name: "Al", HP: 7, Level: 1, Alive: true, Pos: value.Vec{X: 1, Y: 2, Z: 3}, Cell: Point{4, 5},
 		Rest: 1500 * time.Millisecond, Target: w.other, Stats: Stats{3, 9}, Tags: []string{"a", "b"},
 		Scores: map[string]int{"z": 1, "a": 2, "m": 3}, Grid: [2]int{8, 9}, Secret: &Secret{1}, Password: "hunter2",
 	}
-	w.vm = sandbox.NewVM(sandbox.Limits{WallClock: -1}.WithDefaults(), w)
-	w.vm.Use(w.env)
+	w.thread = vm.NewThread(vm.Limits{WallClock: -1}, w.env, nil)
+	w.caller = NewCaller(b, w.thread)
 	w.define("npc", w.npc)
 	w.define("other", w.other)
 	w.define("item", &Item{"coin", 1})
-	w.env.Globals().RawSetString("vec", goFunction(value.NewVec))
+	w.env.Globals.SetString("vec", vm.NewVec)
 	if game, ok := b.Module("game"); ok {
-		w.env.Globals().RawSetString("game", game)
+		w.env.Globals.SetString("game", game.Value())
 	}
 	return w
 }
@@ -163,23 +166,23 @@ func (w *world) value(v any) value.Value {
 	return imported
 }
 
-func (w *world) define(name string, v any) { w.env.Globals().RawSetString(name, w.value(v).Lua()) }
+func (w *world) define(name string, v any) { w.env.Globals.SetString(name, w.value(v)) }
 
-func (w *world) compile(source string) *lua.LFunction {
+func (w *world) compile(source string) value.Value {
 	w.Helper()
-	chunk, err := sandbox.Compile("mod.lua", []byte(source), sandbox.Limits{}.WithDefaults())
+	unit, err := interp.Compile("mod.lua", []byte(source), vm.Limits{}.WithDefaults())
 	if err != nil {
 		w.Fatal(err)
 	}
-	return w.env.Function(chunk)
+	return unit.Load(w.env)
 }
 
-func (w *world) run(source string) ([]lua.LValue, *sandbox.Error) {
+func (w *world) run(source string) ([]value.Value, *vm.Error) {
 	w.Helper()
 	fn := w.compile(source)
-	w.vm.BeginUpdate()
-	w.vm.BeginCall()
-	return w.vm.Call(fn)
+	w.thread.BeginUpdate()
+	w.thread.BeginCall()
+	return w.thread.Protect(fn)
 }
 
 func (w *world) eval(source string) value.Value {
@@ -188,7 +191,7 @@ func (w *world) eval(source string) value.Value {
 	if err != nil {
 		w.Fatal(err)
 	}
-	return value.FromLua(results[0])
+	return results[0]
 }
 
 // outcome is the script's results, or "error: " and its message.

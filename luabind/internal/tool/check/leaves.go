@@ -7,8 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/btlua/btlua/luabind/internal/lua/lib"
 	"github.com/btlua/btlua/luabind/internal/lua/problem"
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 	"github.com/btlua/btlua/luabind/internal/mod"
 	"github.com/btlua/btlua/luabind/internal/mod/survey"
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
@@ -37,7 +38,7 @@ func (c *checker) checkLeaves() {
 		checker: c, keys: slices.Sorted(slices.Values(slices.Concat(contract.Writes, contract.Inputs, contract.Defaults))),
 		anyKey:  slices.ContainsFunc(c.program.Sites(), func(s *mod.Site) bool { return s.Uses.WritesAny }),
 		moves:   slices.Contains(contract.Services, moveService),
-		globals: fieldNames(tree.Fields(sandbox.NewEnv().Globals())),
+		globals: fieldNames(tree.Fields(lib.NewEnv().Globals)),
 	}
 	if c.mod.Game != nil {
 		l.writable = c.mod.Game.Members()
@@ -113,8 +114,8 @@ func (l leaves) checkNames(s *mod.Site) {
 func (l leaves) globalFix(use survey.Use) string {
 	locals := l.sources.locals(use.File)
 	switch name := use.Name; {
-	case sandbox.WhyAbsent(name) != "":
-		return sandbox.WhyAbsent(name)
+	case vm.WhyAbsent(name) != "":
+		return vm.WhyAbsent(name)
 	case name == "bt" && locals[name] == 0:
 		return `add local bt = require "bt" at the top of the file`
 	case name == "bb" || name == "c":

@@ -3,8 +3,6 @@ package check
 import (
 	"slices"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/btlua/btlua/luabind/internal/lua/value"
 	"github.com/btlua/btlua/luabind/internal/mod"
 	"github.com/btlua/btlua/luabind/internal/mod/survey"
@@ -62,15 +60,15 @@ func (l leaves) checkNodes(s *mod.Site, uses []survey.Use) {
 
 // checkResults reports each return that can only be wrong, and whether one of them gives a node.
 func (l leaves) checkResults(s *mod.Site, returns []survey.Return) (givesNode bool) {
-	isAllowed := func(v lua.LValue) bool {
-		message, _ := s.WrongResult(value.FromLua(v))
+	isAllowed := func(v value.Value) bool {
+		message, _ := s.WrongResult(v)
 		return message == ""
 	}
 	for _, r := range returns {
-		_, isNode := r.Values[0].(*tree.Node)
+		_, isNode := r.Values[0].Object().(*tree.Node)
 		if !slices.ContainsFunc(r.Values, isAllowed) {
 			givesNode = givesNode || isNode
-			l.reportUse(s, r.Use, codeWrongResult, func() (string, string) { return s.WrongResult(value.FromLua(r.Values[0])) })
+			l.reportUse(s, r.Use, codeWrongResult, func() (string, string) { return s.WrongResult(r.Values[0]) })
 		} else if isNode && len(r.Values) == 1 && s.Kind == "condition" {
 			givesNode = true
 			l.reportUse(s, r.Use, codeNodeInLeaf, func() (string, string) {

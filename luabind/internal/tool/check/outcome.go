@@ -1,8 +1,6 @@
 package check
 
 import (
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/btlua/btlua/engine"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
 	"github.com/btlua/btlua/luabind/internal/mod"
@@ -50,10 +48,10 @@ func leafOutcomes(s *mod.Site) outcomes {
 		}
 		return succeeds | runs
 	case "chance":
-		switch first {
-		case lua.LNumber(0):
+		switch {
+		case first.RawEqual(value.Int(0)):
 			return fails
-		case lua.LNumber(1):
+		case first.RawEqual(value.Int(1)):
 			return succeeds
 		}
 		return succeeds | fails
@@ -66,7 +64,7 @@ func leafOutcomes(s *mod.Site) outcomes {
 // decorated returns the statuses of a decorator or gate, given those of its last child. A kind that has
 // no rule here may give any.
 func decorated(s *mod.Site, child outcomes) outcomes {
-	counted := s.Source.Option("times") != lua.LNil
+	counted := !s.Source.Option("times").IsNil()
 	switch s.Kind {
 	case "option":
 		return child
@@ -86,7 +84,7 @@ func decorated(s *mod.Site, child outcomes) outcomes {
 	case "retry":
 		return repeated(child, succeeds, counted, fails)
 	case "loop":
-		stopOn, _ := value.FromLua(s.Source.Option("stop_on")).Status()
+		stopOn, _ := s.Source.Option("stop_on").Status()
 		stops := map[engine.Status]outcomes{engine.Success: succeeds, engine.Failure: failsOrBlocks, engine.Blocked: blocks}[stopOn]
 		return repeated(child, stops, counted, succeeds)
 	}
@@ -116,7 +114,7 @@ func policy(s *mod.Site) (success, failure int) {
 		case "all":
 			return n
 		default:
-			return int(lua.LVAsNumber(v))
+			return int(tree.Number(v))
 		}
 	}
 	success, failure = count("success"), count("failure")

@@ -3,8 +3,7 @@ package check
 import (
 	"fmt"
 
-	lua "github.com/yuin/gopher-lua"
-
+	"github.com/btlua/btlua/luabind/internal/lua/value"
 	"github.com/btlua/btlua/luabind/internal/mod"
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
 )
@@ -35,7 +34,7 @@ func (c *checker) outcomesOf(s *mod.Site, children []outcomes) outcomes {
 		return anything
 	case len(children) == 0:
 		return leafOutcomes(s)
-	case s.Source.Option("times") == lua.LNumber(0):
+	case s.Source.Option("times").RawEqual(value.Int(0)):
 		c.unreachable(s, 0, 1, "its "+s.Kind+" has times = 0", "raise times, or remove the "+s.Kind)
 		if s.Kind == "loop" {
 			return succeeds
@@ -120,7 +119,7 @@ func suggestFix(o, onward outcomes) string {
 func (c *checker) inAnyOrder(s *mod.Site, children []outcomes, onward, last outcomes) (result outcomes) {
 	weights := tree.List(s.Source.Option("weights"))
 	for k, child := range children {
-		if k < len(weights) && weights[k] == lua.LNumber(0) {
+		if k < len(weights) && weights[k].RawEqual(value.Int(0)) {
 			c.unreachable(s, k, 1, "its weight is 0", "raise the weight, or remove the child and its weight")
 			continue
 		}
@@ -135,7 +134,7 @@ func (c *checker) inAnyOrder(s *mod.Site, children []outcomes, onward, last outc
 // inParallel follows a parallel, which may be decided before its first update has reached every child.
 func (c *checker) inParallel(s *mod.Site, children []outcomes) outcomes {
 	success, failure := policy(s)
-	master := int(lua.LVAsNumber(s.Source.Option("master")))
+	master := int(tree.Number(s.Source.Option("master")))
 	var all outcomes
 	var mayWin, mustWin, mayLose, mustLose, mayEnd int
 	count := func(holds bool, n *int) {

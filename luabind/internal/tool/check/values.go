@@ -3,8 +3,6 @@ package check
 import (
 	"fmt"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/btlua/btlua/luabind/internal/lua/syntax"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
 	"github.com/btlua/btlua/luabind/internal/mod"
@@ -14,12 +12,12 @@ import (
 // keyValues checks the use of each key against the value that it starts with.
 type keyValues struct {
 	leaves
-	defaults     map[string]lua.LValue
+	defaults     map[string]value.Value
 	initializers map[string]int // how many declarations and writers can give a key its first value
 }
 
 func newKeyValues(l leaves, contract mod.Contract) keyValues {
-	k := keyValues{l, map[string]lua.LValue{}, map[string]int{}}
+	k := keyValues{l, map[string]value.Value{}, map[string]int{}}
 	for _, field := range l.program.Defaults() {
 		k.defaults[field.Name] = field.Value
 		k.initializers[field.Name]++
@@ -57,7 +55,7 @@ func (k keyValues) check(s *mod.Site) {
 			}
 		}
 		for _, use := range lints.Components {
-			if start := k.defaults[use.Name]; start != nil && value.FromLua(start).Kind() == value.KindVec {
+			if start := k.defaults[use.Name]; start.IsVec() {
 				k.reportUse(s, use, codeAgainstDefault, func() (string, string) {
 					return "bb." + use.Name + " starts as a vec, which cannot be changed", "assign a new one, made with bt.vec(x, y, z)"
 				})
@@ -71,14 +69,14 @@ func (k keyValues) check(s *mod.Site) {
 func (k keyValues) checkCompare(s *mod.Site) {
 	key, operator, against := tree.Text(s.Source.Value(0)), tree.Text(s.Source.Value(1)), s.Source.Value(2)
 	start := k.defaults[key]
-	isNumeral := func(v lua.LValue) bool { _, ok := syntax.ParseNumber(tree.Text(v)); return ok }
+	isNumeral := func(v value.Value) bool { _, ok := syntax.ParseNumber(tree.Text(v)); return ok }
 	var fix string
 	switch {
-	case start == nil:
+	case start.IsNil():
 		return
-	case start.Type() == lua.LTNumber && isNumeral(against), isNumeral(start) && against.Type() == lua.LTNumber:
+	case start.IsNumber() && isNumeral(against), isNumeral(start) && against.IsNumber():
 		fix = "write the number without quotes"
-	case start.Type() == lua.LTNumber && against.Type() == lua.LTString && operator != "==" && operator != "~=":
+	case start.IsNumber() && against.IsString() && operator != "==" && operator != "~=":
 		fix = "give a number, or name another key with bt.key"
 	default:
 		return

@@ -20,7 +20,7 @@ func boardOf(a *agent.Agent) []entry {
 	for i, key := range keys {
 		board[i].Entry = key
 		if key.Value.Kind() == value.KindTable {
-			board[i].table = value.Describe(key.Value.Lua())
+			board[i].table = value.Describe(key.Value)
 		}
 	}
 	return board
@@ -57,9 +57,9 @@ func (s *story) noteChanges(event string) {
 
 func (l Line) with(v value.Value) Line {
 	kind := v.Kind()
-	l.Value, l.counts = value.Describe(v.Lua()), kind == value.KindNumber || kind == value.KindVec || kind == value.KindTable
+	l.Value, l.counts = value.Describe(v), kind == value.KindNumber || kind == value.KindVec || kind == value.KindTable
 	if vec, ok := v.Vec(); ok {
-		l.Value = value.Describe(value.Vector(value.Vec{X: rounded(vec.X), Y: rounded(vec.Y), Z: rounded(vec.Z)}).Lua())
+		l.Value = value.Describe(value.Vector(value.Vec{X: rounded(vec.X), Y: rounded(vec.Y), Z: rounded(vec.Z)}))
 	}
 	return l
 }

@@ -5,8 +5,6 @@ import (
 	"path"
 	"strings"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
 	"github.com/btlua/btlua/luabind/internal/lua/words"
@@ -116,7 +114,7 @@ func (n *node) isRandom() bool {
 	return n.kind == tree.KindRandomSelector || n.kind == tree.KindRandomSequence
 }
 
-func (n *node) isReactive() bool { return n.Source.Option("reactive") == lua.LTrue }
+func (n *node) isReactive() bool { return n.Source.Option("reactive") == value.Bool(true) }
 
 // isPart reports whether the node is a part of a larger fact.
 func (n *node) isPart() bool { return n.parent != nil && n.parent.fact }
@@ -178,7 +176,7 @@ func (t *Tree) Caption(i int) Caption {
 		details = append(details, n.call())
 	}
 	for _, option := range n.Source.Options {
-		if option.Value.Type() != lua.LTFunction {
+		if !option.Value.IsFunction() {
 			details = append(details, words.Printable(option.Name)+" "+unquoted(option.Value))
 		}
 	}
@@ -208,7 +206,7 @@ func (n *node) call() string {
 	}
 	text := words.Printable(string(n.kind))
 	for _, v := range n.Source.Values {
-		if v != lua.LNil && v.Type() != lua.LTFunction {
+		if !v.IsNil() && !v.IsFunction() {
 			text += " " + unquoted(v)
 		}
 	}
@@ -216,7 +214,7 @@ func (n *node) call() string {
 }
 
 // unquoted describes a value, but leaves out the quotes of a string that needs none.
-func unquoted(v lua.LValue) string {
+func unquoted(v value.Value) string {
 	text := value.Describe(v)
 	if bare := tree.Text(v); bare != "" && text == `"`+bare+`"` {
 		return bare

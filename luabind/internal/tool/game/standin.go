@@ -6,7 +6,6 @@ import (
 	"github.com/btlua/btlua/engine"
 	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/host"
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
 	"github.com/btlua/btlua/luabind/internal/mod"
 	"github.com/btlua/btlua/luabind/internal/mod/outline"
@@ -61,9 +60,9 @@ func sample(typeName string) value.Value {
 	case "bt.Status":
 		return value.Status(engine.Success)
 	}
-	table := sandbox.NewTable(0, 0)
+	table := value.NewTable(0, 0)
 	if item, isList := strings.CutSuffix(typeName, "[]"); isList {
-		table.Append(sample(strings.TrimRight(item, "[]")).Lua())
+		table.Append(sample(strings.TrimRight(item, "[]")))
 	}
-	return value.FromLua(table)
+	return table.Value()
 }

@@ -1,8 +1,6 @@
 package graph
 
 import (
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/mod"
 	"github.com/btlua/btlua/luabind/internal/mod/outline"
@@ -27,7 +25,7 @@ func (s *Speller) node(site *mod.Site) *outline.Node {
 		}
 	}
 	for _, v := range values {
-		if v != lua.LNil { // only a last value is optional
+		if !v.IsNil() { // only a last value is optional
 			n.Args = append(n.Args, s.Literal(v))
 		}
 	}

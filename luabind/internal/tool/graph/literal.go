@@ -3,9 +3,6 @@ package graph
 import (
 	"slices"
 
-	lua "github.com/yuin/gopher-lua"
-
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
 	"github.com/btlua/btlua/luabind/internal/mod/outline"
 )
@@ -19,42 +16,43 @@ const (
 // Speller turns Lua values into literals. A cycle, and what is past its limits, becomes opaque.
 type Speller struct {
 	left   int
-	inside []*lua.LTable
+	inside []*value.Table
 }
 
 // NewSpeller returns a Speller that has spelled nothing.
 func NewSpeller() *Speller { return &Speller{left: maxBytes} }
 
 // Literal returns v as data. It runs no script code.
-func (s *Speller) Literal(v lua.LValue) outline.Literal {
-	switch v := v.(type) {
-	case *lua.LNilType:
+func (s *Speller) Literal(v value.Value) outline.Literal {
+	switch v.Kind() {
+	case value.KindNil:
 		return outline.Literal{}
-	case lua.LBool:
-		return outline.Bool(bool(v))
-	case lua.LNumber:
-		return outline.Number(float64(v))
-	case lua.LString:
-		if len(v) > max(s.left, 100) {
+	case value.KindBool:
+		return outline.Bool(v.Truthy())
+	case value.KindNumber:
+		return outline.Number(v.Float())
+	case value.KindString:
+		text := v.String()
+		if len(text) > max(s.left, 100) {
 			return outline.Opaque("too long")
 		}
-		s.left -= len(v)
-		return outline.String(string(v))
-	case *lua.LFunction:
+		s.left -= len(text)
+		return outline.String(text)
+	case value.KindFunction:
 		return outline.Function()
-	case *lua.LTable:
-		return s.table(v)
+	case value.KindTable:
+		return s.table(v.AsTable())
 	}
-	if vec, ok := value.FromLua(v).Vec(); ok {
+	if vec, ok := v.Vec(); ok {
 		return outline.Vec(vec.X, vec.Y, vec.Z)
 	}
-	if status, ok := value.FromLua(v).Status(); ok {
+	if status, ok := v.Status(); ok {
 		return outline.Status(status.String())
 	}
-	return outline.Opaque(sandbox.TypeName(v))
+	return outline.Opaque(v.TypeName())
 }
 
-func (s *Speller) table(t *lua.LTable) outline.Literal {
+func (s *Speller) table(t *value.Table) outline.Literal {
 	switch {
 	case slices.Contains(s.inside, t):
 		return outline.Opaque("cycle")
@@ -64,12 +62,12 @@ func (s *Speller) table(t *lua.LTable) outline.Literal {
 	s.inside = append(s.inside, t)
 	defer func() { s.inside = s.inside[:len(s.inside)-1] }()
 	l := outline.Table(nil, nil)
-	for key, item := sandbox.Next(t, lua.LNil); key != lua.LNil; key, item = sandbox.Next(t, key) {
+	for key, item := range t.All() {
 		s.left -= entryBytes
 		if s.left < 0 {
 			return outline.Opaque("too large")
 		}
-		if key == lua.LNumber(len(l.List)+1) {
+		if key == value.Int(len(l.List)+1) {
 			l.List = append(l.List, s.Literal(item))
 		} else {
 			l.Fields = append(l.Fields, outline.Field{Key: s.Literal(key), Value: s.Literal(item)})

@@ -6,10 +6,9 @@ import (
 	"testing"
 	"testing/fstest"
 
-	lua "github.com/yuin/gopher-lua"
-
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
+	"github.com/btlua/btlua/luabind/internal/lua/lib"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 	"github.com/btlua/btlua/luabind/internal/mod/outline"
 	"github.com/btlua/btlua/luabind/internal/mod/source"
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
@@ -21,14 +20,15 @@ func evaluate(mod *Mod) (outline.Tree, error) {
 	for _, file := range mod.Files {
 		files[file.Path] = &fstest.MapFile{Data: file.Data}
 	}
-	limits := sandbox.Limits{LoadWallClock: -1}.WithDefaults()
-	loader := source.NewLoader(source.NewFolder(files, ".", "", limits), sandbox.NewEnv())
-	loader.Provide("bt", func() lua.LValue { return tree.NewModule().Table })
-	result, err := loader.Run(sandbox.NewVM(limits, nil), "main.lua")
+	limits := vm.Limits{LoadWallClock: -1}.WithDefaults()
+	env := lib.NewEnv()
+	loader := source.NewLoader(source.NewFolder(files, ".", "", limits), env)
+	loader.Provide("bt", func() value.Value { return tree.NewModule().Table.Value() })
+	result, err := loader.Run(vm.NewThread(limits, env, nil), "main.lua")
 	if err != nil {
 		return outline.Tree{}, err
 	}
-	root := result.(*tree.Node)
+	root := result.Object().(*tree.Node)
 	if root.Kind != "tree" {
 		return outline.Tree{Root: outlineOf(root)}, nil
 	}
@@ -42,7 +42,7 @@ func evaluate(mod *Mod) (outline.Tree, error) {
 func outlineOf(node *tree.Node) *outline.Node {
 	n := &outline.Node{Kind: tree.Kind(node.Kind), Name: node.Name, Options: optionsOf(node.Options)}
 	for _, v := range node.Values {
-		if v != lua.LNil && (v.Type() != lua.LTFunction || node.Kind == "request") {
+		if !v.IsNil() && (!v.IsFunction() || node.Kind == "request") {
 			n.Args = append(n.Args, literalOf(v))
 		}
 	}
@@ -59,20 +59,20 @@ func optionsOf(given []tree.Option) (options []outline.Option) {
 	return options
 }
 
-func literalOf(v lua.LValue) (l outline.Literal) {
-	switch v := v.(type) {
-	case lua.LBool:
-		return outline.Bool(bool(v))
-	case lua.LNumber:
-		return outline.Number(float64(v))
-	case lua.LString:
-		return outline.String(string(v))
-	case *lua.LFunction:
+func literalOf(v value.Value) (l outline.Literal) {
+	switch v.Kind() {
+	case value.KindBool:
+		return outline.Bool(v.Truthy())
+	case value.KindNumber:
+		return outline.Number(v.Float())
+	case value.KindString:
+		return outline.String(v.String())
+	case value.KindFunction:
 		return outline.Function()
-	case *lua.LTable:
+	case value.KindTable:
 		l.Type = outline.TypeTable
-		for key, item := v.Next(lua.LNil); key != lua.LNil; key, item = v.Next(key) {
-			if key == lua.LNumber(len(l.List)+1) {
+		for key, item := range v.AsTable().All() {
+			if key == value.Int(len(l.List)+1) {
 				l.List = append(l.List, literalOf(item))
 			} else {
 				l.Fields = append(l.Fields, outline.Field{Key: literalOf(key), Value: literalOf(item)})
@@ -80,7 +80,7 @@ func literalOf(v lua.LValue) (l outline.Literal) {
 		}
 		return l
 	}
-	if vec, ok := value.FromLua(v).Vec(); ok {
+	if vec, ok := v.Vec(); ok {
 		return outline.Vec(vec.X, vec.Y, vec.Z)
 	}
 	return outline.Status(v.String())

@@ -50,14 +50,14 @@ func (m *Mover) start(r *agent.Request) {
 	goal, valid := r.Arg(), true
 	if options, ok := goal.Table(); ok {
 		number := func(name string, into *float64) {
-			if v := value.FromLua(Field(options, name)); !v.IsNil() {
+			if v := options.GetString(name); !v.IsNil() {
 				n, ok := v.Number()
 				*into, valid = n, valid && ok && n >= 0
 			}
 		}
 		number("speed", &t.speed)
 		number("within", &t.within)
-		goal = value.FromLua(Field(options, "to"))
+		goal = options.GetString("to")
 	}
 	to, isPlace := goal.Vec()
 	t.to, t.isErrand = to, !isPlace

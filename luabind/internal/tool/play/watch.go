@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 	"github.com/btlua/btlua/luabind/internal/tool/session"
 )
 
@@ -34,7 +34,7 @@ func readSource(path string) []byte {
 		return nil
 	}
 	defer file.Close()
-	text, _ := io.ReadAll(io.LimitReader(file, int64(sandbox.Limits{}.WithDefaults().SourceBytes)+1))
+	text, _ := io.ReadAll(io.LimitReader(file, int64(vm.Limits{}.WithDefaults().SourceBytes)+1))
 	return text
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 	"github.com/btlua/btlua/luabind/internal/mod/outline"
 )
 
@@ -16,6 +17,12 @@ type Input struct {
 	Name  string
 	Value value.Value
 	Tick  int
+}
+
+// fresh returns a copy of the value, for one agent.
+func (i Input) fresh() value.Value {
+	copied, _ := vm.Copy(i.Value)
+	return copied
 }
 
 var (

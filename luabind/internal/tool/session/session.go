@@ -137,10 +137,10 @@ func (s *Session) Prepare(n int) error {
 			}
 		}
 		for _, input := range sets {
-			a.SetNamed(input.Name, input.Value.Clone())
+			a.SetNamed(input.Name, input.fresh())
 		}
 		for _, input := range sends {
-			if err := a.Send(input.Name, input.Value.Clone()); err != nil {
+			if err := a.Send(input.Name, input.fresh()); err != nil {
 				return err
 			}
 		}

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/btlua/btlua/luabind/internal/agent"
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 	"github.com/btlua/btlua/luabind/internal/tool/session"
 )
 
@@ -25,7 +25,7 @@ func TestSeveralWorkersTakeTurnsInTheWorld(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	options := agent.Options{Workers: 4, Limits: sandbox.Limits{WallClock: -1}}
+	options := agent.Options{Workers: 4, Limits: vm.Limits{WallClock: -1}}
 	s, err := session.Open(context.Background(), session.Plan{Tree: filepath.Join(dir, "tree.lua"), Agents: agents, Options: options})
 	for n := 1; n <= updates+1 && err == nil; n++ {
 		if err = s.Prepare(n); err == nil {

@@ -3,10 +3,7 @@ package view
 import (
 	"slices"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/btlua/btlua/luabind/internal/agent"
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
 )
 
@@ -70,8 +67,8 @@ func (e entry) equal(other entry) bool {
 
 // itemizer lists the items of tables, until it has no room left.
 type itemizer struct {
-	room int           // in bytes
-	open []*lua.LTable // the tables around the current item
+	room int            // in bytes
+	open []*value.Table // the tables around the current item
 }
 
 func (z *itemizer) of(v value.Value) (items []entry) {
@@ -81,14 +78,14 @@ func (z *itemizer) of(v value.Value) (items []entry) {
 	}
 	z.open = append(z.open, t)
 	var values []value.Value
-	for key, item := sandbox.Next(t, lua.LNil); key != lua.LNil; key, item = sandbox.Next(t, key) {
+	for key, item := range t.All() {
 		if len(items) == maxItems || z.room <= 0 {
 			items = append(items, entry{Name: "…", Value: "more items"})
 			break
 		}
-		values = append(values, value.FromLua(item))
+		values = append(values, item)
 		name, _ := keyText(key)
-		e := entry{Name: clip(name, maxLabelBytes), Value: showWithin(value.FromLua(item), maxLabelBytes).text}
+		e := entry{Name: clip(name, maxLabelBytes), Value: showWithin(item, maxLabelBytes).text}
 		items, z.room = append(items, e), z.room-len(e.Name)-len(e.Value)-entryOverhead
 	}
 	for i, v := range values {

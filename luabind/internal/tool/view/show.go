@@ -4,9 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	lua "github.com/yuin/gopher-lua"
-
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
 	"github.com/btlua/btlua/luabind/internal/lua/words"
 	"github.com/btlua/btlua/luabind/internal/mod/outline"
@@ -46,8 +43,8 @@ func showWithin(v value.Value, size int) shown {
 
 type valueWriter struct {
 	strings.Builder
-	size    int           // past which it may stop
-	open    []*lua.LTable // the tables around the current item
+	size    int            // past which it may stop
+	open    []*value.Table // the tables around the current item
 	inexact bool
 }
 
@@ -57,7 +54,7 @@ func (w *valueWriter) write(v value.Value) {
 	} else if literal, ok := scalar(v); ok {
 		w.WriteString(literal.String())
 	} else {
-		w.standIn("<" + label(value.Describe(v.Lua())) + ">")
+		w.standIn("<" + label(value.Describe(v)) + ">")
 	}
 }
 
@@ -66,7 +63,7 @@ func (w *valueWriter) standIn(text string) {
 	w.inexact = true
 }
 
-func (w *valueWriter) writeTable(t *lua.LTable) {
+func (w *valueWriter) writeTable(t *value.Table) {
 	if slices.Contains(w.open, t) {
 		w.standIn("<cycle>")
 		return
@@ -76,35 +73,38 @@ func (w *valueWriter) writeTable(t *lua.LTable) {
 		return
 	}
 	w.open = append(w.open, t)
-	w.inexact = w.inexact || sandbox.Metatable(t) != lua.LNil
+	w.inexact = w.inexact || t.Metatable() != nil
 	w.WriteString("{")
-	separator, closer, position := " ", "}", lua.LNumber(1)
-	for key, item := sandbox.Next(t, lua.LNil); key != lua.LNil && w.Len() <= w.size; key, item = sandbox.Next(t, key) {
+	separator, closer, position := " ", "}", 1
+	for key, item := range t.All() {
+		if w.Len() > w.size {
+			break
+		}
 		w.WriteString(separator)
-		if key == position {
+		if key == value.Int(position) {
 			position++
 		} else {
 			w.writeKey(key)
 		}
-		w.write(value.FromLua(item))
+		w.write(item)
 		separator, closer = ", ", " }"
 	}
 	w.WriteString(closer)
 	w.open = w.open[:len(w.open)-1]
 }
 
-func (w *valueWriter) writeKey(key lua.LValue) {
+func (w *valueWriter) writeKey(key value.Value) {
 	text, isExact := keyText(key)
 	w.WriteString(text + " = ")
 	w.inexact = w.inexact || !isExact
 }
 
 // keyText spells a key as it stands before the = of a table's entry.
-func keyText(key lua.LValue) (text string, isExact bool) {
-	if literal, ok := scalar(value.FromLua(key)); ok {
+func keyText(key value.Value) (text string, isExact bool) {
+	if literal, ok := scalar(key); ok {
 		return literal.AsKey(), true
 	}
-	return "[<" + key.Type().String() + ">]", false
+	return "[<" + key.Type() + ">]", false
 }
 
 // scalar converts what is no table, function or object. Of a long string it keeps more than is shown.

@@ -3,10 +3,7 @@ package view
 import (
 	"slices"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/btlua/btlua/luabind/internal/agent"
-	"github.com/btlua/btlua/luabind/internal/lua/value"
 	"github.com/btlua/btlua/luabind/internal/mod"
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
 	"github.com/btlua/btlua/luabind/internal/tool/explain"
@@ -100,12 +97,12 @@ func describeNode(p *agent.Program, site *mod.Site) node {
 		Fact: info.Fact, Observer: info.Observer, Priority: tree.Kind(info.Kind) == tree.KindPriority,
 	}
 	for _, v := range source.Values {
-		if v.Type() != lua.LTFunction && v != lua.LNil {
-			n.Values = append(n.Values, showWithin(value.FromLua(v), maxLabelBytes).text)
+		if !v.IsFunction() && !v.IsNil() {
+			n.Values = append(n.Values, showWithin(v, maxLabelBytes).text)
 		}
 	}
 	for _, option := range source.Options {
-		n.Options = append(n.Options, entry{Name: label(option.Name), Value: showWithin(value.FromLua(option.Value), maxLabelBytes).text})
+		n.Options = append(n.Options, entry{Name: label(option.Name), Value: showWithin(option.Value, maxLabelBytes).text})
 	}
 	return n
 }
