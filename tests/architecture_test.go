@@ -23,7 +23,7 @@ func wingOf(dir string) int {
 func mayImport(dir, imported string) bool {
 	switch {
 	case imported == "unsafe":
-		return dir == "engine/internal/raw"
+		return slices.Contains([]string{"engine/internal/raw", "luabind/internal/lua/value", "luabind/internal/host/abi"}, dir)
 	case !strings.Contains(strings.Split(imported, "/")[0], "."):
 		return true
 	case strings.HasPrefix(imported, "github.com/yuin/gopher-lua"):

@@ -52,7 +52,7 @@ func TestBenchPlaysRunsFlagsAndCountsEachLeafsCalls(t *testing.T) {
 		switch reasons := leaf.Interpreted; {
 		case leaf.Path == "root/count" && leaf.CallsPerTick == 1 && len(reasons) == 0:
 		case leaf.Path == "root/selector[2]/compare[1]" && leaf.CallsPerTick == 1 && len(reasons) == 0:
-		case leaf.Path == "root/selector[2]/guarded" && leaf.CallsPerTick == 0.25 && len(reasons) == 1 && reasons[0].Line == 4 && reasons[0].Reason != "":
+		case leaf.Path == "root/selector[2]/guarded" && leaf.CallsPerTick == 0.25 && len(reasons) == 0:
 		default:
 			t.Errorf("got %+v", leaf)
 		}
@@ -62,22 +62,22 @@ func TestBenchPlaysRunsFlagsAndCountsEachLeafsCalls(t *testing.T) {
 func TestBenchChoosesItsOwnSizeAndExplainsItselfInText(t *testing.T) {
 	t.Parallel()
 	stdout, stderr, code := btlua(t, folderWith(t, map[string]string{"main.lua": benchedTree}), "bench", "main.lua", "--set", "alarm=true")
-	for _, want := range []string{"ns per agent and update", "agents fit in a 60 Hz frame", "compiled     root/count (main.lua:2)", "why leaves are interpreted:\nmain.lua:4: "} {
+	for _, want := range []string{"ns per agent and update", "agents fit in a 60 Hz frame", "compiled     root/count (main.lua:2)", "every Lua function is compiled"} {
 		if !strings.Contains(stdout, want) || strings.Contains(stdout, "never shown") || stderr != "" || code != 0 {
 			t.Fatalf("exit %d, want %q in\n%s%s", code, want, stdout, stderr)
 		}
 	}
 }
 
-func TestBenchProfilesAllItsAgentsAndNamesTheLinesThatEnterTheInterpreter(t *testing.T) {
+func TestBenchProfilesAllItsAgentsAndSaysWhenTheyAreInterpreted(t *testing.T) {
 	t.Parallel()
 	dir := folderWith(t, map[string]string{
-		"main.lua":       "return function(bb, c)\n bb.hp = c.agent.hp\n if c.id > 1500 then bb.tag = string.format('%d', c.id) end\nend",
+		"main.lua":       `local bt = require "bt"; return bt.conditional { function(_, c) return c.id > 1500 end, function(bb, c) bb.hp = c.agent.hp end }`,
 		"main.world.lua": "return { host = function() return { hp = 1 } end }",
 	})
-	stdout, stderr, _ := btlua(t, dir, "bench", "main.lua", "--agents", "2000", "--ticks", "2")
-	if !strings.HasSuffix(stdout, "print:\nmain.lua:3: 0.25 times an update (at action)\n") {
-		t.Error(stdout, stderr)
+	r := benched(t, dir, "--agents", "2000", "--ticks", "2", "--interpret")
+	if len(r.Leaves) != 2 || min(r.Leaves[0].CallsPerTick, r.Leaves[1].CallsPerTick) != 0.25 || len(r.Leaves[0].Interpreted) != 1 {
+		t.Errorf("got %+v", r)
 	}
 }
 

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/btlua/btlua/luabind/internal/lua/problem"
 	"github.com/btlua/btlua/luabind/internal/mod"
 )
 
@@ -14,10 +13,7 @@ import (
 const profileRounds = 5
 
 // leafCost is what one node took in a profiled round, for each agent and update.
-type leafCost struct {
-	calls, nanos float64
-	detours      map[problem.Position]float64
-}
+type leafCost struct{ calls, nanos float64 }
 
 // profile gives the cost of each leaf in the measured round.
 func (b bench) profile(ctx context.Context, measured *round) ([]Leaf, error) {
@@ -40,7 +36,7 @@ func (b bench) profile(ctx context.Context, measured *round) ([]Leaf, error) {
 			median = samples[i][(len(samples[i])-1)/2]
 		}
 		if s.RunsLua() || median.calls > 0 {
-			leaves = append(leaves, leafOf(s, median))
+			leaves = append(leaves, leafOf(s, median, measured.program.Mod().Compiled))
 		}
 	}
 	slices.SortStableFunc(leaves, func(a, b Leaf) int { return cmp.Compare(b.NsPerTick, a.NsPerTick) })
@@ -51,9 +47,6 @@ func (b bench) profile(ctx context.Context, measured *round) ([]Leaf, error) {
 // returns nothing if ctx ends.
 func (b bench) timeLeaves(ctx context.Context, measured *round) ([]leafCost, error) {
 	costs := make([]leafCost, len(measured.program.Sites()))
-	for i := range costs {
-		costs[i].detours = map[problem.Position]float64{}
-	}
 	r := b.round("timing the leaves")
 	r.plan.Ticks, r.plan.Options.Workers = measured.ticks, 1
 	r.plan.Options.Profile = func(node int, took time.Duration) {
@@ -62,34 +55,22 @@ func (b bench) timeLeaves(ctx context.Context, measured *round) ([]leafCost, err
 			costs[node].nanos += float64(took) - b.clock.inside - b.clock.worldNanos(&r.watch)
 		}
 	}
-	r.plan.Options.Detour = func(node int, file string, line int) {
-		if node < len(costs) {
-			costs[node].detours[problem.Position{File: file, Line: line}]++
-		}
-	}
 	if err := r.play(ctx); err != nil || ctx.Err() != nil {
 		return nil, err
 	}
 	for i, t := range costs {
 		costs[i].calls, costs[i].nanos = t.calls/r.agentUpdates(), max(t.nanos, 0)/r.agentUpdates()
-		for at := range t.detours {
-			t.detours[at] /= r.agentUpdates()
-		}
 	}
 	return costs, nil
 }
 
-func leafOf(s *mod.Site, t leafCost) Leaf {
+func leafOf(s *mod.Site, t leafCost, compiled bool) Leaf {
 	leaf := Leaf{Path: s.Path(), Kind: s.Kind, File: s.Source.File, Line: s.Source.Line, Interpreted: []Reason{}, Detours: []Detour{}, runsLua: s.RunsLua()}
 	if t.calls > 0 {
 		leaf.NsPerTick, leaf.NsPerCall, leaf.CallsPerTick = rounded(t.nanos, 2), rounded(t.nanos/t.calls, 1), rounded(t.calls, 9)
 	}
-	for _, refusal := range s.Interpreted() {
-		leaf.Interpreted = append(leaf.Interpreted, Reason{refusal.File, refusal.Line, refusal.Reason})
+	if s.RunsLua() && !compiled {
+		leaf.Interpreted = append(leaf.Interpreted, Reason{leaf.File, leaf.Line, "the leaf compiler is off"})
 	}
-	for at, calls := range t.detours {
-		leaf.Detours = append(leaf.Detours, Detour{at.File, at.Line, rounded(calls, 9)})
-	}
-	slices.SortFunc(leaf.Detours, func(a, b Detour) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
 	return leaf
 }

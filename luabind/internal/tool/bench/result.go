@@ -40,21 +40,21 @@ type Leaf struct {
 	NsPerTick    float64 `json:"ns_per_tick"`
 	NsPerCall    float64 `json:"ns_per_call"`
 	CallsPerTick float64 `json:"calls_per_tick"`
-	// Interpreted has a reason for each of its functions that is not compiled.
+	// Interpreted is empty unless the compiler is off, and Detours always is.
 	Interpreted []Reason `json:"interpreted"`
 	Detours     []Detour `json:"detours"`
 
 	runsLua bool
 }
 
-// Reason is the line that keeps a function from being compiled.
+// Reason says why a leaf is not compiled.
 type Reason struct {
 	File   string `json:"file"`
 	Line   int    `json:"line"`
 	Reason string `json:"reason"`
 }
 
-// Detour is a line at which a compiled function hands single operations to the interpreter.
+// Detour keeps its place in the report, though compiled code never enters the interpreter.
 type Detour struct {
 	File         string  `json:"file"`
 	Line         int     `json:"line"`
@@ -79,8 +79,11 @@ func (r *Result) Write(w io.Writer) {
 	note(r.Workers < r.asked.Options.Workers, "one worker was used, because leaves can call the stand-in world")
 	note(r.WorldCalls > 0, "the stand-in world's own time is left out, but reaching it costs more than reaching a game")
 	r.writeLeaves(w)
-	r.writeReasons(w)
-	r.writeDetours(w)
+	if r.asked.Options.Interpret || r.asked.Options.Isolate {
+		fmt.Fprintln(w, "\nevery Lua function is interpreted, as the leaf compiler is off")
+	} else {
+		fmt.Fprintln(w, "\nevery Lua function is compiled")
+	}
 }
 
 func (r *Result) writeLeaves(w io.Writer) {
@@ -102,34 +105,5 @@ func (r *Result) writeLeaves(w io.Writer) {
 	}
 	if idle := len(r.Leaves) - len(ran); idle > 0 && !r.Interrupted {
 		fmt.Fprintf(w, "Lua leaves that never ran: %d; a world, --set or --send can lead the agents there\n", idle)
-	}
-}
-
-func (r *Result) writeReasons(w io.Writer) {
-	if r.asked.Options.Interpret || r.asked.Options.Isolate {
-		fmt.Fprintln(w, "\nevery Lua function is interpreted, as the leaf compiler is off")
-		return
-	}
-	heading, seen := "\nwhy leaves are interpreted:\n", map[Reason]bool{}
-	for _, l := range r.Leaves {
-		for _, why := range l.Interpreted {
-			if !seen[why] {
-				fmt.Fprintf(w, "%s%s:%d: %s (at %s)\n", heading, words.Printable(why.File), why.Line, words.Printable(why.Reason), words.Printable(l.Path))
-				heading, seen[why] = "", true
-			}
-		}
-	}
-	if len(seen) == 0 {
-		fmt.Fprintln(w, "\nevery Lua function is compiled")
-	}
-}
-
-func (r *Result) writeDetours(w io.Writer) {
-	heading := "\nwhere compiled leaves enter the interpreter, as for a string function, a metamethod or print:\n"
-	for _, l := range r.Leaves[:min(len(r.Leaves), listedLeaves)] {
-		for _, d := range l.Detours {
-			fmt.Fprintf(w, "%s%s:%d: %.3g times an update (at %s)\n", heading, words.Printable(d.File), d.Line, d.CallsPerTick, words.Printable(l.Path))
-			heading = ""
-		}
 	}
 }
