@@ -23,7 +23,7 @@ func (a *Agent) SetBool(key Key, b bool) { a.core().SetBool(key.key, b) }
 func (a *Agent) SetNumber(key Key, n float64) { a.core().SetNumber(key.key, n) }
 
 // SetVec sets a key.
-func (a *Agent) SetVec(key Key, v Vec) { a.core().Set(key.key, value.Vector(v)) }
+func (a *Agent) SetVec(key Key, v Vec) { a.core().SetVec(key.key, v) }
 
 // SetString sets a key.
 func (a *Agent) SetString(key Key, s string) {
@@ -46,16 +46,16 @@ func (a *Agent) Set(key Key, v any) error {
 }
 
 // Bool returns a key's value, and whether it is a boolean.
-func (a *Agent) Bool(key Key) (b, ok bool) { return a.core().Get(key.key).Bool() }
+func (a *Agent) Bool(key Key) (b, ok bool) { return a.core().Peek(key.key).Bool() }
 
 // Number returns a key's value, and whether it is a number.
-func (a *Agent) Number(key Key) (float64, bool) { return orZero(a.core().Get(key.key).Number()) }
+func (a *Agent) Number(key Key) (float64, bool) { return orZero(a.core().Peek(key.key).Number()) }
 
 // Vec returns a key's value, and whether it is a vector.
-func (a *Agent) Vec(key Key) (Vec, bool) { return orZero(a.core().Get(key.key).Vec()) }
+func (a *Agent) Vec(key Key) (Vec, bool) { return orZero(a.core().Peek(key.key).Vec()) }
 
 // String returns a key's value, and whether it is a string.
-func (a *Agent) String(key Key) (string, bool) { return a.core().Get(key.key).Text() }
+func (a *Agent) String(key Key) (string, bool) { return a.core().Peek(key.key).Text() }
 
 // Get returns a key's value as a bool, float64, string, Vec, engine.Status or the game's pointer,
 // or a table's copy as []any, map[string]any or map[any]any. It is not ok for nil, and for a value

@@ -8,7 +8,7 @@ import (
 	core "github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/agent/record"
 	"github.com/btlua/btlua/luabind/internal/host"
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 )
 
 // Options configure a Program. The zero value is safe and fast.
@@ -37,9 +37,9 @@ type Options struct {
 	// Isolate runs the mod's files once for each agent, and freezes nothing. Its leaves are
 	// interpreted, and its module variables are not saved.
 	Isolate bool
-	// Interpret turns the leaf compiler off. Only speed changes.
+	// Interpret turns the leaf compiler off. That is slower, and a restored task starts again.
 	Interpret bool
-	// RefuseTasks makes bt.task a load error, for a game that needs every save to be exact.
+	// RefuseTasks makes bt.task a load error.
 	RefuseTasks bool
 
 	// Print gets each line that a mod prints; the agent is nil during loading. If Print is nil,
@@ -81,8 +81,8 @@ type Codec interface {
 
 func (o Options) internal() core.Options {
 	options := core.Options{
-		Modules: map[string]host.Module{}, Services: map[string]core.Service{}, Inputs: o.Inputs, Limits: sandbox.Limits(o.Limits),
-		Workers: o.Workers, Isolate: o.Isolate, Interpret: o.Interpret, RefuseTasks: o.RefuseTasks, Codec: o.Codec,
+		Modules: map[string]host.Module{}, Services: map[string]core.Service{}, Inputs: o.Inputs, Limits: vm.Limits(o.Limits),
+		Workers: o.Workers, Isolate: o.Isolate, Interpret: o.Interpret, RefuseTasks: o.RefuseTasks, Codec: o.Codec, DropSyntax: true,
 	}
 	for _, class := range o.Classes {
 		options.Classes = append(options.Classes, class.class)

@@ -23,7 +23,8 @@ type Report struct {
 	// Migrated is true if the tree was another, and Dropped says what was lost by that.
 	Migrated bool
 	Dropped  []string
-	// Tasks are the paths of the tasks that were waiting in the save. They start again from their top.
+	// Tasks are the paths of the waiting tasks that start again from their top: those in a save of
+	// version 1, and those of a program that is interpreted or isolated.
 	Tasks []string
 	// StopErrors joins the errors of the stop hooks that a reload ran.
 	StopErrors error
@@ -32,16 +33,16 @@ type Report struct {
 }
 
 func report(r save.Report, err error) (Report, error) {
-	return Report{Migrated: r.Migrated, Dropped: r.Dropped, Tasks: r.Tasks}, public(err)
+	return Report{Migrated: r.Migrated, Dropped: r.Dropped, Tasks: r.Tasks, AddedMods: r.AddedMods, RemovedMods: r.RemovedMods}, public(err)
 }
 
 // Save returns all that decides what the agent does next, as bytes that any platform can restore.
-// The same state gives the same bytes. A function in the blackboard or in c.mem is refused by key.
+// The same state gives the same bytes. What cannot be saved is named by its whole path.
 func (a *Agent) Save() ([]byte, error) { return save.Agent(a.core()) }
 
 // Restore replaces the agent's state by a saved one; its ID and Host stay. It runs no Lua, and a
 // save that is refused changes nothing. Pending requests are cancelled with the reason "host", and
-// those in the save start again in the next update. An *Error is a panic in such a Cancel; the
+// then those in the save are started again. An *Error is a panic in such a Cancel or Start; the
 // agent has been restored then.
 func (a *Agent) Restore(saved []byte, options RestoreOptions) (Report, error) {
 	return report(save.Restore(a.core(), saved, save.Options(options)))

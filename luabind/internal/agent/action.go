@@ -1,13 +1,9 @@
 package agent
 
 import (
-	"cmp"
-
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/btlua/btlua/engine"
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 	"github.com/btlua/btlua/luabind/internal/mod"
 )
 
@@ -22,23 +18,24 @@ func (w *Worker) tickAction(s *mod.Site, c context) engine.Status {
 	return w.conclude(s, result, ok)
 }
 
-// actionTicker returns the site's tick function: tickAction, with a fast path for a compiled leaf that
+// actionTicker returns the site's tick function: tickAction, with a fast path for a shared leaf that
 // has had no error. Go does not inline calls in a closure whose maker was inlined, hence the directive.
 //
 //go:noinline
-func actionTicker(s *mod.Site) func(context, *Worker) engine.Status {
-	compiled := s.Tick.Compiled
-	if compiled == nil || s.Start.Lua != nil {
+func (m nodeMaker) actionTicker(s *mod.Site) func(context, *Worker) engine.Status {
+	entry := s.Tick.Entry
+	if m.isolated || s.Start.Lua != nil {
 		return func(c context, w *Worker) engine.Status { return w.tickAction(s, c) }
 	}
 	return func(c context, w *Worker) engine.Status {
 		if w.agent.hasFaults() {
 			return w.tickAction(s, c)
 		}
+		t := w.thread
 		w.site = s
-		w.vm.BeginCall()
-		result, err := compiled.Run(&w.frame, value.Value{})
-		ok := err == nil && w.vm.Allocated() == w.charged || w.account(s, err, false)
+		t.BeginCall()
+		result, err := t.Run(entry, value.Value{})
+		ok := err == nil && t.Allocated() == w.charged || w.account(s, err, false)
 		if ok && isRunning(result) {
 			return engine.Running
 		}
@@ -46,10 +43,7 @@ func actionTicker(s *mod.Site) func(context, *Worker) engine.Status {
 	}
 }
 
-func isRunning(v value.Value) bool {
-	status, ok := v.Status()
-	return ok && status == engine.Running
-}
+func isRunning(v value.Value) bool { return v == value.Status(engine.Running) }
 
 // beginLeaf runs the start hook. If that fails, the run is over.
 func (w *Worker) beginLeaf(s *mod.Site) bool {
@@ -86,12 +80,12 @@ func (w *Worker) conclude(s *mod.Site, result value.Value, ok bool) engine.Statu
 // endLeaf runs the stop hook and forgets c.mem.
 func (w *Worker) endLeaf(s *mod.Site, why string) {
 	if s.Stop.Lua != nil {
-		w.vm.Reserve()
+		w.thread.Reserve()
 		w.call(s, &s.Stop, stopReasons[why], false)
 	}
-	cells := w.agent.self.Slots.Cells
+	slots := w.agent.self.Slots.Values
 	for i := s.MemFrom; i < s.MemTo; i++ {
-		cells[i] = value.Cell{}
+		slots[i] = value.Value{}
 	}
 }
 
@@ -109,15 +103,15 @@ var stopReasons = func() map[string]value.Value {
 
 // setter is bt.set. A table is copied each time, so that agents share none.
 func setter(s *mod.Site) func(context, *Worker) engine.Status {
-	constant := value.FromLua(s.Source.Value(1))
+	constant := s.Source.Value(1)
 	return func(_ context, w *Worker) engine.Status {
 		v, ok := constant, true
 		if s.From != nil {
-			v = w.agent.self.Slots.Get(s.From.Index)
-		} else if constant.Kind() >= value.KindTable {
+			v = w.agent.peek(s.From.Index)
+		} else if constant.Mutable() {
 			v, ok = w.literal(s, w.agent.nodeOf(s).Value(1))
 		}
-		if !ok {
+		if !ok || v.IsLongText() && s.Into.Watched && !w.payForText(s, v, false) {
 			return engine.Failure
 		}
 		w.storeInto(s, v)
@@ -126,19 +120,22 @@ func setter(s *mod.Site) func(context, *Worker) engine.Status {
 }
 
 // literal copies a value that is written in the tree, and charges the agent for it.
-func (w *Worker) literal(s *mod.Site, written lua.LValue) (value.Value, bool) {
-	w.vm.BeginCall()
-	v, err := w.meteredCopy(value.FromLua(written))
+func (w *Worker) literal(s *mod.Site, written value.Value) (value.Value, bool) {
+	w.thread.BeginCall()
+	v, err := w.meteredCopy(written)
 	return v, w.account(s, err, false)
 }
 
 // meteredCopy charges for the work of a copy even if its memory is refused, and makes none once
 // the update's instructions are spent.
-func (w *Worker) meteredCopy(v value.Value) (value.Value, *sandbox.Error) {
-	const bytesPerInstruction = 64
-	if err := w.vm.Spend(1); err != nil {
+func (w *Worker) meteredCopy(v value.Value) (copied value.Value, err *vm.Error) {
+	if err := w.spend(vm.StepsPerInstruction); err != nil {
 		return value.Value{}, err
 	}
-	copied, bytes := value.Copy(v)
-	return copied, cmp.Or(w.vm.Allocate(bytes), w.vm.Spend(bytes/bytesPerInstruction))
+	copied, bytes := vm.Copy(v)
+	err = w.spend(bytes / vm.BytesPerStep)
+	if !w.thread.TryAllocate(bytes) {
+		err = w.thread.Try(func() { w.thread.Allocate(bytes) })
+	}
+	return copied, err
 }

@@ -34,7 +34,7 @@ func (a *Agent) ID() int { return a.self.ID }
 func (a *Agent) Program() *Program { return a.program }
 
 // Host returns c.agent.
-func (a *Agent) Host() value.Value { return a.self.Host.Value() }
+func (a *Agent) Host() value.Value { return a.self.Host }
 
 // Closed reports whether the agent was closed.
 func (a *Agent) Closed() bool { return a.flags.Load()&closed != 0 }

@@ -1,13 +1,9 @@
 package agent
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
-	lua "github.com/yuin/gopher-lua"
-
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
 	"github.com/btlua/btlua/luabind/internal/mod"
 )
@@ -50,6 +46,16 @@ func (a *Agent) Get(k *Key) value.Value {
 	return a.GetNamed(k.slot.Name)
 }
 
+// Peek is Get for a caller that uses the value at once: a vector is borrowed from the agent.
+func (a *Agent) Peek(k *Key) value.Value {
+	if cell := a.cell(k); cell != nil {
+		return *cell
+	}
+	return a.Get(k)
+}
+
+func (a *Agent) peek(slot int) value.Value { return a.self.Slots.Values[slot] }
+
 // GetNamed is Get for a key that was not resolved.
 func (a *Agent) GetNamed(name string) value.Value {
 	if s, ok := a.program.mod.Slots[name]; ok && !a.Closed() {
@@ -62,16 +68,16 @@ func (a *Agent) GetNamed(name string) value.Value {
 }
 
 // cell returns where a key lies, or nil if it has no slot in this agent.
-func (a *Agent) cell(k *Key) *value.Cell {
-	if k == nil || k.program != a.program || uint(k.slot.Index) >= uint(len(a.self.Slots.Cells)) {
+func (a *Agent) cell(k *Key) *value.Value {
+	if k == nil || k.program != a.program || uint(k.slot.Index) >= uint(len(a.self.Slots.Values)) {
 		return nil
 	}
-	return &a.self.Slots.Cells[k.slot.Index]
+	return &a.self.Slots.Values[k.slot.Index]
 }
 
 // SetBool is Set, at its fastest when nothing changes.
 func (a *Agent) SetBool(k *Key, b bool) {
-	if cell := a.cell(k); cell == nil || !cell.HoldsBool(b) {
+	if cell := a.cell(k); cell == nil || *cell != value.Bool(b) {
 		a.Set(k, value.Bool(b))
 	}
 }
@@ -79,10 +85,24 @@ func (a *Agent) SetBool(k *Key, b bool) {
 // SetNumber is Set, at its fastest when no fact reads the key or nothing changes.
 func (a *Agent) SetNumber(k *Key, n float64) {
 	switch cell := a.cell(k); {
-	case cell != nil && !k.slot.Watched && !a.program.observed:
-		cell.SetNumber(n)
-	case cell == nil || !cell.Holds(value.Number(n)):
+	case cell != nil && !k.slot.Watched && !a.program.observed && cell.IsNumber():
+		cell.SetFloat(n)
+	case cell == nil || *cell != value.Number(n):
 		a.Set(k, value.Number(n))
+	}
+}
+
+// SetVec is Set, without an allocation.
+func (a *Agent) SetVec(k *Key, v value.Vec) {
+	cell := a.cell(k)
+	if cell == nil || a.program.observed {
+		a.Set(k, value.Vector(v))
+		return
+	}
+	wakes := k.slot.Watched && !cell.Same(value.Borrow(&v))
+	a.self.Slots.SetVec(k.slot.Index, v)
+	if wakes {
+		a.wakeForInput()
 	}
 }
 
@@ -110,25 +130,32 @@ func (a *Agent) input(s *mod.Slot, v value.Value) {
 	if a.program.options.Journal != nil {
 		a.writeInput(s.Name, v)
 	}
+	if takesMemory(v) {
+		a.noteGiven(s.Name, v)
+	}
 	if a.store(s, v) {
-		a.wakeAtNextTurn()
-		a.tree.Wake()
+		a.wakeForInput()
 	}
 }
 
+func (a *Agent) wakeForInput() {
+	a.wakeAtNextTurn()
+	a.tree.Wake()
+}
+
 // store writes a key, and reports whether a fact may now read differently.
-func (a *Agent) store(s *mod.Slot, v value.Value) (wakes bool) {
+func (s *state) store(slot *mod.Slot, v value.Value) (wakes bool) {
 	switch {
-	case s.Index != mod.NoSlot:
-		wakes = s.Watched && !a.self.Slots.Get(s.Index).Same(v)
-		a.self.Slots.Set(s.Index, v)
+	case slot.Index != mod.NoSlot:
+		wakes = slot.Watched && !s.self.Slots.Values[slot.Index].Same(v)
+		s.self.Slots.Set(slot.Index, v)
 	case !v.IsNil():
-		if a.extras().keys == nil {
-			a.extra.keys = map[string]value.Value{}
+		if s.extras().keys == nil {
+			s.extra.keys = map[string]value.Value{}
 		}
-		a.extra.keys[s.Name] = v
-	case a.extra != nil:
-		delete(a.extra.keys, s.Name)
+		s.extra.keys[slot.Name] = v.Keep()
+	case s.extra != nil:
+		delete(s.extra.keys, slot.Name)
 	}
 	return wakes
 }
@@ -157,85 +184,4 @@ func (a *Agent) appendLooseKeys(entries []Entry) []Entry {
 		}
 	}
 	return entries
-}
-
-func keyError(key lua.LValue) error {
-	return fmt.Errorf("a blackboard key is a string, but this one is %s; keep a table in the blackboard for other keys", value.Describe(key))
-}
-
-// Get reads bb[key] for a compiled leaf.
-func (w *Worker) Get(key value.Value) (value.Value, error) {
-	name, ok := key.Text()
-	if !ok {
-		return value.Value{}, keyError(key.Lua())
-	}
-	return w.read(name), nil
-}
-
-// Set writes bb[key] for a compiled leaf.
-func (w *Worker) Set(key, v value.Value) error {
-	name, ok := key.Text()
-	if !ok {
-		return keyError(key.Lua())
-	}
-	return w.write(name, v)
-}
-
-func (w *Worker) read(name string) value.Value {
-	s, ok := w.program.mod.Slots[name]
-	if !ok {
-		w.frame.Volatile = true
-		return w.agent.GetNamed(name)
-	}
-	slots := &w.agent.self.Slots
-	if !s.Watched || slots.Cells[s.Index].Mutable() {
-		w.frame.Volatile = true
-	}
-	return slots.Get(s.Index)
-}
-
-func (w *Worker) write(name string, v value.Value) error {
-	s, ok := w.program.mod.Slots[name]
-	switch {
-	case w.site.IsCondition:
-		return fmt.Errorf("%s cannot write bb.%s, as it may be read at any time or not at all; write it in an action", w.site.ReaderName(), name)
-	case ok && s.Input:
-		return mod.InputWriteError(name)
-	case !ok:
-		s = &mod.Slot{Name: name, Index: mod.NoSlot}
-		if w.agent.GetNamed(name).IsNil() {
-			if err := w.vm.Allocate(looseKeyBytes); err != nil {
-				return err
-			}
-		}
-	}
-	if w.agent.store(s, v) {
-		w.frame.Dirty = true
-	}
-	return nil
-}
-
-// Draw is the agent's next random number.
-func (w *Worker) Draw() (float64, error) {
-	if w.site.IsCondition {
-		return 0, fmt.Errorf("%s cannot draw a random number, as it may be read at any time or not at all; use bt.chance, or draw in an action", w.site.ReaderName())
-	}
-	return w.agent.tree.Random(), nil
-}
-
-// MemTable returns c.mem for a leaf that uses it as a whole table.
-func (w *Worker) MemTable() *lua.LTable {
-	if w.site.MemFrom == w.site.MemTo {
-		if w.scratch == nil {
-			w.scratch = sandbox.NewTable(0, 0)
-		}
-		return w.scratch
-	}
-	cell := &w.agent.self.Slots.Cells[w.site.MemFrom]
-	t, ok := cell.Value().Table()
-	if !ok {
-		t = sandbox.NewTable(0, 0)
-		cell.Put(value.FromLua(t))
-	}
-	return t
 }

@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"errors"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/btlua/btlua/engine"
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 	"github.com/btlua/btlua/luabind/internal/mod"
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
 )
@@ -18,19 +16,19 @@ import (
 //
 // The engine does not ask again until the agent is woken, if the reading is Stable. That holds if the
 // function read nothing but frozen constants and watched keys with scalar values, since a write to a
-// watched key wakes the agent. Every other read sets Frame.Volatile or Caller.Touched.
+// watched key wakes the agent. Every other read sets Thread.Volatile.
 func (w *Worker) query(s *mod.Site, c context) (value.Value, engine.Reading) {
-	caller := w.frame.Caller
-	w.frame.Volatile, caller.Touched, caller.ReadOnly = !w.program.mod.Frozen, false, true
+	t := w.thread
+	t.Volatile, t.ReadOnly = !w.program.mod.Frozen, true
 	result, ok := w.call(s, &s.Tick, value.Value{}, c.Speculative())
-	caller.ReadOnly = false
+	t.ReadOnly = false
 	if w.scratch != nil {
 		w.scratch = nil
 	}
 	switch {
 	case !ok:
 		return result, engine.Broken
-	case w.frame.Volatile || caller.Touched:
+	case t.Volatile:
 		return result, 0
 	}
 	return result, engine.Stable
@@ -41,7 +39,7 @@ func (w *Worker) readCondition(s *mod.Site, c context) engine.Reading {
 	if reading == engine.Broken {
 		return w.sensed(s, engine.Broken)
 	}
-	holds := result.Truthy() && !result.IsNone()
+	holds := result.Truthy()
 	if status, isStatus := result.Status(); isStatus {
 		holds = status == engine.Success
 		if !holds && status != engine.Failure {
@@ -76,8 +74,12 @@ func (w *Worker) traceReading(s *mod.Site, reading engine.Reading) {
 // comparer is bt.compare.
 func comparer(s *mod.Site) func(context, *Worker) engine.Reading {
 	holds, index := comparison(s), s.Into.Index
-	return func(_ context, w *Worker) engine.Reading {
-		return w.sensed(s, readingOf(holds(w, w.agent.self.Slots.Get(index)))) | engine.Stable
+	return func(c context, w *Worker) engine.Reading {
+		reading := w.sensed(s, holds(c, w, w.agent.peek(index)))
+		if reading == engine.Broken {
+			return reading
+		}
+		return reading | engine.Stable
 	}
 }
 
@@ -86,13 +88,14 @@ func memberReader(s *mod.Site) func(context, *Worker) engine.Reading {
 	holds, name := comparison(s), s.Subject()
 	return func(c context, w *Worker) engine.Reading {
 		w.site = s
+		w.thread.BeginCall()
 		v, err := w.member(name)
 		if err != nil {
-			w.fail(s, &sandbox.Error{Message: err.Error(), Cause: err}, c.Speculative())
+			w.fail(s, asScriptError(err), c.Speculative())
 			return w.sensed(s, engine.Broken)
 		}
 		w.clearFault(s)
-		return w.sensed(s, readingOf(holds(w, v)))
+		return w.sensed(s, holds(c, w, v))
 	}
 }
 
@@ -101,48 +104,47 @@ func (w *Worker) member(name string) (value.Value, error) {
 	if object.IsNil() {
 		return object, errors.New("bt.member needs the game's object for this agent, and there is none; with btlua run, give one in the world file")
 	}
-	table, isTable := object.Table()
-	if !isTable {
-		return w.frame.Caller.Member(object, name)
+	if !object.IsTable() {
+		return w.caller.Member(object, name)
 	}
-	w.vm.BeginCall()
-	results, err := w.vm.Call(memberOfTable, table, lua.LString(name))
-	if err != nil {
-		return value.Value{}, errors.New(err.Message)
-	}
-	return value.FromLua(results[0]), nil
+	return w.memberOfTable(object, name)
 }
 
 // memberOfTable reads a field or getter of the table that a test gives as its host.
-var memberOfTable = tree.GoFunction(func(L *lua.LState) int {
-	member := L.GetTable(L.Get(1), L.Get(2))
-	L.Push(member)
-	if member.Type() == lua.LTFunction {
-		L.Push(L.Get(1))
-		L.Call(1, 1)
+func (w *Worker) memberOfTable(table value.Value, name string) (member value.Value, err error) {
+	failure := w.thread.Try(func() {
+		member = w.thread.Index(table, value.String(name))
+		if member.IsFunction() {
+			member = w.thread.CallOne(member, table)
+		}
+	})
+	if failure != nil {
+		return value.Value{}, &vm.Error{Message: failure.Message, Limit: failure.Limit}
 	}
-	return 1
-})
+	return member, nil
+}
 
 // comparison returns the test of a compare or a member. Only two numbers or two strings are ordered.
-func comparison(s *mod.Site) func(*Worker, value.Value) bool {
-	operator, constant := tree.Text(s.Source.Value(1)), value.FromLua(s.Source.Value(2))
+func comparison(s *mod.Site) func(context, *Worker, value.Value) engine.Reading {
+	operator, constant := tree.Text(s.Source.Value(1)), s.Source.Value(2)
 	isEquality := operator == "==" || operator == "~="
 	order := ordering{below: operator == "<" || operator == "<=", equal: operator == "==" || operator == "<=" || operator == ">="}
-	return func(w *Worker, v value.Value) bool {
+	return func(c context, w *Worker, v value.Value) engine.Reading {
 		against := constant
 		if s.From != nil {
-			against = w.agent.self.Slots.Get(s.From.Index)
+			against = w.agent.peek(s.From.Index)
 		}
-		if isEquality {
-			return v.RawEqual(against) == order.equal
-		}
-		if x, y, ok := value.Numbers(v, against); ok {
-			return ordered(order, x, y)
+		switch {
+		case v.IsLongText() && against.IsLongText() && !w.payForText(s, v, c.Speculative()):
+			return engine.Broken
+		case isEquality:
+			return readingOf(v.RawEqual(against) == order.equal)
+		case v.IsNumber() && against.IsNumber():
+			return readingOf(ordered(order, v.Float(), against.Float()))
 		}
 		x, isText := v.Text()
 		y, isOtherText := against.Text()
-		return isText && isOtherText && ordered(order, x, y)
+		return readingOf(isText && isOtherText && ordered(order, x, y))
 	}
 }
 

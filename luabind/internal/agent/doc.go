@@ -5,7 +5,7 @@
 //
 // An update goes from [Agent.Tick] or [Program.TickAll] to a [Worker], which is the engine's
 // blackboard. The engine calls the closure that layout.go made for a leaf's site, and the worker
-// runs that leaf's function, compiled or in the interpreter.
+// runs that leaf's function on its vm.Thread.
 //
 // All that an agent owns is Go data, in the struct of state.go. A [Snapshot] copies it in memory,
 // and an [Image] describes it by name for package save. A [Journal] is told what the game did, for

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 )
 
 // The errors of misuse. luabind documents them.
@@ -17,13 +17,13 @@ var (
 	errNegativeStep = errors.New("a time step cannot be negative")
 )
 
-// asSandboxError keeps a limit's error as it is, and wraps any other.
-func asSandboxError(err error) *sandbox.Error {
-	var raised *sandbox.Error
+// asScriptError keeps a limit's error as it is, and wraps any other.
+func asScriptError(err error) *vm.Error {
+	var raised *vm.Error
 	if errors.As(err, &raised) {
 		return raised
 	}
-	return &sandbox.Error{Message: err.Error(), Cause: err}
+	return &vm.Error{Message: err.Error(), Cause: err}
 }
 
 // panicError turns the result of recover into an error, or nil.

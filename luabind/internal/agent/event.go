@@ -141,7 +141,7 @@ func (w *Worker) readEvent(s *mod.Site) engine.Reading {
 
 func (w *Worker) acceptEvent(s *mod.Site) {
 	payload, _ := w.delivered(s.Subject())
-	w.storeInto(s, payload)
+	w.receive(s, payload)
 }
 
 func (w *Worker) tickWaitFor(s *mod.Site, c context) engine.Status {
@@ -150,12 +150,20 @@ func (w *Worker) tickWaitFor(s *mod.Site, c context) engine.Status {
 		c.SleepUntil(engine.Never)
 		return engine.Running
 	}
-	w.storeInto(s, payload)
+	w.receive(s, payload)
 	return engine.Success
+}
+
+// receive stores what the game has sent.
+func (w *Worker) receive(s *mod.Site, v value.Value) {
+	if s.Into != nil && takesMemory(v) {
+		w.agent.noteGiven(s.Into.Name, v)
+	}
+	w.storeInto(s, v)
 }
 
 func (w *Worker) storeInto(s *mod.Site, v value.Value) {
 	if s.Into != nil && w.agent.store(s.Into, v) {
-		w.frame.Dirty = true
+		w.thread.Dirty = true
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/btlua/btlua/engine"
 	"github.com/btlua/btlua/luabind/internal/host"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 )
 
 // LogKind tells which fields of a LogEntry are set. The values are stored: add to the end only.
@@ -35,7 +36,7 @@ type LogEntry struct {
 }
 
 // Charge is an amount of a script's budgets.
-type Charge struct{ Instructions, Bytes int }
+type Charge struct{ Steps, Bytes int }
 
 // EffectKind tells which fields of a Effect are set. Digests of the values are stored: add to the end only.
 type EffectKind uint8
@@ -65,17 +66,19 @@ type Effect struct {
 type hostLog struct {
 	entries []LogEntry
 	effects []Effect
-	caller  *host.Caller
-	before  Charge // what was used when the access in progress began
+	thread  *vm.Thread // nil while loading
+	// What was used when the access in progress began.
+	steps int64
+	bytes int
 }
 
-func (p *Program) newHostLog(caller *host.Caller) *hostLog {
+// newLoadLog returns the log for a run of the files, and that as a Tap. Both are nil without a journal.
+func (p *Program) newLoadLog() (*hostLog, host.Tap) {
 	if p.options.Journal == nil {
-		return nil
+		return nil, nil
 	}
-	t := &hostLog{caller: caller}
-	caller.Tap = t
-	return t
+	log := &hostLog{}
+	return log, log
 }
 
 func (t *hostLog) add(e LogEntry) {
@@ -92,7 +95,7 @@ func (t *hostLog) addEffect(kind EffectKind, name string, object value.Value, va
 }
 
 func (t *hostLog) Asked(op host.Op, object value.Value, name string, args []value.Value) {
-	t.before = t.used()
+	t.steps, t.bytes = t.used()
 	switch op {
 	case host.OpSet:
 		t.addEffect(EffectAssign, name, object, args...)
@@ -102,24 +105,31 @@ func (t *hostLog) Asked(op host.Op, object value.Value, name string, args []valu
 }
 
 func (t *hostLog) Crossed(op host.Op, _ value.Value, name string, results []value.Value, isMethod bool, err error) {
-	e, after := LogEntry{Kind: LogAccess, Op: op, Name: name, Values: clones(results), IsMethod: isMethod}, t.used()
-	e.Charged = Charge{max(0, after.Instructions-t.before.Instructions), max(0, after.Bytes-t.before.Bytes)}
+	e := LogEntry{Kind: LogAccess, Op: op, Name: name, Values: clones(results), IsMethod: isMethod}
+	steps, bytes := t.used()
+	e.Charged = Charge{int(max(0, steps-t.steps)), max(0, bytes-t.bytes)}
 	if err != nil {
-		e.Err, e.Limit = err.Error(), asSandboxError(err).Limit
+		e.Err, e.Limit = err.Error(), asScriptError(err).Limit
 	}
 	t.add(e)
 }
 
-func (t *hostLog) used() Charge {
-	if vm := t.caller.VM; vm != nil {
-		return Charge{vm.Spent(), vm.Allocated()}
+func (t *hostLog) used() (steps int64, bytes int) {
+	if t.thread == nil {
+		return 0, 0
 	}
-	return Charge{}
+	return t.thread.Spent(), t.thread.Allocated()
+}
+
+// clone copies a value that may be borrowed or go on to change.
+func clone(v value.Value) value.Value {
+	copied, _ := vm.Copy(v)
+	return copied
 }
 
 func clones(values []value.Value) (copies []value.Value) {
 	for _, v := range values {
-		copies = append(copies, v.Clone())
+		copies = append(copies, clone(v))
 	}
 	return copies
 }

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/btlua/btlua/engine"
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 	"github.com/btlua/btlua/luabind/internal/mod"
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
 )
@@ -194,7 +194,7 @@ func (c NodeContext) guard(status *engine.Status) {
 	if cause := panicError(recover()); cause != nil {
 		*status, end.Err = engine.Failure, cause.Error()
 		s := c.site()
-		c.worker.fail(s, &sandbox.Error{Message: fmt.Sprintf("the game's node %q failed: %v", s.Subject(), cause), Cause: cause}, false)
+		c.worker.fail(s, &vm.Error{Message: fmt.Sprintf("the game's node %q failed: %v", s.Subject(), cause), Cause: cause}, false)
 	}
 	end.Number = int(*status)
 	c.worker.log.add(end)

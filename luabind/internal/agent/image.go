@@ -1,38 +1,62 @@
 package agent
 
 import (
-	"cmp"
-	"fmt"
+	"iter"
 	"maps"
 	"slices"
+	"time"
 
-	lua "github.com/yuin/gopher-lua"
-
-	"github.com/btlua/btlua/engine"
-	"github.com/btlua/btlua/luabind/internal/lua/problem"
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 	"github.com/btlua/btlua/luabind/internal/mod"
-	"github.com/btlua/btlua/luabind/internal/mod/tree"
 )
 
 // Image is an agent's state by name, free of slots and of the platform: what a save holds. Its
 // lists are sorted, except Events, which keep their order.
 type Image struct {
-	Tree     uint64 // the Fingerprint of the program that it came from
+	Tree uint64 // the Fingerprint of the program that it came from
+	// First is set if it comes from a save of version 1.
+	First    bool
 	Engine   []byte
 	Board    []Entry // and after those, as nil, the keys that have a default but were cleared
 	Memory   []Memory
 	Events   []Entry
 	Requests []SavedRequest
+	Tasks    []SavedTask
 	Strikes  []Strikes
-	Tasks    []string // the paths of the tasks that were waiting
+	// Allocated and Given are the audit's counts.
+	Allocated int
+	Given     []Given
 }
 
 // Memory is a running leaf's c.mem.
 type Memory struct {
 	Node  int
-	Table *lua.LTable
+	Table *value.Table
+}
+
+// SavedTask is a task that waits. Without Frames it starts again, and only its Path counts.
+type SavedTask struct {
+	Path   string
+	Node   int
+	Due    time.Duration
+	Event  string
+	Frames []vm.Frame
+}
+
+// Strikes is a node's probation.
+type Strikes struct {
+	Node, Count, Passes int
+	ByClock             bool
+	// Limit is the one that it hit last, at Line of File. File is "" if that is the node's own.
+	Limit, File string
+	Line        int
+}
+
+// Given is how many bytes the game has put in a key or a task.
+type Given struct {
+	Place string
+	Bytes int
 }
 
 // Image describes the agent. Its tables are the agent's own, so it is only good until that runs.
@@ -44,36 +68,66 @@ func (a *Agent) Image() (*Image, error) {
 }
 
 func (a *Agent) image() *Image {
-	var s Snapshot
-	a.capture(&s)
-	m := s.mod
-	image := &Image{Tree: m.Fingerprint, Board: a.Blackboard(), Events: s.events, Requests: s.requests, Strikes: s.strikes}
+	var waiting pending
+	a.listPending(&waiting)
+	m := a.program.mod
+	image := &Image{Tree: m.Fingerprint, Board: a.Blackboard(), Events: waiting.events, Requests: waiting.requests}
 	for _, field := range m.Defaults {
 		if a.GetNamed(field.Name).IsNil() {
 			image.Board = append(image.Board, Entry{Name: field.Name})
 		}
 	}
 	image.Engine, _ = m.layout.AppendState(nil, a.tree) // it only refuses the state of another layout
-	slices.SortFunc(image.Strikes, func(a, b Strikes) int { return a.Node - b.Node })
 	slices.SortFunc(image.Requests, func(a, b SavedRequest) int { return a.Node - b.Node })
 	for i := 0; i < len(m.Sites); i++ {
-		site := s.runningSite(i)
+		site := a.runningSite(m, i)
 		if site == nil {
 			i = m.layout.Node(i).End - 1
 			continue
 		}
-		if t := memoryOf(site, &s.slots); t != nil {
+		if t := memoryOf(site, &a.self.Slots); t != nil {
 			image.Memory = append(image.Memory, Memory{i, t})
 		}
-		if site.Kind == "task" {
-			image.Tasks = append(image.Tasks, site.Path())
+		if site.IsTask() {
+			image.Tasks = append(image.Tasks, a.run(site).saved(site))
 		}
+	}
+	if a.extra != nil {
+		a.extra.describeMeter(m, image)
 	}
 	return image
 }
 
+func (r *run) saved(site *mod.Site) SavedTask {
+	if !r.isSavable() {
+		return SavedTask{Path: site.Path()}
+	}
+	return SavedTask{site.Path(), site.Index, r.due, r.event, r.task.Frames()}
+}
+
+func (e *extraState) describeMeter(m *loadedMod, image *Image) {
+	image.Allocated = e.allocated
+	for _, place := range slices.Sorted(maps.Keys(e.given)) {
+		image.Given = append(image.Given, Given{place, e.given[place]})
+	}
+	for _, node := range slices.Sorted(maps.Keys(e.faults)) {
+		f := e.faults[node]
+		if f.strikes == 0 {
+			continue
+		}
+		strikes := Strikes{Node: node, Count: f.strikes, Passes: f.passes, ByClock: f.byClock}
+		if f.last != nil {
+			strikes.Limit, strikes.File, strikes.Line = f.last.Limit, f.last.File, f.last.Line
+		}
+		if own, _ := m.Sites[node].Position(); own == strikes.File {
+			strikes.File = ""
+		}
+		image.Strikes = append(image.Strikes, strikes)
+	}
+}
+
 // memoryOf returns a running site's c.mem as a table, or nil if it has none.
-func memoryOf(s *mod.Site, slots *value.Slots) *lua.LTable {
+func memoryOf(s *mod.Site, slots *value.Slots) *value.Table {
 	if s.MemFrom == s.MemTo {
 		return nil
 	}
@@ -81,206 +135,33 @@ func memoryOf(s *mod.Site, slots *value.Slots) *lua.LTable {
 		t, _ := slots.Get(s.MemFrom).Table()
 		return t
 	}
-	t := sandbox.NewTable(0, len(s.Mem))
+	t := value.NewTable(0, len(s.Mem))
 	for _, field := range slices.Sorted(maps.Keys(s.Mem)) {
-		if v := slots.Get(s.Mem[field]); !v.IsNil() {
-			t.RawSetString(field, v.Lua())
-		}
+		t.SetString(field, slots.Get(s.Mem[field]))
 	}
 	return t
 }
 
-// Restoration is an Image that was checked against a program. Installing it cannot fail.
-type Restoration struct {
-	snapshot Snapshot
-	migrated bool
-	board    []Entry
-	// Dropped says what a migration could not keep.
-	Dropped []string
-}
-
-// Prepare checks an image, whose tables it takes. One from another tree needs migrate.
-func (p *Program) Prepare(image *Image, migrate bool) (*Restoration, error) {
-	m := p.mod
-	r := &Restoration{migrated: image.Tree != m.Fingerprint, board: image.Board}
-	if r.migrated && !migrate {
-		return nil, engine.ErrOtherTree
+// values gives the values of an image that has no frames, with their places.
+func (image *Image) values(m *loadedMod) iter.Seq2[Place, value.Value] {
+	var places []Place
+	var values []value.Value
+	add := func(place Place, v value.Value) { places, values = append(places, place), append(values, v) }
+	for _, e := range image.Board {
+		add(Place{Prefix: "bb.", Name: e.Name}, e.Value)
 	}
-	if len(image.Events) > maxEvents {
-		return nil, ErrMailboxFull
+	for _, memory := range image.Memory {
+		add(Place{Name: "c.mem", Site: m.Sites[memory.Node]}, memory.Table.Value())
 	}
-	s := &r.snapshot
-	*s = *m.emptySnapshot()
-	s.events = image.Events
-	if r.migrated {
-		return r, r.migrate(image)
+	for _, e := range image.Events {
+		add(Place{Prefix: "the event ", Name: e.Name}, e.Value)
 	}
-	if err := m.layout.LoadState(s.state, image.Engine); err != nil {
-		return nil, err
+	for _, r := range image.Requests {
+		add(Place{Name: "the answer to the request", Site: m.Sites[r.Node]}, r.Result)
 	}
-	return r, cmp.Or(s.restoreMemory(image.Memory), s.restoreRequests(p, image.Requests), s.restoreStrikes(image.Strikes))
-}
-
-func (r *Restoration) migrate(image *Image) (err error) {
-	s := &r.snapshot
-	r.Dropped, err = s.mod.layout.MigrateState(s.state, image.Engine)
-	if len(image.Memory) > 0 {
-		r.Dropped = append(r.Dropped, "the c.mem of running leaves")
-	}
-	if len(image.Requests) > 0 {
-		r.Dropped = append(r.Dropped, "pending requests")
-	}
-	for _, task := range image.Tasks {
-		r.Dropped = append(r.Dropped, "the waiting task "+task)
-	}
-	return err
-}
-
-var errMisplaced = fmt.Errorf("%w: it holds state for a node that cannot have any", engine.ErrFormat)
-
-func (s *Snapshot) runningSite(node int) *mod.Site {
-	if node < 0 || node >= len(s.mod.Sites) {
-		return nil
-	}
-	if running, _ := s.mod.layout.Inspect(s.state, node); !running {
-		return nil
-	}
-	return s.mod.Sites[node]
-}
-
-func (s *Snapshot) restoreMemory(memories []Memory) error {
-	for _, memory := range memories {
-		site := s.runningSite(memory.Node)
-		if site == nil || !site.RunsLua() || s.mod.IsFrozen(memory.Table) {
-			return errMisplaced
+	return func(yield func(Place, value.Value) bool) {
+		for i := 0; i < len(places) && yield(places[i], values[i]); {
+			i++
 		}
-		if site.Mem == nil {
-			s.slots.Set(site.MemFrom, value.FromLua(memory.Table))
-			continue
-		}
-		for _, field := range tree.Fields(memory.Table) {
-			index, ok := site.Mem[field.Name]
-			if !ok {
-				return errMisplaced
-			}
-			s.slots.Set(index, value.FromLua(field.Value))
-		}
-	}
-	return nil
-}
-
-func (s *Snapshot) restoreRequests(p *Program, requests []SavedRequest) error {
-	for _, r := range requests {
-		site := s.runningSite(r.Node)
-		if site == nil || site.Kind != "request" || r.Status == engine.Running || r.Status > engine.Blocked {
-			return errMisplaced
-		}
-		if _, ok := p.options.Services[site.Subject()]; !ok {
-			return fmt.Errorf("it waits for the service %q, which this program does not have", site.Subject())
-		}
-	}
-	s.requests = requests
-	return nil
-}
-
-func (s *Snapshot) restoreStrikes(strikes []Strikes) error {
-	if slices.ContainsFunc(strikes, func(k Strikes) bool { return k.Node < 0 || k.Node >= len(s.mod.Sites) }) {
-		return errMisplaced
-	}
-	s.strikes = strikes
-	return nil
-}
-
-// Restore installs what Prepare checked, which can be done once. After a migration, a key that the
-// image lacks has its default.
-func (a *Agent) Restore(r *Restoration, keepRequests bool) error {
-	if err := a.ready(); err != nil {
-		return err
-	}
-	s := &r.snapshot
-	if s.mod != a.program.mod {
-		return engine.ErrOtherTree
-	}
-	if r.migrated {
-		a.applyDefaults(&s.slots)
-	}
-	for _, e := range r.board {
-		if slot, ok := s.mod.Slots[e.Name]; ok {
-			s.slots.Set(slot.Index, e.Value)
-		} else {
-			s.keys = append(s.keys, e)
-		}
-	}
-	return a.install(s, keepRequests)
-}
-
-// Member is one agent in the save of a whole program.
-type Member struct {
-	ID    int
-	Host  value.Value
-	State *Restoration
-}
-
-// LastID returns the highest ID given out so far.
-func (p *Program) LastID() int { return p.lastID }
-
-// RestoreAll makes the roster the program's agents. An open agent with a member's ID is restored
-// in place, the other members are made anew, and the other agents are closed without running Lua.
-func (p *Program) RestoreAll(roster []Member, lastID int, keepRequests bool) error {
-	if err := p.Ready(); err != nil {
-		return err
-	}
-	others := map[int]*Agent{}
-	for _, a := range p.Agents() {
-		others[a.ID()] = a
-	}
-	agents, err := p.findOrSpawn(roster, others)
-	if err != nil {
-		return err
-	}
-	var errs problem.List
-	for i, a := range agents {
-		delete(others, a.ID())
-		a.self.Host.Put(roster[i].Host)
-		errs = errs.With(a.Restore(roster[i].State, keepRequests))
-	}
-	for _, a := range p.Agents() {
-		if others[a.ID()] == a {
-			errs = errs.With(a.install(p.mod.emptySnapshot(), keepRequests)).With(a.Close())
-		}
-	}
-	p.lastID = lastID
-	p.sortAgents()
-	return errs.OrNil()
-}
-
-// findOrSpawn finds or makes an agent for each member. If it fails, it has made none.
-func (p *Program) findOrSpawn(roster []Member, open map[int]*Agent) ([]*Agent, error) {
-	agents, lastID := make([]*Agent, len(roster)), p.lastID
-	for i, member := range roster {
-		agents[i] = open[member.ID]
-		if agents[i] != nil {
-			continue
-		}
-		var err error
-		if agents[i], err = p.NewAgentWithID(member.ID, AgentOptions{Host: member.Host}); err != nil {
-			for _, made := range agents[:i] {
-				if open[made.ID()] == nil {
-					_ = made.Close() // it has not run
-				}
-			}
-			p.lastID = lastID
-			return nil, err
-		}
-	}
-	return agents, nil
-}
-
-func (p *Program) sortAgents() {
-	p.rewindClock()
-	p.closeGaps()
-	slices.SortFunc(p.agents, func(a, b *Agent) int { return cmp.Compare(a.ID(), b.ID()) })
-	for i, a := range p.agents {
-		a.index = int32(i)
 	}
 }

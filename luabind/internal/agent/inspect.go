@@ -2,6 +2,7 @@ package agent
 
 import (
 	"github.com/btlua/btlua/engine"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 	"github.com/btlua/btlua/luabind/internal/mod"
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
 )
@@ -41,10 +42,47 @@ func (p *Program) LoadCost() (instructions, bytes int) {
 
 // LastCost returns what the latest Tick or Halt that was not nested has spent and allocated.
 func (p *Program) LastCost() (instructions, bytes int) {
-	return p.workers[0].vm.Spent(), p.workers[0].vm.Allocated()
+	return mod.Instructions(p.workers[0].thread.Spent()), p.workers[0].thread.Allocated()
 }
 
 // Inspect reports whether node i is Running, and an observer's last reading.
 func (a *Agent) Inspect(i int) (running, reading bool) {
 	return a.program.mod.layout.Inspect(a.tree, i)
+}
+
+// Frame is a function in which a task waits.
+type Frame struct {
+	File   string
+	Line   int
+	Locals []Entry // those that it will still use; the caller must not change them
+}
+
+// Waiting returns the frames of the task at node i, the outermost first. It returns none unless that
+// is a compiled task which waits.
+func (a *Agent) Waiting(i int) (frames []Frame) {
+	if a.Closed() || a.busy() {
+		return nil
+	}
+	s := a.runningSite(a.program.mod, i)
+	if s == nil || !s.IsTask() || !a.run(s).isSavable() {
+		return nil
+	}
+	for _, frame := range a.run(s).task.Frames() {
+		if frame.File != "" {
+			frames = append(frames, Frame{frame.File, frame.Line, namedLocals(frame)})
+		}
+	}
+	return frames
+}
+
+func namedLocals(frame vm.Frame) (locals []Entry) {
+	for _, local := range frame.Locals {
+		if cell := local.Value.Cell(); cell != nil {
+			local.Value = cell.Held
+		}
+		if local.Name != "" && ObjectName(local.Value) == 0 {
+			locals = append(locals, Entry{local.Name, local.Value})
+		}
+	}
+	return locals
 }

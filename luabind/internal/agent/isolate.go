@@ -1,10 +1,8 @@
 package agent
 
 import (
-	lua "github.com/yuin/gopher-lua"
-
-	"github.com/btlua/btlua/luabind/internal/host"
 	"github.com/btlua/btlua/luabind/internal/lua/problem"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 	"github.com/btlua/btlua/luabind/internal/mod"
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
 )
@@ -17,8 +15,8 @@ type isolatedState struct {
 
 // newIsolatedState runs the files again. It is safe on TickAll's workers.
 func (p *Program) newIsolatedState(m *loadedMod) (*isolatedState, *hostLog, error) {
-	var log *hostLog
-	instance, failure := m.NewInstance(func(caller *host.Caller) { log = p.newHostLog(caller) })
+	log, tap := p.newLoadLog()
+	instance, failure := m.NewInstance(tap)
 	if failure != nil {
 		return nil, nil, problem.List{failure}
 	}
@@ -47,9 +45,16 @@ func (a *Agent) flattened() *mod.Flat {
 
 func (a *Agent) nodeOf(s *mod.Site) *tree.Node { return a.flattened().Nodes[s.Index] }
 
-func (a *Agent) functionOf(s *mod.Site, f *mod.Function) *lua.LFunction {
-	if a.extra != nil && a.extra.isolated != nil {
-		return a.extra.isolated.Function(s, f)
+// entryOf returns how to call the running agent's version of a function. It is valid until the next call.
+func (w *Worker) entryOf(s *mod.Site, f *mod.Function) *vm.Entry {
+	if extra := w.agent.extra; extra != nil && extra.isolated != nil {
+		return w.isolatedEntry(s, f)
 	}
-	return f.Lua
+	return f.Entry
+}
+
+func (w *Worker) isolatedEntry(s *mod.Site, f *mod.Function) *vm.Entry {
+	w.entry = *f.Entry
+	w.entry.Function = w.agent.extra.isolated.Function(s, f).Value()
+	return &w.entry
 }

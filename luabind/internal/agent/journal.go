@@ -42,7 +42,7 @@ type Record struct {
 	Dt      time.Duration
 	Events  []Entry
 	Answers []SavedRequest
-	Tripped int // the instruction at which the wall clock stopped a leaf, or 0
+	Tripped int64 // the step at which the wall clock stopped a leaf, or 0
 	Status  engine.Status
 	Effects []Effect
 	Board   []Entry // the blackboard after it
@@ -73,7 +73,7 @@ func (a *Agent) writeFor(r *Record) {
 		p.write(r, nil)
 		return
 	}
-	r.Value = r.Value.Clone()
+	r.Value = clone(r.Value)
 	if !p.Concurrent() {
 		p.workers[0].records = append(p.workers[0].records, r)
 		return
@@ -86,7 +86,7 @@ func (a *Agent) writeFor(r *Record) {
 // writeInput notes a key that the host set: on the log if the agent is being updated.
 func (a *Agent) writeInput(name string, v value.Value) {
 	if a.extra != nil && a.extra.log != nil {
-		a.extra.log.add(LogEntry{Kind: LogInput, Name: name, Values: []value.Value{v.Clone()}})
+		a.extra.log.add(LogEntry{Kind: LogInput, Name: name, Values: []value.Value{clone(v)}})
 	} else {
 		a.writeFor(&Record{Kind: RecordInput, Agent: a.ID(), Name: name, Value: v})
 	}
@@ -104,15 +104,15 @@ func (w *Worker) beginUpdate(a *Agent, dt time.Duration) *Record {
 		return nil
 	}
 	r := &Record{Kind: RecordUpdate, Agent: a.ID(), Dt: dt}
-	w.trace(Event{Kind: Began, Now: w.frame.Now})
+	w.trace(Event{Kind: Began, Now: w.thread.Now})
 	for _, e := range a.extras().events {
-		e.Value = e.Value.Clone()
+		e.Value = clone(e.Value)
 		r.Events = append(r.Events, e)
 		w.trace(Event{Kind: Delivered, Text: e.Name, Value: e.Value})
 	}
 	for _, request := range a.Requests() {
 		if request.delivered {
-			r.Answers = append(r.Answers, SavedRequest{Node: request.Node(), Status: request.status, Result: request.result.Clone()})
+			r.Answers = append(r.Answers, SavedRequest{Node: request.Node(), Status: request.status, Result: clone(request.result)})
 		}
 	}
 	return r
@@ -126,7 +126,7 @@ func (w *Worker) endRecord(r *Record) {
 	}
 	w.log, a.extra.log = nil, nil
 	r.Status, r.Effects, r.Board = a.Status(), t.effects, a.Blackboard()
-	if spent, ok := w.vm.Tripped(); ok {
+	if spent, ok := w.thread.Tripped(); ok {
 		r.Tripped = spent
 	}
 	if w.program.batch {
@@ -138,18 +138,19 @@ func (w *Worker) endRecord(r *Record) {
 }
 
 // Replay makes the agent's next update or halt ignore the wall clock. If tripped is not 0, the leaf is
-// stopped at that instruction instead, as it was in the recording.
-func (a *Agent) Replay(tripped int) { a.extras().replaying, a.extras().trip = true, tripped }
+// stopped at that step instead, as it was in the recording.
+func (a *Agent) Replay(tripped int64) { a.extras().replaying, a.extras().trip = true, tripped }
 
 // Recharge charges the update that is being replayed for what an access to the game cost. It ignores a
 // limit, since the recording has that error too.
 func (a *Agent) Recharge(c Charge) {
-	vm := a.program.workers[0].vm
-	_, _ = vm.Allocate(c.Bytes), vm.Spend(c.Instructions)
+	t := a.program.workers[0].thread
+	t.Fuel -= c.Steps
+	t.TryAllocate(c.Bytes)
 }
 
 // Rehost gives the agent the host object of a RecordRestore.
 func (a *Agent) Rehost(object value.Value) error { return a.setHost(object) }
 
-// HaltFor halts the agent as a RecordHalt says. problem.List go to the trace only.
+// HaltFor halts the agent as a RecordHalt says. Errors go to the trace only.
 func (a *Agent) HaltFor(why engine.Reason) { _ = a.halt(why) }

@@ -32,8 +32,8 @@ func newLoadedMod(m *mod.Mod, layout *engine.Layout[*Worker]) *loadedMod {
 // nodeMaker is the mod.Runtime of workers. The closures that it makes hold only their site, and
 // find the agent and the program through the worker.
 type nodeMaker struct {
-	kinds    map[string]*NodeKind
-	profiled bool
+	kinds              map[string]*NodeKind
+	profiled, isolated bool
 }
 
 func (m nodeMaker) HostNode(kind string, options map[string]value.Value, children []node) (node, error) {
@@ -44,34 +44,34 @@ func (m nodeMaker) Node(s *mod.Site, children []node) (node, bool) {
 	haltTask := func(_ context, w *Worker, why engine.Reason) { w.haltTask(s, why) }
 	readEvent := func(_ context, w *Worker) engine.Reading { return w.readEvent(s) }
 	acceptEvent := func(_ context, w *Worker) { w.acceptEvent(s) }
-	switch s.Kind {
-	case "action":
-		return m.action(s, actionTicker(s), func(_ context, w *Worker, why engine.Reason) { w.endLeaf(s, why.String()) }), true
-	case "task":
+	switch tree.Kind(s.Kind) {
+	case tree.KindAction:
+		return m.action(s, m.actionTicker(s), func(_ context, w *Worker, why engine.Reason) { w.endLeaf(s, why.String()) }), true
+	case tree.KindTask:
 		return m.action(s, func(c context, w *Worker) engine.Status { return w.tickTask(s, c) }, haltTask), true
-	case "request":
+	case tree.KindRequest:
 		return m.action(s, func(c context, w *Worker) engine.Status { return w.tickRequest(s, c) }, haltTask), true
-	case "wait_for":
+	case tree.KindWaitFor:
 		return m.action(s, func(c context, w *Worker) engine.Status { return w.tickWaitFor(s, c) }, nil), true
-	case "set":
+	case tree.KindSet:
 		return m.action(s, setter(s), nil), true
-	case "condition":
+	case tree.KindCondition:
 		return m.sensor(s, func(c context, w *Worker) engine.Reading { return w.readCondition(s, c) }), true
-	case "compare":
+	case tree.KindCompare:
 		return m.sensor(s, comparer(s)), true
-	case "member", tree.Broken: // a broken child is a fact, so that it fits anywhere
+	case tree.KindMember, tree.Broken: // a broken child is a fact, so that it fits anywhere
 		return m.sensor(s, memberReader(s)), true
-	case "on":
+	case tree.KindOn:
 		return engine.On("on", readEvent, acceptEvent, children[0]), true
-	case "go":
+	case tree.KindGo:
 		if len(children) == 0 {
 			return engine.TransitionOn("go", readEvent, acceptEvent, tree.Text(s.Source.Option("to"))), true
 		}
-	case "during":
+	case tree.KindDuring:
 		return engine.During("during", m.duringHooks(s), children[0]), true
-	case "switch":
+	case tree.KindSwitch:
 		return engine.Switch("switch", m.caseReader(s), children...), true
-	case "states":
+	case tree.KindStates:
 		return newMachine(s).node(children), true
 	}
 	return node{}, false

@@ -6,7 +6,7 @@ import (
 	"github.com/btlua/btlua/engine"
 	"github.com/btlua/btlua/luabind/internal/lua/problem"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
-	"github.com/btlua/btlua/luabind/internal/mod/leaf"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 )
 
 // NewAgent starts an agent. One that is made during TickAll has its first update in the next.
@@ -39,7 +39,7 @@ func (p *Program) NewAgentWithID(id int, options AgentOptions) (*Agent, error) {
 	p.mu.Unlock()
 	a.applyDefaults(&a.self.Slots)
 	if p.options.Journal != nil {
-		a.writeSpawn(&Record{Kind: RecordSpawn, Agent: id, Seed: options.Seed, Value: a.self.Host.Value()}, log)
+		a.writeSpawn(&Record{Kind: RecordSpawn, Agent: id, Seed: options.Seed, Value: a.self.Host}, log)
 	}
 	return a, nil
 }
@@ -52,7 +52,7 @@ func (a *Agent) setHost(object any) error {
 	if err != nil {
 		return fmt.Errorf("the host object: %w", err)
 	}
-	a.self.Host.Put(v)
+	a.self.Host = v
 	return nil
 }
 
@@ -63,14 +63,12 @@ func (p *Program) join(a *Agent) {
 
 // applyDefaults copies the tree's defaults into slots.
 func (a *Agent) applyDefaults(slots *value.Slots) {
-	m, copier := a.program.mod, value.LiteralCopier()
+	m, copier := a.program.mod, vm.Copier{Literal: true}
 	for _, field := range a.flattened().Defaults {
 		if s, ok := m.Slots[field.Name]; ok {
-			v, _ := copier.Copy(value.FromLua(field.Value))
-			slots.Set(s.Index, v)
+			slots.Set(s.Index, copier.Copy(field.Value))
 		}
 	}
-	copier.Finish()
 }
 
 // admitJoining lets in the agents that were made during TickAll.
@@ -142,7 +140,7 @@ func (a *Agent) release() {
 	p.mail.close(a)
 	p.write(&Record{Kind: RecordClose, Agent: a.ID()}, nil)
 	p.storage.put(a.tree, a.self.Slots)
-	a.state = state{self: leaf.Self{ID: a.ID()}}
+	a.state = state{self: vm.Self{ID: a.ID()}}
 	p.agents[a.index], p.sleeps[a.index] = nil, sleep{due: engine.Never} // a gap, which TickAll always skips
 	a.index = -1
 	p.gaps++

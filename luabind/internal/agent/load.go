@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"io/fs"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/btlua/btlua/luabind/internal/host"
 	"github.com/btlua/btlua/luabind/internal/lua/problem"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
@@ -48,7 +46,7 @@ func Examine(fsys fs.FS, file string, options Options) (*Program, error) {
 
 // FromScript makes a program of a tree that a script built. Nothing is frozen, so its leaves may
 // use the script's variables; it has one worker, and cannot be reloaded.
-func FromScript(script *mod.Script, v lua.LValue, options Options) (*Program, error) {
+func FromScript(script *mod.Script, v value.Value, options Options) (*Program, error) {
 	root, ok := tree.From(v)
 	if !ok {
 		return nil, fmt.Errorf("%s is not a tree", value.Describe(v))
@@ -67,9 +65,9 @@ func FromScript(script *mod.Script, v lua.LValue, options Options) (*Program, er
 }
 
 // WithRoot makes a program like p of another tree, which may mix p's nodes with those of a script
-// that is not frozen. p's modules stay frozen, but no leaf is compiled.
+// that is not frozen. p's modules stay frozen, but no leaf is compiled anew.
 func (p *Program) WithRoot(root *tree.Node) (*Program, error) {
-	other, err := FromScript(&mod.Script{Env: p.mod.Env, Folder: p.mod.Folder, BT: tree.NewModule()}, root, p.options)
+	other, err := FromScript(&mod.Script{Env: p.mod.Env, Folder: p.mod.Folder, BT: tree.NewModule()}, value.FromObject(root), p.options)
 	if err == nil {
 		other.mod.LoadInstructions, other.mod.LoadBytes = p.LoadCost()
 	}
@@ -105,12 +103,12 @@ func (p *Program) config() mod.Config {
 	return mod.Config{
 		Binding: p.binding, Kinds: kinds, Inputs: o.Inputs, Limits: o.Limits, Prefix: o.Prefix,
 		Isolate: o.Isolate, Interpret: o.Interpret, RefuseTasks: o.RefuseTasks,
-		Mods: o.Mods, LeaveOut: o.LeftOut != nil,
+		Mods: o.Mods, LeaveOut: o.LeftOut != nil, DropSyntax: o.DropSyntax, FirstMaths: o.FirstMaths,
 	}
 }
 
 func (p *Program) nodeMaker() mod.Runtime[*Worker] {
-	return nodeMaker{p.kinds, p.options.Profile != nil}
+	return nodeMaker{p.kinds, p.options.Profile != nil, p.options.Isolate}
 }
 
 // loadMod is mod.Load with the program's options. It also returns what the files asked of the game,
@@ -118,7 +116,10 @@ func (p *Program) nodeMaker() mod.Runtime[*Worker] {
 func (p *Program) loadMod(fsys fs.FS, file string) (*loadedMod, *hostLog, problem.List) {
 	var log *hostLog
 	m, layout, problems := mod.Load(fsys, file, p.config(), mod.LoadHooks{
-		Begin: func(caller *host.Caller) { log = p.newHostLog(caller) },
+		Begin: func() (tap host.Tap) {
+			log, tap = p.newLoadLog()
+			return tap
+		},
 		Print: func(line string) { p.announce(Event{Kind: Printed, Text: line}) },
 	}, p.nodeMaker())
 	if m == nil {
@@ -130,6 +131,7 @@ func (p *Program) loadMod(fsys fs.FS, file string) (*loadedMod, *hostLog, proble
 // adopt makes m the mod that runs, and points the keys at its slots. No worker may be busy.
 func (p *Program) adopt(m *loadedMod) {
 	p.mod, p.storage = m, storagePool{}
+	p.copier = stateCopier{}
 	p.workers = []*Worker{newWorker(p)}
 	for name, k := range p.keys {
 		k.slot = m.Resolve(name)

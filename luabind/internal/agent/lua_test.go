@@ -38,7 +38,7 @@ func TestCompositesDecoratorsAndCompareNeverEnterLua(t *testing.T) {
 			if _, err := a.Tick(time.Second / 4); err != nil {
 				t.Fatal(err)
 			}
-			spent += a.program.workers[0].vm.Spent()
+			spent += a.program.workers[0].thread.Spent()
 		}
 		if (spent > 0) != entersLua {
 			t.Errorf("with %s, the interpreter ran %d instructions", leaf, spent)

@@ -4,10 +4,11 @@ import (
 	"fmt"
 
 	"github.com/btlua/btlua/engine"
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/suggest"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 	"github.com/btlua/btlua/luabind/internal/mod"
+	"github.com/btlua/btlua/luabind/internal/mod/tree"
 )
 
 // machine keeps the state of a bt.states in its blackboard key.
@@ -20,7 +21,7 @@ type machine struct {
 func newMachine(s *mod.Site) *machine {
 	m := &machine{site: s, values: map[string]value.Value{}}
 	for _, child := range s.Children {
-		if child.Kind == "state" {
+		if tree.Kind(child.Kind) == tree.KindState {
 			m.names = append(m.names, child.Name)
 			m.values[child.Name] = value.String(child.Name)
 		}
@@ -33,9 +34,12 @@ func (m *machine) node(children []node) node {
 }
 
 func (m *machine) get(_ context, w *Worker) (string, engine.Reading) {
-	v := w.agent.self.Slots.Get(m.site.Into.Index)
+	v := w.agent.peek(m.site.Into.Index)
 	if v.IsNil() {
 		return "", engine.False | engine.Stable
+	}
+	if v.IsLongText() && !w.payForText(m.site, v, false) {
+		return "", engine.Broken
 	}
 	name, _ := v.Text()
 	if _, ok := m.values[name]; !ok {
@@ -48,13 +52,13 @@ func (m *machine) get(_ context, w *Worker) (string, engine.Reading) {
 	return name, engine.True | engine.Stable
 }
 
-func (m *machine) noSuchState(v value.Value) *sandbox.Error {
+func (m *machine) noSuchState(v value.Value) *vm.Error {
 	name, _ := v.Text()
 	fix := suggest.Hint(name, m.names)
 	if fix == "" {
 		fix = "; set it to the name of a bt.state, or to nil for the first"
 	}
-	return &sandbox.Error{Message: fmt.Sprintf("bt.states: bb.%s is %s, which is no state%s", m.site.Into.Name, value.Describe(v.Lua()), fix)}
+	return &vm.Error{Message: fmt.Sprintf("bt.states: bb.%s is %s, which is no state%s", m.site.Into.Name, value.Describe(v), fix)}
 }
 
 func (m *machine) set(_ context, w *Worker, state string) { w.storeInto(m.site, m.values[state]) }

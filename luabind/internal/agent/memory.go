@@ -1,16 +1,26 @@
 package agent
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
+	"strconv"
 
-	lua "github.com/yuin/gopher-lua"
-
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
+	"github.com/btlua/btlua/engine"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 	"github.com/btlua/btlua/luabind/internal/lua/words"
 	"github.com/btlua/btlua/luabind/internal/mod"
 )
+
+// The audit enforces Limits.RetainedBytes. Measuring what an agent keeps means walking all its tables,
+// so allocations are only counted, and the agent is audited once they add up to half the limit. If it
+// is over the limit then, its largest uses are reset until half the limit is left. The agent can go on,
+// and the heap cannot grow.
+//
+// What the game puts in is not the script's. Its size is noted for the key or task that gets it, and
+// only what lies beyond that counts. So a script that makes the game's table grow is still limited.
 
 const (
 	// looseKeyBytes is the cost of a blackboard key that has no slot, besides its name and value.
@@ -19,81 +29,130 @@ const (
 	auditShare = 2
 )
 
-// memoryUse is one of the places in which an agent keeps memory.
-type memoryUse struct {
-	name  string
-	bytes int
-	drop  func()
+func takesMemory(v value.Value) bool { return v.IsTable() || v.IsLongText() }
+
+// taskPlace stands for a task among the keys in extraState.given.
+func taskPlace(run int) string { return "(task " + strconv.Itoa(run) + ")" }
+
+// noteGiven notes that the game has put v in a key or a task.
+func (a *Agent) noteGiven(place string, v value.Value) { a.noteGivenIn(a.program.mod, place, v) }
+
+func (s *state) noteGivenIn(m *loadedMod, place string, v value.Value) {
+	if s.extras().given == nil {
+		s.extra.given = map[string]int{}
+	}
+	sizer := vm.NewSizer(m.Env)
+	sizer.Add(v)
+	s.extra.given[place] = sizer.Bytes()
 }
 
-// charge enforces Limits.RetainedBytes. Measuring what an agent keeps, an audit, means walking all its
-// tables, so charge only counts allocations and audits once they add up to half the limit. If the agent
-// is over the limit then, it resets the largest uses until half the limit is left. The agent can go on,
-// and the heap cannot grow.
-func (w *Worker) charge(allocated int) *sandbox.Error {
+// charge counts what a call has allocated, and returns the error of an audit.
+func (w *Worker) charge(allocated int) *vm.Error {
+	if w.thread.ReadOnly && !w.thread.Volatile {
+		return nil // it has reached nothing that could keep a value, and may not be read as often after a restore
+	}
 	extra, limit := w.agent.extras(), w.program.options.Limits.RetainedBytes
 	extra.allocated += allocated
 	if extra.allocated < limit/auditShare {
 		return nil
 	}
 	extra.allocated = 0
-	memoryUses, total := w.memoryUses()
-	if total <= limit {
+	return w.audit(limit)
+}
+
+func (w *Worker) audit(limit int) *vm.Error {
+	uses, total := w.memoryUses()
+	if total <= int64(limit) {
 		return nil
 	}
-	slices.SortStableFunc(memoryUses, func(a, b memoryUse) int { return b.bytes - a.bytes })
+	slices.SortStableFunc(uses, func(a, b memoryUse) int { return cmp.Compare(b.bytes, a.bytes) })
 	var dropped []string
-	for left := total; left > limit/auditShare; memoryUses = memoryUses[1:] {
-		memoryUses[0].drop()
-		left -= memoryUses[0].bytes
-		dropped = append(dropped, memoryUses[0].name)
+	for ; len(uses) > 0 && total > int64(limit/auditShare); uses = uses[1:] {
+		uses[0].drop()
+		total -= int64(uses[0].bytes)
+		dropped = append(dropped, uses[0].name)
 	}
-	w.frame.Dirty = true
-	return &sandbox.Error{Limit: mod.RetainedLimit, Message: fmt.Sprintf(
+	w.thread.Dirty = true
+	return &vm.Error{Limit: mod.RetainedLimit, Message: fmt.Sprintf(
 		"the agent keeps more memory than the limit %s (%d), so it lost %s; remove old entries as you add new ones",
 		mod.RetainedLimit, limit, words.List(dropped[:min(len(dropped), 5)]))}
 }
 
-func (w *Worker) memoryUses() (memoryUses []memoryUse, total int) {
+// memoryUse is one of the places in which an agent keeps memory.
+type memoryUse struct {
+	name  string
+	bytes int // beyond what the game put there
+	drop  func()
+}
+
+// census measures places one by one. What several of them share counts for the first.
+type census struct {
+	sizer   *vm.Sizer
+	counted int
+	uses    []memoryUse
+}
+
+// add ends a place. allowed is what it may hold at no charge.
+func (c *census) add(name string, allowed int, drop func()) {
+	if bytes := c.sizer.Bytes() - c.counted - allowed; bytes > 0 {
+		c.uses = append(c.uses, memoryUse{name, bytes, drop})
+	}
+	c.counted = c.sizer.Bytes()
+}
+
+func (w *Worker) memoryUses() (uses []memoryUse, total int64) {
 	a, m := w.agent, w.program.mod
-	sizer := sandbox.NewSizer(m.Env)
-	add := func(name string, overhead int, drop func()) {
-		if bytes := sizer.Bytes() + overhead - total; bytes > 0 {
-			memoryUses = append(memoryUses, memoryUse{name, bytes, drop})
-			total += bytes
+	c, given := census{sizer: vm.NewSizer(m.Env)}, a.extra.given
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		total -= int64(given[name])
+		c.sizer.Add(a.GetNamed(name))
+		c.add("bb."+name, given[name], func() { a.resetKey(name) })
+	}
+	for i, v := range a.self.Slots.Values {
+		switch {
+		case v.Scalar() || v.IsVec():
+		case i >= len(m.Board):
+			c.sizer.Add(v)
+			c.add("a c.mem", 0, func() { a.self.Slots.Values[i] = value.Value{} })
+		case given[m.Board[i].Name] == 0:
+			c.sizer.Add(v)
+			c.add("bb."+m.Board[i].Name, 0, func() { a.resetKey(m.Board[i].Name) })
 		}
 	}
-	for i := range a.self.Slots.Cells {
-		name := "a c.mem"
-		if i < len(m.Board) {
-			name = "bb." + m.Board[i].Name
-		}
-		if boxed := a.self.Slots.Get(i).Boxed(); boxed != nil {
-			sizer.Add(boxed)
-			add(name, 0, func() { a.resetSlot(i) })
-		}
-	}
-	for i := range a.extra.runs {
-		if run := &a.extra.runs[i]; run.coroutine != nil {
-			sizer.AddCoroutine(run.coroutine)
-			add("the variables of a task", 0, func() { run.abandoned = true })
+	for i, slot := range a.runSlots() {
+		if r := runIn(slot); r != nil && r.task.Waiting() {
+			c.sizer.AddTask(&r.task)
+			c.sizer.Add(value.String(r.event))
+			c.add("the variables of a task", given[taskPlace(i)], func() { w.endRun(r, engine.HaltHost) })
 		}
 	}
 	if isolated := a.extra.isolated; isolated != nil {
-		isolated.AddTo(sizer)
-		add("its module variables", 0, func() { isolated.overLimit = true })
+		isolated.AddTo(c.sizer)
+		c.add("its module variables", 0, func() { isolated.overLimit = true })
 	}
+	overhead := 0
 	for name, v := range a.extra.keys {
-		sizer.Add(lua.LString(name))
-		sizer.Add(v.Lua())
+		if given[name] == 0 {
+			overhead += looseKeyBytes
+			c.sizer.Add(value.String(name))
+			c.sizer.Add(v)
+		}
 	}
-	add("the blackboard keys that it made up while running", len(a.extra.keys)*looseKeyBytes, func() { a.extra.keys = nil })
-	return memoryUses, total
+	c.add("the blackboard keys that it made up while running", -overhead, func() {
+		maps.DeleteFunc(a.extra.keys, func(name string, _ value.Value) bool { return given[name] == 0 })
+	})
+	return c.uses, total + int64(c.counted) + int64(overhead)
 }
 
-// resetSlot returns a slot to its default, or to nil.
-func (a *Agent) resetSlot(i int) {
-	fresh := value.Slots{Cells: make([]value.Cell, len(a.self.Slots.Cells))}
-	a.applyDefaults(&fresh)
-	a.self.Slots.Set(i, fresh.Get(i))
+// resetKey returns a key to its default, or to nil.
+func (a *Agent) resetKey(name string) {
+	var v value.Value
+	s := a.program.mod.Resolve(name)
+	if s.Index != mod.NoSlot {
+		fresh := value.Slots{Values: make([]value.Value, len(a.self.Slots.Values))}
+		a.applyDefaults(&fresh)
+		v = fresh.Get(s.Index)
+	}
+	delete(a.extra.given, name)
+	a.store(&s, v)
 }

@@ -4,15 +4,16 @@ import (
 	"fmt"
 
 	"github.com/btlua/btlua/engine"
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 	"github.com/btlua/btlua/luabind/internal/mod"
+	"github.com/btlua/btlua/luabind/internal/mod/tree"
 )
 
 // readOperand returns the value of an operand's key or function, with a reading as query gives it.
 func (w *Worker) readOperand(o *mod.Operand, c context) (value.Value, engine.Reading) {
 	if o.Key != nil {
-		return w.agent.self.Slots.Get(o.Key.Index), engine.Stable
+		return w.agent.peek(o.Key.Index), engine.Stable
 	}
 	v, reading := w.query(&o.Site, c)
 	if v.IsNone() {
@@ -30,16 +31,16 @@ func (w *Worker) acceptOperand(o *mod.Operand) {
 
 // refuseOperand reports that v is not what the operand must be.
 func (w *Worker) refuseOperand(o *mod.Operand, c context, wanted string, v value.Value) {
-	found := "its function returned " + value.Describe(v.Lua())
+	found := "its function returned " + value.Describe(v)
 	if o.Key != nil {
-		found = fmt.Sprintf("bb.%s is %s; give the key such a value first, as in the blackboard of bt.tree", o.Key.Name, value.Describe(v.Lua()))
+		found = fmt.Sprintf("bb.%s is %s; give the key such a value first, as in the blackboard of bt.tree", o.Key.Name, value.Describe(v))
 	}
-	w.fail(&o.Site, &sandbox.Error{Message: fmt.Sprintf("bt.%s: its %s must be %s, but %s", o.Kind, o.Option, wanted, found)}, c.Speculative())
+	w.fail(&o.Site, &vm.Error{Message: fmt.Sprintf("bt.%s: its %s must be %s, but %s", o.Kind, o.Option, wanted, found)}, c.Speculative())
 }
 
 // Number makes an operand a number of the engine. A score may also be nil or false, which count as 0.
 func (m nodeMaker) Number(o *mod.Operand) engine.Number[*Worker] {
-	isScore := o.Kind == "option"
+	isScore := tree.Kind(o.Kind) == tree.KindOption
 	read := func(c context, w *Worker) (float64, engine.Reading) {
 		v, reading := w.readOperand(o, c)
 		n, isNumber := v.Number()
@@ -60,7 +61,7 @@ func (m nodeMaker) Number(o *mod.Operand) engine.Number[*Worker] {
 		read = timedPair(&o.Site, read)
 	}
 	return engine.Dynamic("number", read, func(c context, w *Worker, why string) {
-		w.fail(&o.Site, &sandbox.Error{Message: fmt.Sprintf("bt.%s: %s", o.Kind, why)}, c.Speculative())
+		w.fail(&o.Site, &vm.Error{Message: fmt.Sprintf("bt.%s: %s", o.Kind, why)}, c.Speculative())
 	})
 }
 
@@ -68,6 +69,9 @@ func (m nodeMaker) Number(o *mod.Operand) engine.Number[*Worker] {
 func (m nodeMaker) caseReader(s *mod.Site) func(context, *Worker) (string, engine.Reading) {
 	read := func(c context, w *Worker) (string, engine.Reading) {
 		v, reading := w.readOperand(s.Operands[0], c)
+		if v.IsLongText() && !w.payForText(s, v, c.Speculative()) {
+			return "", engine.Broken
+		}
 		if reading != engine.Broken {
 			w.acceptOperand(s.Operands[0])
 		}

@@ -5,7 +5,7 @@ import (
 
 	"github.com/btlua/btlua/engine"
 	"github.com/btlua/btlua/luabind/internal/host"
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 	"github.com/btlua/btlua/luabind/internal/mod/source"
 )
 
@@ -16,10 +16,12 @@ type Options struct {
 	Services map[string]Service
 	Nodes    []NodeKind
 	Inputs   []string
-	Limits   sandbox.Limits
+	Limits   vm.Limits
 	Workers  int
 
 	Isolate, Interpret, RefuseTasks bool
+	// DropSyntax and FirstMaths are those of mod.Config.
+	DropSyntax, FirstMaths bool
 
 	// Print gets each printed line; the agent is nil during loading.
 	Print func(a *Agent, line string)
@@ -36,8 +38,6 @@ type Options struct {
 	LeftOut func(mod string, why error)
 	// Profile, if set, is told how long each call of a leaf took. It needs a single worker.
 	Profile func(node int, took time.Duration)
-	// Detour, if set, is told where a compiled leaf enters the interpreter. It needs a single worker.
-	Detour func(node int, file string, line int)
 }
 
 // Codec turns the host's objects into bytes and back.

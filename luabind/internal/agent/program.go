@@ -36,7 +36,7 @@ type Program struct {
 	mail      mailroom
 	deferred  []deferredCall
 	runaways  runaways
-	restoring Snapshot // scratch for Rollback
+	copier    stateCopier
 
 	mu      sync.Mutex // guards what host methods may reach from TickAll's workers
 	keys    map[string]*Key

@@ -1,20 +1,70 @@
 package agent
 
 import (
-	lua "github.com/yuin/gopher-lua"
-
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/suggest"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
+	"github.com/btlua/btlua/luabind/internal/mod"
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
 )
 
-// The interpreter's bb, c and c.mem hold nothing: each finds the running leaf through its VM.
+// bb, c and c.mem hold nothing: each finds the running leaf through its thread. Their methods define
+// what they do. The compiler takes short cuts around them, with the slots of the mod that it compiles.
 type (
 	boardObject   struct{}
 	contextObject struct{}
 	memoryObject  struct{}
 )
+
+// A tree that is not compiled may call functions that were compiled for another. It has objects of
+// its own, for which those take no short cuts.
+type (
+	otherBoard   struct{ boardObject }
+	otherContext struct{ contextObject }
+)
+
+var (
+	compiledBoard, interpretedBoard     = value.FromObject(boardObject{}), value.FromObject(otherBoard{})
+	compiledContext, interpretedContext = value.FromObject(contextObject{}), value.FromObject(otherContext{})
+	slottedMemory                       = value.FromObject(memoryObject{})
+)
+
+func (nodeMaker) Objects(compiled bool) mod.Objects {
+	if compiled {
+		return mod.Objects{Board: compiledBoard, Context: compiledContext, Memory: slottedMemory, Method: contextMethod}
+	}
+	return mod.Objects{Board: interpretedBoard, Context: interpretedContext, Memory: slottedMemory}
+}
+
+// Object names bb, c or c.mem in a save. The values are stored: add to the end only.
+type Object uint8
+
+// The objects.
+const (
+	ObjectBoard Object = iota + 1
+	ObjectContext
+	ObjectMemory
+	LastObject = ObjectMemory
+)
+
+// ObjectName returns which of the objects v is, or 0.
+func ObjectName(v value.Value) Object {
+	switch v {
+	case compiledBoard, interpretedBoard:
+		return ObjectBoard
+	case compiledContext, interpretedContext:
+		return ObjectContext
+	case slottedMemory:
+		return ObjectMemory
+	}
+	return 0
+}
+
+// Object undoes ObjectName.
+func (p *Program) Object(name Object) value.Value {
+	objects := &p.mod.Objects
+	return [...]value.Value{ObjectBoard: objects.Board, ObjectContext: objects.Context, ObjectMemory: objects.Memory}[name]
+}
 
 func (boardObject) String() string   { return "bb" }
 func (contextObject) String() string { return "c" }
@@ -24,116 +74,148 @@ func (boardObject) TypeName() string   { return "blackboard" }
 func (contextObject) TypeName() string { return "context" }
 func (memoryObject) TypeName() string  { return "c.mem" }
 
-func (boardObject) Type() lua.LValueType   { return lua.LTUserData }
-func (contextObject) Type() lua.LValueType { return lua.LTUserData }
-func (memoryObject) Type() lua.LValueType  { return lua.LTUserData }
-
-func workerOf(L *lua.LState) *Worker {
-	w, ok := sandbox.From(L).Hooks.(*Worker)
+func workerOf(t *vm.Thread) *Worker {
+	w, ok := t.Hooks.(*Worker)
 	if !ok {
-		sandbox.Raisef(L, "bb and c work only while their leaf runs")
+		t.Raisef("bb and c work only while their leaf runs")
 	}
 	return w
 }
 
-func (boardObject) Index(L *lua.LState, key lua.LValue) lua.LValue {
-	name, ok := key.(lua.LString)
-	if !ok {
-		sandbox.Raise(L, keyError(key))
+// load returns a slot's value in a form that stays valid while the leaf runs.
+func load(t *vm.Thread, slot int) value.Value {
+	v := t.Self.Slots.Values[slot]
+	if vec, ok := v.Vec(); ok {
+		return t.Vec(vec)
 	}
-	return workerOf(L).read(string(name)).Lua()
+	return v
 }
 
-func (boardObject) SetIndex(L *lua.LState, key, v lua.LValue) {
-	name, ok := key.(lua.LString)
+func keyName(t *vm.Thread, key value.Value) string {
+	name, ok := key.Text()
 	if !ok {
-		sandbox.Raise(L, keyError(key))
+		t.Raisef("a blackboard key is a string, but this one is %s; keep a table in the blackboard for other keys", value.Describe(key))
 	}
-	raiseIf(L, workerOf(L).write(string(name), value.FromLua(v)))
+	t.ChargeText(key)
+	return name
 }
 
-func (boardObject) Entries(L *lua.LState) *lua.LTable {
-	w := workerOf(L)
-	w.frame.Volatile = true
+func (boardObject) Index(t *vm.Thread, key value.Value) value.Value {
+	w, name := workerOf(t), keyName(t, key)
+	s, ok := w.program.mod.Slots[name]
+	if !ok {
+		t.Volatile = true
+		return w.agent.GetNamed(name)
+	}
+	v := load(t, s.Index)
+	if !s.Watched || v.Mutable() {
+		t.Volatile = true
+	}
+	return v
+}
+
+func (boardObject) SetIndex(t *vm.Thread, key, v value.Value) {
+	w, name := workerOf(t), keyName(t, key)
+	s := w.program.mod.Resolve(name)
+	switch {
+	case w.site.IsCondition:
+		t.Raisef("%s cannot write bb.%s, as it may be read at any time or not at all; write it in an action", w.site.ReaderName(), name)
+	case s.Input:
+		t.Raise(mod.InputWriteError(name))
+	case s.Index == mod.NoSlot && w.agent.GetNamed(name).IsNil():
+		t.Allocate(looseKeyBytes)
+	}
+	if w.agent.store(&s, v) {
+		t.Dirty = true
+	}
+}
+
+func (boardObject) Entries(t *vm.Thread) *value.Table {
+	t.Volatile = true
+	w := workerOf(t)
 	entries := w.agent.Blackboard()
-	if err := w.vm.Allocate(len(entries) * value.EntryBytes); err != nil {
-		sandbox.Raise(L, err)
-	}
-	t := sandbox.NewTable(0, len(entries))
+	t.Charge(value.TableBytes + len(entries)*value.FieldBytes)
+	t.Spend(len(w.program.mod.Board) + len(entries)*vm.StepsPerInstruction)
+	table := value.NewTable(0, len(entries))
 	for _, e := range entries {
-		t.RawSetString(e.Name, e.Value.Lua())
+		key := value.String(e.Name)
+		t.ChargeText(key)
+		table.Set(key, e.Value)
 	}
-	return t
+	return table
 }
 
-// newQuickContext makes a table that stands for c, in which the interpreter finds c.mem without calling
-// Go. Other fields go on to contextObject. It serves the leaves whose c.mem has slots, as those only
-// ever index c.
-func newQuickContext() *lua.LTable {
-	forwarding := func(index lua.LValue) *lua.LTable {
-		t, meta := sandbox.NewTable(0, 1), sandbox.NewTable(0, 2)
-		meta.RawSetString("__index", index)
-		meta.RawSetString("__newindex", contextObject{})
-		t.Metatable = meta
-		return t
-	}
-	fields := forwarding(contextObject{})
-	fields.RawSetString("mem", memoryObject{})
-	return forwarding(fields) // which stays empty, so that every store is refused
+// contextMethod finds a method of c.
+func contextMethod(name string) (method value.Value, onlyInTask bool) {
+	method, onlyInTask = waiters[name]
+	return method, onlyInTask
 }
 
-func (contextObject) Index(L *lua.LState, key lua.LValue) lua.LValue {
-	w, name := workerOf(L), tree.Text(key)
+func (contextObject) Index(t *vm.Thread, key value.Value) value.Value {
+	w, name := workerOf(t), tree.Text(key)
 	switch name {
 	case "mem":
 		if w.site.Mem != nil {
-			return memoryObject{}
+			return slottedMemory
 		}
-		return w.MemTable()
+		return w.memTable().Value()
 	case "args":
 		return w.agent.nodeOf(w.site).Option("args")
 	case "id":
-		return lua.LNumber(w.agent.ID())
+		return value.Int(w.agent.ID())
 	}
-	w.frame.Volatile = true
+	t.Volatile = true
 	switch name {
 	case "agent":
-		return w.agent.Host().Lua()
+		return w.agent.Host()
 	case "dt":
-		return lua.LNumber(w.frame.Dt.Seconds())
+		return value.Number(t.Dt.Seconds())
 	case "now":
-		return lua.LNumber(w.frame.Now.Seconds())
+		return value.Number(t.Now.Seconds())
 	}
-	waiter, ok := waiters[name]
-	if !ok {
-		sandbox.Raisef(L, "c has no field %s%s", value.Describe(key),
+	method, onlyInTask := contextMethod(name)
+	if method.IsNil() {
+		t.Raisef("c has no field %s%s", value.Describe(key),
 			suggest.Hint(name, []string{"mem", "args", "id", "agent", "dt", "now", "wait", "yield", "wait_for", "request"}))
 	}
-	if w.site.Kind != "task" {
-		sandbox.Raisef(L, "c:%s works only in a task; wrap the function in bt.task { ... }, or return bt.RUNNING", name)
+	if onlyInTask && !w.site.IsTask() {
+		t.Raisef("c:%s works only in a task; wrap the function in bt.task { ... }, or return bt.RUNNING", name)
 	}
-	return waiter
+	return method
 }
 
-func (contextObject) SetIndex(L *lua.LState, key, _ lua.LValue) {
-	sandbox.Raisef(L, "the field %s of c cannot be set; keep the value in a field of c.mem", value.Describe(key))
+func (contextObject) SetIndex(t *vm.Thread, key, _ value.Value) {
+	t.Raisef("the field %s of c cannot be set; keep the value in a field of c.mem", value.Describe(key))
 }
 
-func memorySlot(L *lua.LState, key lua.LValue) (*value.Slots, int) {
-	w := workerOf(L)
-	index, ok := w.site.Mem[tree.Text(key)]
+// memTable returns c.mem for a leaf that uses it as a whole table.
+func (w *Worker) memTable() *value.Table {
+	if w.site.MemFrom == w.site.MemTo {
+		if w.scratch == nil {
+			w.scratch = value.NewTable(0, 0)
+		}
+		return w.scratch
+	}
+	slot := &w.agent.self.Slots.Values[w.site.MemFrom]
+	if !slot.IsTable() {
+		*slot = value.NewTable(0, 0).Value()
+	}
+	return slot.AsTable()
+}
+
+func memorySlot(t *vm.Thread, key value.Value) int {
+	index, ok := workerOf(t).site.Mem[tree.Text(key)]
 	if !ok {
-		sandbox.Raisef(L, "this c.mem belongs to another leaf, and works only while that runs")
+		t.Raisef("this c.mem belongs to another leaf, and works only while that runs")
 	}
-	return &w.agent.self.Slots, index
+	return index
 }
 
-func (memoryObject) Index(L *lua.LState, key lua.LValue) lua.LValue {
-	slots, index := memorySlot(L, key)
-	return slots.Get(index).Lua()
+func (memoryObject) Index(t *vm.Thread, key value.Value) value.Value {
+	return load(t, memorySlot(t, key))
 }
 
-func (memoryObject) SetIndex(L *lua.LState, key, v lua.LValue) {
-	slots, index := memorySlot(L, key)
-	slots.Set(index, value.FromLua(v))
+func (memoryObject) SetIndex(t *vm.Thread, key, v value.Value) {
+	slot := memorySlot(t, key)
+	t.Self.Slots.Set(slot, v)
 }

@@ -6,11 +6,8 @@ import (
 	"maps"
 	"slices"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/btlua/btlua/engine"
 	"github.com/btlua/btlua/luabind/internal/lua/problem"
-	"github.com/btlua/btlua/luabind/internal/lua/value"
 )
 
 // Migration reports on a reload that happened.
@@ -91,7 +88,6 @@ func (p *Program) migrateAll(next *loadedMod, states map[*Agent]*isolatedState) 
 	for i, a := range agents {
 		a.tree, a.self.Slots = p.takeStorage(0)
 		if a.extra != nil {
-			a.extra.runs = nil
 			a.extra.isolated = states[a]
 			if a.extra.isolated == nil {
 				_, _ = a.isolate(next) // a stop hook has spawned it
@@ -113,21 +109,14 @@ func (a *Agent) migrate(image *Image, old *loadedMod) (dropped []string) {
 		clear(a.extra.faults)
 	}
 	a.applyDefaults(&a.self.Slots)
-	c := value.StateCopier(func(t *lua.LTable) *lua.LTable {
-		id, label, frozen := old.FrozenName(t)
-		if !frozen {
-			return nil
-		}
-		return m.FrozenTable(old.Fingerprint, id, label)
-	})
+	t := newTransplant(old, m, a.program.binding)
 	for _, e := range image.Board {
-		if v, refused := c.Copy(e.Value); refused != nil {
-			dropped = append(dropped, "bb."+e.Name+", which holds "+value.Describe(refused))
+		if v, lost := t.move(e); lost != "" {
+			dropped = append(dropped, lost)
 		} else {
 			s := m.Resolve(e.Name)
 			a.store(&s, v)
 		}
 	}
-	c.Finish()
 	return dropped
 }

@@ -6,8 +6,8 @@ import (
 	"github.com/btlua/btlua/engine"
 	"github.com/btlua/btlua/luabind/internal/host"
 	"github.com/btlua/btlua/luabind/internal/lua/problem"
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 	"github.com/btlua/btlua/luabind/internal/mod"
 )
 
@@ -75,11 +75,9 @@ func (r *Request) close() bool {
 // Requests returns the requests that the agent is waiting for.
 func (a *Agent) Requests() []*Request {
 	var requests []*Request
-	if a.extra != nil {
-		for _, r := range a.extra.runs {
-			if r.request != nil {
-				requests = append(requests, r.request)
-			}
+	for _, slot := range a.runSlots() {
+		if r := runIn(slot); r != nil && r.request != nil {
+			requests = append(requests, r.request)
 		}
 	}
 	return requests
@@ -99,17 +97,18 @@ func (w *Worker) tickRequest(s *mod.Site, c context) engine.Status {
 		return r.sleep(c)
 	}
 	status, result := w.takeAnswer(r)
-	w.storeInto(s, result)
+	w.receive(s, result)
 	return status
 }
 
 func (w *Worker) ask(s *mod.Site, r *run) bool {
-	arg, ok := value.FromLua(w.agent.nodeOf(s).Value(1)), true
+	arg, ok := w.agent.nodeOf(s).Value(1), true
 	if s.From != nil {
 		arg = w.agent.self.Slots.Get(s.From.Index)
 	}
 	if s.Tick.Lua != nil {
 		arg, ok = w.call(s, &s.Tick, value.Value{}, false)
+		arg = arg.Keep()
 		if arg.IsNone() {
 			arg = value.Value{}
 		}
@@ -118,10 +117,10 @@ func (w *Worker) ask(s *mod.Site, r *run) bool {
 	if !ok {
 		return false
 	}
-	w.vm.BeginCall()
-	var failure *sandbox.Error
+	w.thread.BeginCall()
+	var failure *vm.Error
 	if err := w.startRequest(s, r, s.Subject(), arg); err != nil {
-		failure = asSandboxError(err)
+		failure = asScriptError(err)
 	}
 	ok = w.account(s, failure, false)
 	if !ok {
@@ -131,7 +130,7 @@ func (w *Worker) ask(s *mod.Site, r *run) bool {
 }
 
 func (w *Worker) startRequest(s *mod.Site, r *run, service string, arg value.Value) error {
-	if arg.Kind() >= value.KindTable {
+	if arg.Mutable() {
 		copied, failure := w.meteredCopy(arg)
 		if failure != nil {
 			return failure
@@ -141,7 +140,7 @@ func (w *Worker) startRequest(s *mod.Site, r *run, service string, arg value.Val
 		}
 		arg = copied
 	}
-	r.request = &Request{agent: w.agent, site: s, service: service, arg: arg}
+	r.request = &Request{agent: w.agent, site: s, service: service, arg: arg.Keep()}
 	w.log.addEffect(EffectRequest, service, value.Value{}, arg)
 	w.start(r.request)
 	return nil
@@ -150,18 +149,20 @@ func (w *Worker) startRequest(s *mod.Site, r *run, service string, arg value.Val
 // start hands a request to its service. If that panics, the request fails.
 func (w *Worker) start(r *Request) {
 	w.trace(Event{Kind: Requested, Event: engine.Event{Node: r.Node()}, Text: r.service, Value: r.arg})
-	w.later(func() *problem.Error {
-		if r.withdrawn {
-			return nil
-		}
-		r.started = true
-		err := w.program.callService(r, func(s Service) { s.Start(r) })
-		if err != nil {
-			_ = r.Finish(engine.Failure, value.Value{}) // unless it got that far itself
-		}
-		return err
-	})
+	w.later(r.start)
 	w.log.add(LogEntry{Kind: LogService})
+}
+
+func (r *Request) start() *problem.Error {
+	if r.withdrawn || r.started {
+		return nil
+	}
+	r.started = true
+	err := r.agent.program.callService(r, func(s Service) { s.Start(r) })
+	if err != nil {
+		_ = r.Finish(engine.Failure, value.Value{}) // unless it got that far itself
+	}
+	return err
 }
 
 // cancel tells the service, unless it has finished the request or never heard of it.
@@ -209,7 +210,7 @@ func (w *Worker) takeAnswer(r *run) (engine.Status, value.Value) {
 	return request.status, request.result
 }
 
-// restartRequests starts those that were pending in a save.
+// restartRequests starts those that were pending in a save of version 1.
 func (w *Worker) restartRequests() {
 	w.agent.extra.restart = false
 	for _, r := range w.agent.Requests() {

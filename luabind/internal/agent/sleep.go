@@ -1,8 +1,6 @@
 package agent
 
-import (
-	"time"
-)
+import "time"
 
 // sleep lets TickAll skip an agent without touching its memory. After an update the engine says how
 // long the tree has nothing to do, and the program notes that in a list beside its agents. TickAll

@@ -2,33 +2,34 @@ package agent
 
 import (
 	"errors"
-	"fmt"
 	"slices"
-
-	lua "github.com/yuin/gopher-lua"
 
 	"github.com/btlua/btlua/engine"
 	"github.com/btlua/btlua/luabind/internal/lua/problem"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 	"github.com/btlua/btlua/luabind/internal/mod"
 )
 
 // Snapshot is an agent's state in memory. The zero Snapshot is empty; taking another into it
 // reuses its storage.
 type Snapshot struct {
+	state
 	mod      *loadedMod
-	state    engine.State
-	slots    value.Slots
-	keys     []Entry
-	events   []Entry
-	requests []SavedRequest
-	strikes  []Strikes
-	boxed    bool // it holds a table or a function, so a plain copy is not enough
+	pending  *pending // nil if there has never been anything
+	lostTask bool     // a task that waited is not in it, and starts again
 }
 
-// SavedRequest is a request node that waits. Status is 0 unless the answer is on its way.
+// pending is what an agent has in the mailroom and with the game's services.
+type pending struct {
+	events   []Entry
+	requests []SavedRequest
+}
+
+// SavedRequest is a request that waits. Status is 0 unless the answer is on its way.
 type SavedRequest struct {
 	Node        int
+	Service     string // "" stands for that of the request node
 	Arg, Result value.Value
 	Status      engine.Status
 
@@ -36,116 +37,136 @@ type SavedRequest struct {
 	unstarted bool // its service's Start had not been called
 }
 
-// Strikes is how often in a row a node has run into a limit.
-type Strikes struct{ Node, Count int }
+// stateCopier copies the tables and closures of one state.
+type stateCopier struct {
+	copier vm.Copier
+	used   bool
+	// constants are the functions that were last found to be frozen. Tasks wait in the same few.
+	constants [4]*value.Function
+	next      int
+	// refused is set if it met a function of a mod that is not frozen, whose variables no copy could own.
+	refused bool
+}
+
+func (p *Program) beginCopy() *stateCopier {
+	c := &p.copier
+	if c.copier.Env == nil {
+		c.copier.Env = p.mod.Env
+		if !p.mod.Frozen {
+			c.copier.Replace = c.refuseFunction
+		}
+	}
+	return c
+}
+
+func isLuaFunction(v value.Value) bool {
+	return v.IsFunction() && vm.CodeOf(v.AsFunction()).Proto != nil
+}
+
+func (c *stateCopier) refuseFunction(v value.Value) (value.Value, bool) {
+	c.refused = c.refused || isLuaFunction(v)
+	return v, isLuaFunction(v)
+}
+
+func (c *stateCopier) copy(v value.Value) value.Value {
+	fn := v.Function()
+	switch {
+	case !v.Mutable(), v.IsHost(), fn != nil && slices.Contains(c.constants[:], fn):
+		return v
+	case fn != nil && c.copier.Replace == nil && c.copier.Env.IsFrozen(v):
+		c.constants[c.next], c.next = fn, (c.next+1)%len(c.constants)
+		return v
+	}
+	c.used = true
+	return c.copier.Copy(v)
+}
+
+// end forgets the copies, and reports whether all were made.
+func (c *stateCopier) end() (ok bool) {
+	if !c.used {
+		return true
+	}
+	c.copier.Reset()
+	ok, c.used, c.refused = !c.refused, false, false
+	return ok
+}
 
 // Snapshot copies the agent into s.
 func (a *Agent) Snapshot(s *Snapshot) error {
 	if err := a.ready(); err != nil {
 		return err
 	}
-	a.capture(s)
-	if s.boxed {
-		if err := s.detach(); err != nil {
-			s.mod = nil
-			return err
-		}
+	m, c := a.program.mod, a.program.beginCopy()
+	if s.mod != m {
+		*s = Snapshot{mod: m, state: m.emptyState()}
+	}
+	s.lostTask = s.copyFrom(&a.state, c)
+	if s.pending == nil && a.hasPending() {
+		s.pending = &pending{}
+	}
+	if s.pending != nil {
+		a.listPending(s.pending)
+		s.pending.copyValues(c)
+	}
+	if !c.end() {
+		s.mod = nil
+		return a.explainRefusal()
 	}
 	return nil
 }
 
-// capture fills s with the agent's state. Tables are still the agent's own.
-func (a *Agent) capture(s *Snapshot) {
-	s.mod = a.program.mod
-	s.state.Statuses = append(s.state.Statuses[:0], a.tree.Statuses...)
-	s.state.Data = append(s.state.Data[:0], a.tree.Data...)
-	s.boxed = s.slots.CopyFrom(&a.self.Slots)
-	s.keys, s.events, s.requests, s.strikes = s.keys[:0], s.events[:0], s.requests[:0], s.strikes[:0]
-	if a.extra == nil && a.flags.Load()&hasMail == 0 {
+func (m *loadedMod) emptyState() state {
+	slots := value.Slots{Values: make([]value.Value, m.SlotCount, m.SlotCount+m.RunCount)}
+	return state{self: vm.Self{Slots: slots}, tree: m.layout.NewState(0)}
+}
+
+func (a *Agent) hasPending() bool {
+	for _, slot := range a.runSlots() {
+		if r := runIn(slot); r != nil && r.request != nil {
+			return true
+		}
+	}
+	return a.flags.Load()&hasMail != 0
+}
+
+// listPending fills p. Its tables are still the agent's own.
+func (a *Agent) listPending(p *pending) {
+	p.events, p.requests = p.events[:0], p.requests[:0]
+	if !a.hasPending() {
 		return
 	}
-	s.keys = a.appendLooseKeys(s.keys)
 	mail := &a.program.mail
 	mail.mu.Lock()
 	defer mail.mu.Unlock()
 	if box, ok := mail.boxes[a]; ok {
-		s.events = append(s.events, box.events...)
+		p.events = append(p.events, box.events...)
 	}
-	for _, run := range a.extras().runs {
-		if r := run.request; r != nil && r.site.Kind == "request" {
-			s.requests = append(s.requests, SavedRequest{r.Node(), r.arg, r.result, r.status, r, !r.started})
+	for _, slot := range a.runSlots() {
+		if run := runIn(slot); run != nil && run.request != nil && !run.task.Interpreted() {
+			r := run.request
+			p.requests = append(p.requests, SavedRequest{r.Node(), r.service, r.arg, r.result, r.status, r, !r.started})
 		}
 	}
-	for node, f := range a.extra.faults {
-		if f.strikes > 0 {
-			s.strikes = append(s.strikes, Strikes{node, f.strikes})
-		}
-	}
-	holdsBox := func(e Entry) bool { return e.Value.Kind() >= value.KindTable }
-	s.boxed = s.boxed || slices.ContainsFunc(s.keys, holdsBox) || slices.ContainsFunc(s.events, holdsBox) ||
-		slices.ContainsFunc(s.requests, func(r SavedRequest) bool { return holdsBox(Entry{Value: r.Result}) })
 }
 
-// detach replaces the tables in s by copies, and refuses a function by its key.
-func (s *Snapshot) detach() error {
-	c := value.StateCopier(s.shareFrozen)
-	for i := range s.slots.Cells {
-		if s.slots.Cells[i].Mutable() {
-			v, refused := c.Copy(s.slots.Get(i))
-			if refused != nil {
-				return Unsavable(s.slotName(i), refused)
-			}
-			s.slots.Set(i, v)
-		}
+// copyValues replaces the payloads and results by copies. Nothing changes an argument.
+func (p *pending) copyValues(c *stateCopier) {
+	for i, e := range p.events {
+		p.events[i].Value = c.copy(e.Value)
 	}
-	var refused lua.LValue
-	for _, entries := range [][]Entry{s.keys, s.events} {
-		for i, e := range entries {
-			if entries[i].Value, refused = c.Copy(e.Value); refused != nil {
-				return Unsavable(fmt.Sprintf("the key or event %q", e.Name), refused)
-			}
-		}
+	for i, r := range p.requests {
+		p.requests[i].Result = c.copy(r.Result)
 	}
-	for i, r := range s.requests {
-		if s.requests[i].Result, refused = c.Copy(r.Result); refused != nil {
-			return Unsavable("the answer to a request", refused)
-		}
-	}
-	c.Finish()
-	return nil
 }
 
-// shareFrozen tells a copier to keep a frozen table itself.
-func (s *Snapshot) shareFrozen(t *lua.LTable) *lua.LTable {
-	if s.mod.IsFrozen(t) {
-		return t
-	}
-	return nil
-}
-
-func (s *Snapshot) slotName(i int) string {
-	if i < len(s.mod.Board) {
-		return "bb." + s.mod.Board[i].Name
-	}
-	for _, site := range s.mod.Sites {
-		if site.MemFrom <= i && i < site.MemTo && s.runningSite(site.Index) != nil {
-			for field, index := range site.Mem {
-				if index == i {
-					return fmt.Sprintf("c.mem.%s of %s", field, site.Path())
-				}
-			}
-			return "c.mem of " + site.Path()
+// explainRefusal names the function that a stateCopier has refused.
+func (a *Agent) explainRefusal() error {
+	for place, root := range a.image().values(a.program.mod) {
+		if fn, steps := Search(root, isLuaFunction, value.Value.IsFunction); !fn.IsNil() {
+			return Unsavable(place.Spell(steps), fn)
 		}
 	}
-	return "c.mem"
-}
-
-// Unsavable is the error for a function, or the like, in the named place of an agent's state.
-func Unsavable(place string, v lua.LValue) error {
-	return fmt.Errorf("%s holds %s, which cannot be saved; keep only data in bb and c.mem", place, value.Describe(v))
-}
-func (m *loadedMod) emptySnapshot() *Snapshot {
-	return &Snapshot{mod: m, state: m.layout.NewState(0), slots: value.Slots{Cells: make([]value.Cell, m.SlotCount)}}
+	return errors.New("the agent holds a function that cannot be saved")
 }
 
 // Rollback returns the agent to a snapshot of any agent of the same program. With keepRequests,
@@ -154,104 +175,96 @@ func (a *Agent) Rollback(s *Snapshot, keepRequests bool) error {
 	if err := a.ready(); err != nil {
 		return err
 	}
+	p := a.program
 	switch {
 	case s.mod == nil:
 		return errors.New("the snapshot is empty")
-	case s.mod != a.program.mod:
+	case s.mod != p.mod:
 		return engine.ErrOtherTree
-	case s.boxed:
-		own := &a.program.restoring
-		own.copyFrom(s)
-		_ = own.detach() // s passed this check when it was taken
-		s = own
 	}
-	return a.install(s, keepRequests)
+	calls := serviceCalls{keepRequests: keepRequests}
+	a.dropPending(&calls)
+	c := p.beginCopy()
+	a.copyFrom(&s.state, c)
+	if s.pending != nil {
+		a.installPending(s.pending, c.copy, &calls)
+	}
+	c.end()
+	if s.lostTask {
+		a.tree.Wake()
+	}
+	a.announceRestore(keepRequests)
+	return calls.make()
 }
 
-func (s *Snapshot) copyFrom(from *Snapshot) {
-	s.mod, s.state, s.strikes = from.mod, from.state, from.strikes
-	s.slots.CopyFrom(&from.slots)
-	s.keys = append(s.keys[:0], from.keys...)
-	s.events = append(s.events[:0], from.events...)
-	s.requests = append(s.requests[:0], from.requests...)
+// serviceCalls are what a restore has to tell the game's services. They wait until it is complete, so
+// that a service may do anything.
+type serviceCalls struct {
+	keepRequests   bool
+	ended, started []*Request
 }
 
-// install makes s the agent's state, and takes its tables. It runs no Lua. Its error is that of a
-// service's Cancel, which does not stop it.
-func (a *Agent) install(s *Snapshot, keepRequests bool) error {
-	p := a.program
-	var ended []*Request
-	if a.extra != nil || a.flags.Load()&hasMail != 0 {
-		ended = a.dropExtras()
-	}
-	copy(a.tree.Statuses, s.state.Statuses)
-	copy(a.tree.Data, s.state.Data)
-	a.self.Slots.CopyFrom(&s.slots)
-	if s.mod.RunCount > 0 {
-		a.tree.Wake() // a task that slept has lost what it waited for, and starts again
-	}
-	if len(s.keys)+len(s.events)+len(s.requests)+len(s.strikes) > 0 {
-		a.installExtras(s, keepRequests)
-	}
-	if p.observed || a.extra != nil {
-		a.writeRestore(keepRequests)
-		p.announce(Event{Kind: Restored, Agent: a})
-	}
-	if keepRequests {
-		return nil
-	}
+// make returns the errors of services that panic.
+func (c *serviceCalls) make() error {
 	var errs problem.List
-	for _, r := range ended {
-		if err := p.callService(r, cancelling(r, engine.HaltHost)); err != nil {
+	for _, r := range c.ended {
+		if err := r.agent.program.callService(r, cancelling(r, engine.HaltHost)); err != nil {
+			errs = append(errs, err)
+		}
+	}
+	for _, r := range c.started {
+		if r.agent.isTraced() && !r.withdrawn {
+			r.agent.program.announce(Event{Kind: Requested, Event: engine.Event{Node: r.Node()}, Agent: r.agent, Text: r.service, Value: r.arg})
+		}
+		if err := r.start(); err != nil {
 			errs = append(errs, err)
 		}
 	}
 	return errs.OrNil()
 }
 
-// dropExtras drops all that the agent has outside its buffers, and returns the requests that this ends.
-func (a *Agent) dropExtras() (ended []*Request) {
-	p, extra := a.program, a.extras()
-	for i, r := range extra.runs {
-		if r.request != nil && r.request.close() {
-			r.request.withdrawn = !r.request.started
-			if r.request.started {
-				ended = append(ended, r.request)
+// dropPending ends the agent's requests and its tasks in the interpreter, and empties its mailbox.
+func (a *Agent) dropPending(calls *serviceCalls) {
+	p := a.program
+	for _, slot := range a.runSlots() {
+		run := runIn(slot)
+		if run == nil {
+			continue
+		}
+		if r := run.request; r != nil && r.close() {
+			r.withdrawn = !r.started
+			if r.started && !calls.keepRequests {
+				calls.ended = append(calls.ended, r)
 			}
 		}
-		if r.coroutine != nil {
-			p.workers[0].vm.Release(r.coroutine)
+		run.request = nil
+		if run.task.Interpreted() {
+			p.workers[0].thread.Release(&run.task)
 		}
-		extra.runs[i] = run{}
 	}
-	clear(extra.keys)
-	clear(extra.faults)
-	extra.restart = false
-	p.mail.mu.Lock()
-	defer p.mail.mu.Unlock()
-	p.mail.discard(a)
-	return ended
+	if a.flags.Load()&hasMail != 0 {
+		p.mail.mu.Lock()
+		defer p.mail.mu.Unlock()
+		p.mail.discard(a)
+	}
 }
 
-func (a *Agent) installExtras(s *Snapshot, keepRequests bool) {
-	extra := a.extras()
-	for _, e := range s.keys {
-		a.store(&mod.Slot{Name: e.Name, Index: mod.NoSlot}, e.Value)
+// installPending gives the agent p's events and requests, with own(v) for each payload and result v.
+func (a *Agent) installPending(p *pending, own func(value.Value) value.Value, calls *serviceCalls) {
+	for _, e := range p.events {
+		_ = a.Send(e.Name, own(e.Value)) // it fitted before
 	}
-	for _, strikes := range s.strikes {
-		extra.fault(strikes.Node).strikes = strikes.Count
-	}
-	for _, e := range s.events {
-		_ = a.Send(e.Name, e.Value) // it fitted before
-	}
-	for _, saved := range s.requests {
-		site := s.mod.Sites[saved.Node]
-		r := a.reopen(saved, site, keepRequests)
+	for _, saved := range p.requests {
+		site := a.program.mod.Sites[saved.Node]
+		r := a.reopen(saved, site, calls.keepRequests)
 		a.run(site).request = r
 		if saved.Status != 0 {
-			_ = r.Finish(saved.Status, saved.Result)
+			r.started = true
+			_ = r.Finish(saved.Status, own(saved.Result))
 		}
-		extra.restart = extra.restart || !r.started
+		if !r.started {
+			calls.started = append(calls.started, r)
+		}
 	}
 }
 
@@ -260,10 +273,18 @@ func (a *Agent) installExtras(s *Snapshot, keepRequests bool) {
 func (a *Agent) reopen(saved SavedRequest, site *mod.Site, keepRequests bool) *Request {
 	r, started := saved.original, keepRequests && !saved.unstarted
 	if !keepRequests || r == nil || r.agent != a {
-		return &Request{agent: a, site: site, service: site.Subject(), arg: saved.Arg, started: started}
+		return &Request{agent: a, site: site, service: saved.Service, arg: saved.Arg, started: started}
 	}
 	a.program.mail.mu.Lock()
 	defer a.program.mail.mu.Unlock()
-	r.over, r.status, r.result, r.delivered, r.started = false, 0, value.Value{}, false, started
+	r.over, r.status, r.result = false, 0, value.Value{}
+	r.delivered, r.withdrawn, r.started = false, false, started
 	return r
+}
+
+func (a *Agent) announceRestore(keepRequests bool) {
+	if a.program.observed || a.isTraced() {
+		a.writeRestore(keepRequests)
+		a.program.announce(Event{Kind: Restored, Agent: a})
+	}
 }

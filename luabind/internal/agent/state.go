@@ -1,18 +1,19 @@
 package agent
 
 import (
-	"slices"
+	"maps"
 
 	"github.com/btlua/btlua/engine"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
-	"github.com/btlua/btlua/luabind/internal/mod/leaf"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
+	"github.com/btlua/btlua/luabind/internal/mod"
 )
 
 // state is all of an agent that a rollback replaces, but for the mail that waits in the program's
-// mailroom. A field that is added here, or to extraState, must be copied by capture and install and
-// be stored in an Image.
+// mailroom. A field that is added here, or to extraState, must be copied by copyFrom and be stored
+// in an Image.
 type state struct {
-	self  leaf.Self    // the slots of bb and c.mem; its ID and Host stay through a rollback
+	self  vm.Self      // the slots of bb, c.mem and the runs; its ID and Host stay through a rollback
 	tree  engine.State // the running nodes, the clock and the random generator
 	extra *extraState  // nil until it is needed
 }
@@ -21,9 +22,11 @@ type state struct {
 type extraState struct {
 	keys    map[string]value.Value // blackboard keys that have no slot
 	events  []Entry                // delivered in this update
-	runs    []run                  // by Site.Run
-	faults  map[int]*fault         // by node
-	restart bool                   // restored requests wait to be started
+	faults  map[int]fault          // by node
+	restart bool                   // the requests of a save of version 1 wait to be started
+
+	allocated int            // bytes since the last audit
+	given     map[string]int // the bytes that the game last put in each place; see audit
 
 	// The attachments are no state. They lie here so that one nil check finds a plain agent.
 	attachments
@@ -31,13 +34,14 @@ type extraState struct {
 
 // attachments are what a rollback leaves alone.
 type attachments struct {
-	allocated int // bytes since the last audit
 	isolated  *isolatedState
 	watch     func(Event)
 	log       *hostLog // of the update in progress
-	trip      int      // see Replay
+	trip      int64    // see Replay
 	replaying bool
 }
+
+func (a *attachments) inUse() bool { return a.isolated != nil || a.watch != nil || a.replaying }
 
 // extras returns the extra state, which it makes on first use.
 func (s *state) extras() *extraState {
@@ -47,56 +51,68 @@ func (s *state) extras() *extraState {
 	return s.extra
 }
 
-// slabAgents is the most agents that one slab is made for. The first slabs are smaller.
-const slabAgents = 256
-
-// storagePool cuts agents' buffers from slabs, so that neighbours in an update are neighbours in
-// memory, and takes them back for the next agent.
-type storagePool struct {
-	free []storage
-	made int
-
-	// What is left of the latest slabs.
-	statuses []engine.Status
-	words    []uint64
-	cells    []value.Cell
-}
-
-type storage struct {
-	state engine.State
-	cells []value.Cell
-}
-
-// takeStorage returns the buffers of a new agent.
-func (p *Program) takeStorage(seed uint64) (engine.State, value.Slots) {
-	m, pool := p.mod, &p.storage
-	var s storage
-	if last := len(pool.free) - 1; last >= 0 {
-		s, pool.free = pool.free[last], pool.free[:last]
-	} else {
-		pool.made++
-		statuses, words := m.layout.Size()
-		agents := min(pool.made, slabAgents)
-		s.state = engine.State{Statuses: cut(&pool.statuses, statuses, agents), Data: cut(&pool.words, words, agents)}
-		s.cells = cut(&pool.cells, m.SlotCount, agents)
+// runningSite returns the site of a node that is Running, and nil for any other number.
+func (s *state) runningSite(m *loadedMod, node int) *mod.Site {
+	if node < 0 || node >= len(m.Sites) {
+		return nil
 	}
-	_ = m.layout.Init(s.state, seed) // it was cut to size
-	return s.state, value.Slots{Cells: s.cells}
-}
-
-// cut takes size items from a slab. A new slab is used to the end of what the allocator gave.
-func cut[T any](slab *[]T, size, agents int) []T {
-	const largestSlab = 1 << 16
-	if len(*slab) < size {
-		fresh := slices.Grow([]T(nil), max(size, min(size*agents, largestSlab)))
-		*slab = fresh[:cap(fresh)]
+	if running, _ := m.layout.Inspect(s.tree, node); !running {
+		return nil
 	}
-	part := (*slab)[:size:size]
-	*slab = (*slab)[size:]
-	return part
+	return m.Sites[node]
 }
 
-func (pool *storagePool) put(state engine.State, slots value.Slots) {
-	clear(slots.Cells)
-	pool.free = append(pool.free, storage{state, slots.Cells})
+// copyFrom makes s a copy of another state of the same mod, with c's copy of each table and closure.
+// It leaves out requests, and tasks that wait in the interpreter, and reports whether there was such a task.
+func (s *state) copyFrom(from *state, c *stateCopier) (lostTask bool) {
+	copy(s.tree.Statuses, from.tree.Statuses)
+	copy(s.tree.Data, from.tree.Data)
+	if s.self.Slots.CopyFrom(&from.self.Slots) {
+		for i, v := range s.self.Slots.Values {
+			if v.Mutable() {
+				s.self.Slots.Values[i] = c.copy(v)
+			}
+		}
+	}
+	for i, slot := range from.runSlots() {
+		source := runIn(slot)
+		if source.isSavable() {
+			s.runAt(i).copyFrom(source, c)
+			continue
+		}
+		lostTask = lostTask || source != nil && source.task.Waiting()
+		if own := runIn(s.runSlots()[i]); own != nil {
+			own.copyFrom(&run{}, c)
+		}
+	}
+	if from.extra != nil {
+		s.extras().copyFrom(from.extra, c)
+	} else if s.extra != nil {
+		s.extra.copyFrom(&extraState{}, c)
+	}
+	return lostTask
+}
+
+func (e *extraState) copyFrom(from *extraState, c *stateCopier) {
+	e.restart, e.allocated = false, from.allocated
+	copyMap(&e.given, from.given)
+	copyMap(&e.faults, from.faults)
+	copyMap(&e.keys, from.keys)
+	if len(e.keys) > 0 {
+		for name, v := range e.keys {
+			e.keys[name] = c.copy(v)
+		}
+	}
+}
+
+// copyMap reuses the storage of *to.
+func copyMap[K comparable, V any](to *map[K]V, from map[K]V) {
+	switch {
+	case len(*to)+len(from) == 0:
+	case *to == nil:
+		*to = maps.Clone(from)
+	default:
+		clear(*to)
+		maps.Copy(*to, from)
+	}
 }

@@ -4,11 +4,9 @@ import (
 	"slices"
 	"time"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/btlua/btlua/engine"
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 	"github.com/btlua/btlua/luabind/internal/mod"
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
 )
@@ -16,89 +14,109 @@ import (
 // run is what a running task or request keeps outside the engine. A task waits for its request if
 // it has one, else for its event if it has one, else until due.
 type run struct {
-	coroutine *sandbox.Coroutine
-	request   *Request
-	event     string
-	due       time.Duration
-	abandoned bool // the task must start again from its top
+	task    vm.Task
+	request *Request
+	event   string
+	due     time.Duration
 }
 
-func (a *Agent) run(s *mod.Site) *run {
-	extra := a.extras()
-	if extra.runs == nil {
-		extra.runs = make([]run, a.program.mod.RunCount)
+// TypeName and String make a run a value.Object. No script sees one.
+func (*run) TypeName() string { return "run" }
+func (*run) String() string   { return "run" }
+
+// runSlots returns a slot for each Site.Run. They lie past the end of the agent's slots, so that a
+// waiting task needs no extra state.
+func (s *state) runSlots() []value.Value {
+	slots := s.self.Slots.Values
+	return slots[len(slots):cap(slots)]
+}
+
+// runIn returns nil for a slot whose run has never been used.
+func runIn(slot value.Value) *run { return (*run)(slot.Pointer()) }
+
+func (s *state) run(site *mod.Site) *run { return s.runAt(site.Run) }
+
+func (s *state) runAt(i int) *run {
+	slot := &s.runSlots()[i]
+	if slot.Pointer() == nil {
+		*slot = value.FromObject(new(run))
 	}
-	return &extra.runs[s.Run]
+	return runIn(*slot)
 }
 
-// tickTask resumes a task's coroutine once its wait is over. A task without a coroutine, whether new or
-// restored, starts from its top.
+// isSavable reports whether r is a task that waits in compiled code. r may be nil.
+func (r *run) isSavable() bool { return r != nil && r.task.Waiting() && !r.task.Interpreted() }
+
+func (r *run) copyFrom(from *run, c *stateCopier) {
+	r.task.CopyFrom(&from.task, c.copy)
+	r.event, r.due = from.event, from.due
+}
+
+// tickTask starts a task, or resumes it once its wait is over. One that a restore could not bring
+// back starts from its top.
 func (w *Worker) tickTask(s *mod.Site, c context) engine.Status {
 	if s.Start.Lua != nil && c.Entering() && !w.beginLeaf(s) {
 		return engine.Failure
 	}
-	r := w.agent.run(s)
-	if r.abandoned {
-		w.endRun(r, engine.HaltHost)
-	}
+	t, r := w.thread, w.agent.run(s)
 	w.site, w.seen = s, w.seen[:0]
-	args := [2]lua.LValue{boardObject{}, contextObject{}}
-	if r.coroutine == nil {
-		r.coroutine = w.vm.NewCoroutine(w.agent.functionOf(s, &s.Tick))
-	} else if !w.awaited(r, &args) {
+	var results []value.Value
+	if r.request != nil || r.event != "" {
+		results = w.awaited(r)
+		if results == nil {
+			return r.sleep(c)
+		}
+	} else if t.Now < r.due {
 		return r.sleep(c)
 	}
-	results, done, ok := w.resume(s, r, args[:])
-	if ok && !done {
+	r.due = 0
+	t.BeginCall()
+	var result value.Value
+	var err *vm.Error
+	faulty := w.agent.hasFaults()
+	if faulty {
+		err = w.probation(s)
+	}
+	if err == nil {
+		result, err = t.Resume(&r.task, w.entryOf(s, &s.Tick), results...)
+	}
+	ok := err == nil && t.Allocated() == w.charged || w.account(s, err, false)
+	if ok && result == vm.Suspended() {
+		if faulty {
+			w.pass(s)
+		}
 		return r.sleep(c)
 	}
-	result := first(results)
+	if ok {
+		w.clearFault(s)
+	}
 	w.endRun(r, engine.HaltHost)
 	return w.conclude(s, result, ok)
 }
 
-func (w *Worker) resume(s *mod.Site, r *run, args []lua.LValue) (results []lua.LValue, done, ok bool) {
-	w.vm.BeginCall()
-	err := w.probation(s)
-	if err == nil {
-		results, done, err = w.vm.Resume(r.coroutine, slices.DeleteFunc(args, func(v lua.LValue) bool { return v == nil })...)
-	}
-	ok = w.account(s, err, false)
-	if ok && done {
-		w.clearFault(s)
-	}
-	return results, done, ok
-}
-
-// awaited reports whether a task's wait is over, and gives the results of the call that waited.
-func (w *Worker) awaited(r *run, results *[2]lua.LValue) bool {
-	*results = [2]lua.LValue{}
-	switch {
-	case r.request != nil:
-		if !r.request.delivered {
-			return false
-		}
-		status, result := w.takeAnswer(r)
-		*results = [2]lua.LValue{value.Status(status).Lua(), result.Lua()}
-	case r.event != "":
+// awaited returns the results of a task's wait for a request or an event, or nil if that is not over.
+func (w *Worker) awaited(r *run) []value.Value {
+	if r.request == nil {
 		payload, ok := w.takeEvent(r.event)
 		if !ok {
-			return false
+			return nil
 		}
-		results[0], r.event = payload, ""
-	case w.frame.Now < r.due:
-		return false
+		r.event = ""
+		return append(w.results[:0], payload)
 	}
-	r.due = 0
-	return true
+	if !r.request.delivered {
+		return nil
+	}
+	status, result := w.takeAnswer(r)
+	w.handToTask(result)
+	return append(w.results[:0], value.Status(status), result)
 }
 
 func (r *run) sleep(c context) engine.Status {
 	switch {
-	case r.abandoned:
 	case r.request != nil || r.event != "":
 		c.SleepUntil(engine.Never)
-	default:
+	case r.due != 0:
 		c.SleepUntil(r.due)
 	}
 	return engine.Running
@@ -111,82 +129,91 @@ func (w *Worker) haltTask(s *mod.Site, why engine.Reason) {
 }
 
 func (w *Worker) endRun(r *run, why engine.Reason) {
-	ended := *r
-	*r = run{}
-	if ended.request != nil {
-		w.cancel(ended.request, why)
-	}
-	if ended.coroutine != nil {
-		w.vm.Release(ended.coroutine)
+	request := r.request
+	r.request, r.event, r.due = nil, "", 0
+	w.thread.Release(&r.task)
+	if request != nil {
+		w.cancel(request, why)
 	}
 }
 
 // takeEvent returns an event of this update, unless the running task has had it.
-func (w *Worker) takeEvent(event string) (lua.LValue, bool) {
+func (w *Worker) takeEvent(event string) (value.Value, bool) {
 	payload, ok := w.delivered(event)
 	if !ok || slices.Contains(w.seen, event) {
-		return nil, false
+		return value.Value{}, false
 	}
 	w.seen = append(w.seen, event)
-	return payload.Lua(), true
+	w.handToTask(payload)
+	return payload, true
+}
+
+// handToTask tells the audit that the running task gets v from the game.
+func (w *Worker) handToTask(v value.Value) {
+	if takesMemory(v) {
+		w.agent.noteGiven(taskPlace(w.site.Run), v)
+	}
 }
 
 // waiters are the methods of a task's c. The map is never written.
-var waiters = map[string]*lua.LFunction{
-	"yield":    waiter("yield", func(*lua.LState, *Worker, *run) (int, bool) { return 0, true }),
-	"wait":     waiter("wait", waitSeconds),
-	"wait_for": waiter("wait_for", waitForEvent),
-	"request":  waiter("request", waitForRequest),
+var waiters = map[string]value.Value{
+	"yield":    vm.NewBuiltin(&vm.Code{Name: "c.yield", Native: yield, Waits: true}),
+	"wait":     vm.NewBuiltin(&vm.Code{Name: "c.wait", Native: waitSeconds, Waits: true}),
+	"wait_for": vm.NewBuiltin(&vm.Code{Name: "c.wait_for", Native: waitForEvent, Waits: true}),
+	"request":  vm.NewBuiltin(&vm.Code{Name: "c.request", Native: waitForRequest, Waits: true}),
 }
 
-func waiter(name string, begin func(L *lua.LState, w *Worker, r *run) (results int, wait bool)) *lua.LFunction {
-	return sandbox.Waiter(func(L *lua.LState) (int, bool) {
-		if L.Get(1) != (contextObject{}) {
-			sandbox.Raisef(L, "write c:%s(...), with a colon", name)
-		}
-		w := workerOf(L)
-		return begin(L, w, w.agent.run(w.site))
-	})
-}
-
-func waitSeconds(L *lua.LState, w *Worker, r *run) (int, bool) {
-	if seconds, ok := L.Get(2).(lua.LNumber); !ok || !(seconds >= 0) {
-		sandbox.Raisef(L, "c:wait needs a number of seconds, 0 or more, but got %s", value.Describe(L.Get(2)))
+// checkColon raises unless a method of c was given c.
+func checkColon(t *vm.Thread, args vm.Args, method string) {
+	if c := args.Get(1); c != compiledContext && c != interpretedContext {
+		t.Raisef("write c:%s(...), with a colon", method)
 	}
-	d, now := tree.Seconds(L.Get(2)), w.frame.Now
+}
+
+func yield(t *vm.Thread, args vm.Args) value.Value {
+	checkColon(t, args, "yield")
+	return vm.Suspended()
+}
+
+func waitSeconds(t *vm.Thread, args vm.Args) value.Value {
+	checkColon(t, args, "wait")
+	if seconds, ok := args.Get(2).Number(); !ok || !(seconds >= 0) {
+		t.Raisef("c:wait needs a number of seconds, 0 or more, but got %s", value.Describe(args.Get(2)))
+	}
+	w, d := workerOf(t), tree.Seconds(args.Get(2))
 	if d == 0 {
-		return 0, false
+		return value.None()
 	}
-	r.due = now + min(d, engine.Never-now)
-	return 0, true
+	w.agent.run(w.site).due = t.Now + min(d, engine.Never-t.Now)
+	return vm.Suspended()
 }
 
-func waitForEvent(L *lua.LState, w *Worker, r *run) (int, bool) {
-	event := nameArgument(L, "wait_for", "an event")
+func waitForEvent(t *vm.Thread, args vm.Args) value.Value {
+	w, event := workerOf(t), nameArgument(t, args, "wait_for", "an event")
 	if payload, ok := w.takeEvent(event); ok {
-		L.Push(payload)
-		return 1, false
+		return payload
 	}
-	r.event = event
+	w.agent.run(w.site).event = event
 	w.trace(Event{Kind: Awaits, Event: engine.Event{Node: w.site.Index}, Text: event})
-	return 0, true
+	return vm.Suspended()
 }
 
-func waitForRequest(L *lua.LState, w *Worker, r *run) (int, bool) {
-	service := nameArgument(L, "request", "a service")
+func waitForRequest(t *vm.Thread, args vm.Args) value.Value {
+	w, service := workerOf(t), nameArgument(t, args, "request", "a service")
 	if _, ok := w.program.options.Services[service]; !ok {
 		w.trace(Event{Kind: Unserved, Event: engine.Event{Node: w.site.Index}, Text: service})
-		L.Push(value.Status(engine.Blocked).Lua())
-		return 1, false
+		return value.Status(engine.Blocked)
 	}
-	raiseIf(L, w.startRequest(w.site, r, service, value.FromLua(L.Get(3))))
-	return 0, true
+	t.RaiseIf(w.startRequest(w.site, w.agent.run(w.site), service, args.Get(3)))
+	return vm.Suspended()
 }
 
-func nameArgument(L *lua.LState, method, what string) string {
-	name := tree.Text(L.Get(2))
+func nameArgument(t *vm.Thread, args vm.Args, method, what string) string {
+	checkColon(t, args, method)
+	t.ChargeText(args.Get(2))
+	name := tree.Text(args.Get(2))
 	if name == "" {
-		sandbox.Raisef(L, "c:%s needs the name of %s, but got %s", method, what, value.Describe(L.Get(2)))
+		t.Raisef("c:%s needs the name of %s, but got %s", method, what, value.Describe(args.Get(2)))
 	}
 	return name
 }

@@ -4,50 +4,45 @@ import (
 	"slices"
 	"time"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/btlua/btlua/engine"
 	"github.com/btlua/btlua/luabind/internal/host"
 	"github.com/btlua/btlua/luabind/internal/lua/problem"
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 	"github.com/btlua/btlua/luabind/internal/mod"
-	"github.com/btlua/btlua/luabind/internal/mod/leaf"
 )
 
 // maxWorkers bounds Options.Workers, and how deep updates may nest.
 const maxWorkers = 256
 
-// Worker runs one update at a time. It is the engine's blackboard and its VM's hooks.
+// Worker runs one update at a time. It is the engine's blackboard and its thread's hooks.
 type Worker struct {
 	agent   *Agent    // nil when idle
 	site    *mod.Site // whose function runs
-	vm      *sandbox.VM
+	thread  *vm.Thread
 	charged int // the bytes of this update that the agent has been charged
 	program *Program
 	errors  problem.List
 
 	traced   bool
+	overran  bool           // this update has used up its instructions or its time
+	overrun  *vm.Error      // that said so
 	log      *hostLog       // of this update, if there is a journal
-	scratch  *lua.LTable    // a condition's c.mem
+	scratch  *value.Table   // a condition's c.mem
 	seen     []string       // the events that the running task has had in this update
+	results  [2]value.Value // for the task that is resumed
 	deferred []deferredCall // put off until TickAll ends
 	records  []*Record      // likewise
 
-	quickContext *lua.LTable
-	frame        leaf.Frame
+	caller *host.Caller
+	entry  vm.Entry // of an isolated agent's leaf
 }
 
 func newWorker(p *Program) *Worker {
-	w := &Worker{program: p, quickContext: newQuickContext()}
-	w.vm = sandbox.NewVM(p.options.Limits, w)
-	w.frame.VM, w.frame.Caller, w.frame.Runtime = w.vm, host.NewCaller(p.binding), w
-	w.frame.Caller.VM = w.vm
-	w.vm.Hurry = w.mustStopEarly
-	if detour := p.options.Detour; detour != nil {
-		w.frame.Detour = func(file string, line int) { detour(w.site.Index, file, line) }
-	}
-	w.vm.Use(p.mod.Env)
+	w := &Worker{program: p}
+	w.thread = vm.NewThread(p.options.Limits, p.mod.Env, w)
+	w.caller = host.NewCaller(p.binding, w.thread)
+	w.thread.Hurry = w.mustStopEarly
 	return w
 }
 
@@ -89,7 +84,7 @@ func (w *Worker) updateFully(a *Agent, dt time.Duration) engine.Status {
 		a.extra.events = a.extra.events[:0]
 	}
 	if record != nil {
-		w.trace(Event{Kind: Updated, Event: engine.Event{Status: status}, Now: w.frame.Now})
+		w.trace(Event{Kind: Updated, Event: engine.Event{Status: status}, Now: w.thread.Now})
 		w.endRecord(record)
 	}
 	return status
@@ -105,10 +100,10 @@ func (w *Worker) halt(a *Agent, why engine.Reason) {
 }
 
 func (w *Worker) enter(a *Agent, dt time.Duration) {
-	now := a.tree.Now()
+	t, now := w.thread, a.tree.Now()
 	w.agent, w.charged = a, 0
-	w.frame.Self, w.frame.Now, w.frame.Dt = &a.self, now+min(dt, engine.Never-1-now), dt
-	w.vm.BeginUpdate()
+	t.Self, t.Now, t.Dt = &a.self, now+min(dt, engine.Never-1-now), dt
+	t.BeginUpdate()
 }
 
 // observe prepares what only some updates need: an isolated state, a log, a replay or a trace. It
@@ -119,14 +114,15 @@ func (w *Worker) observe(a *Agent) *engine.Layout[*Worker] {
 		if a.extra.isolated.overLimit {
 			_, _ = a.isolate(p.mod) // if this fails the old state stays, and the next audit tries again
 		}
-		w.vm.Use(a.extra.isolated.Env)
+		w.thread.Env = a.extra.isolated.Env
 	}
-	w.log = p.newHostLog(w.frame.Caller)
-	if w.log != nil {
+	if p.options.Journal != nil {
+		w.log = &hostLog{thread: w.thread}
+		w.caller.SetTap(w.log)
 		a.extras().log = w.log
 	}
 	if a.extra != nil && a.extra.replaying {
-		w.vm.TripAt(a.extra.trip)
+		w.thread.TripAt(a.extra.trip)
 		a.extra.replaying = false
 	}
 	w.traced = a.isTraced()
@@ -137,11 +133,11 @@ func (w *Worker) observe(a *Agent) *engine.Layout[*Worker] {
 }
 
 func (w *Worker) leave(a *Agent) {
-	if w.frame.Dirty {
-		w.frame.Dirty = false
+	if w.thread.Dirty {
+		w.thread.Dirty = false
 		a.tree.Wake()
 	}
-	w.agent, w.traced = nil, false
+	w.agent, w.traced, w.overran = nil, false, false
 }
 
 func (w *Worker) takeErrors() problem.List {
@@ -150,27 +146,19 @@ func (w *Worker) takeErrors() problem.List {
 	return errs
 }
 
-// Caller is how host objects find the worker.
-func (w *Worker) Caller() *host.Caller { return w.frame.Caller }
-
 // Print is Lua's print.
-func (w *Worker) Print(_ *lua.LState, line string) {
-	w.frame.Volatile = true
-	if w.log != nil { // boxing the line allocates
+func (w *Worker) Print(_ *vm.Thread, line string) {
+	w.thread.Volatile = true
+	if w.log != nil {
 		w.log.addEffect(EffectPrint, "", value.Value{}, value.String(line))
 	}
 	w.emit(Event{Kind: Printed, Event: engine.Event{Node: w.site.Index}, Text: line})
 }
 
 // Random is math.random's source.
-func (w *Worker) Random(L *lua.LState) float64 {
-	f, err := w.Draw()
-	raiseIf(L, err)
-	return f
-}
-
-func raiseIf(L *lua.LState, err error) {
-	if err != nil {
-		sandbox.Raise(L, err)
+func (w *Worker) Random(t *vm.Thread) float64 {
+	if w.site.IsCondition {
+		t.Raisef("%s cannot draw a random number, as it may be read at any time or not at all; use bt.chance, or draw in an action", w.site.ReaderName())
 	}
+	return w.agent.tree.Random()
 }

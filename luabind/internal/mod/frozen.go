@@ -175,13 +175,17 @@ func (f *frozenIndex) ways(id int, below []int, tries *int) (ways [][]link) {
 func (f *frozenIndex) name(id int) string {
 	if f.values[id].name == "" {
 		tries := maxWays * maxSteps
-		f.values[id].name = encodeWays(f.ways(id, nil, &tries))
+		f.values[id].name = encodeWays(f.values[id].value.Kind(), f.ways(id, nil, &tries))
 	}
 	return f.values[id].name
 }
 
-func encodeWays(ways [][]link) string {
-	out := varint.Append(nil, uint64(len(ways)))
+// frozenSorts are what a name starts with. Their order is stored.
+var frozenSorts = [...]string{"table", "function", "node"}
+
+func encodeWays(kind value.Kind, ways [][]link) string {
+	sort := map[value.Kind]uint64{value.KindFunction: 1, value.KindObject: 2}[kind]
+	out := varint.Append(nil, sort, uint64(len(ways)))
 	for _, way := range ways {
 		out = varint.Append(out, uint64(len(way)))
 		for _, l := range way {
@@ -194,6 +198,7 @@ func encodeWays(ways [][]link) string {
 // decodeWays returns none for a name that is damaged.
 func decodeWays(name string) [][]link {
 	r := varint.Reader{Rest: []byte(name)}
+	r.UpTo(uint64(len(frozenSorts) - 1))
 	ways := make([][]link, r.UpTo(maxWays))
 	for i := range ways {
 		ways[i] = make([]link, r.UpTo(maxSteps))
@@ -302,4 +307,10 @@ func FrozenLabel(name string) string {
 		label.WriteString(l.step)
 	}
 	return label.String()
+}
+
+// FrozenSort says what a name stands for.
+func FrozenSort(name string) string {
+	r := varint.Reader{Rest: []byte(name)}
+	return frozenSorts[r.UpTo(uint64(len(frozenSorts)-1))]
 }

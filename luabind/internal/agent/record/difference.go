@@ -32,7 +32,7 @@ func (p *Player) compare(recorded step) string {
 }
 
 func firstDifference(got, had []mark) string {
-	alike := func(a, b []mark) bool { return len(a) > 0 && len(b) > 0 && a[0].sum == b[0].sum }
+	alike := func(a, b []mark) bool { return len(a) > 0 && len(b) > 0 && a[0].matches(b[0]) }
 	for alike(got, had) {
 		got, had = got[1:], had[1:]
 	}

@@ -11,20 +11,20 @@ import (
 	"github.com/btlua/btlua/luabind/internal/agent/save"
 	"github.com/btlua/btlua/luabind/internal/agent/wire"
 	"github.com/btlua/btlua/luabind/internal/host"
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 	"github.com/btlua/btlua/luabind/internal/mod"
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
 )
 
-var format = wire.Format{Magic: "BTRC", What: "a recording", Version: 1}
+var format = wire.Format{Magic: "BTRC", What: "a recording", Version: 2}
 
-// maxCharge keeps a sum of instructions within 32 bits. No limit is higher.
+// maxCharge keeps a sum of steps within 32 bits. No limit is higher.
 const maxCharge = 1 << 30
 
 // header is the first frame, as JSON. The modules' constants follow it as values, in this order.
 type header struct {
 	File, Prefix       string
-	Limits             sandbox.Limits
+	Limits             vm.Limits
 	Isolate, Interpret bool
 	Inputs, Services   []string
 	Nodes              []nodeKind
@@ -51,17 +51,17 @@ type step struct {
 
 func encodeStep(e *save.Encoder, s step) {
 	w := &e.Fields
-	w.Int(int(s.Kind), s.Agent, s.Tripped, len(s.Log))
+	w.Uint(uint64(s.Kind), uint64(s.Agent), uint64(s.Tripped), uint64(len(s.Log)))
 	for _, entry := range s.Log {
 		w.Int(int(entry.Kind), int(entry.Op), max(entry.Number, 0), int(entry.Reason), len(entry.Values))
 		for _, v := range entry.Values {
-			e.Value("what the game gave as "+entry.Name, v)
+			e.Value(agent.Place{Prefix: "what the game gave as ", Name: entry.Name}, v)
 		}
 		w.Text(entry.Name)
 		w.Text(entry.Err)
 		w.Text(entry.Limit)
 		w.Bool(entry.IsMethod)
-		w.Int(entry.Charged.Instructions, entry.Charged.Bytes)
+		w.Int(min(entry.Charged.Steps, maxCharge), entry.Charged.Bytes)
 	}
 	w.Int(len(s.marks))
 	for _, m := range s.marks {
@@ -77,10 +77,10 @@ func encodeStep(e *save.Encoder, s step) {
 		}
 	case agent.RecordSpawn:
 		w.Uint(s.Seed)
-		e.Value("the host object", s.Value)
+		e.Value(agent.Place{Name: "the host object"}, s.Value)
 	case agent.RecordInput:
 		w.Text(s.Name)
-		e.Value("bb."+s.Name, s.Value)
+		e.Value(agent.Place{Prefix: "bb.", Name: s.Name}, s.Value)
 	case agent.RecordUpdate:
 		w.Uint(uint64(s.Dt), uint64(s.Status))
 		e.Entries("the event ", s.Events)
@@ -89,13 +89,16 @@ func encodeStep(e *save.Encoder, s step) {
 		w.Int(int(s.Reason))
 	case agent.RecordRestore:
 		w.Bool(s.KeepRequests)
-		e.Value("the host object", s.Value)
+		e.Value(agent.Place{Name: "the host object"}, s.Value)
 		e.Image(s.Image)
 	}
 }
 
 func decodeStep(d *save.Decoder) (s step, err error) {
-	s.Kind, s.Agent, s.Tripped = agent.RecordKind(d.Int(int(agent.RecordRestore))), d.Int(math.MaxInt32), d.Int(math.MaxInt32)
+	s.Kind, s.Agent, s.Tripped = agent.RecordKind(d.Int(int(agent.RecordRestore))), d.Int(math.MaxInt32), int64(min(d.Uint(), math.MaxInt64/vm.StepsPerInstruction))
+	if d.First {
+		s.Tripped *= vm.StepsPerInstruction
+	}
 	d.Each(func() {
 		entry := agent.LogEntry{
 			Kind: agent.LogKind(d.Int(int(agent.LogService))), Op: host.Op(d.Int(int(host.OpCall))),
@@ -105,10 +108,10 @@ func decodeStep(d *save.Decoder) (s step, err error) {
 			entry.Values = append(entry.Values, d.Value())
 		}
 		entry.Name, entry.Err, entry.Limit, entry.IsMethod = d.Text(), d.Text(), d.Text(), d.Bool()
-		entry.Charged = agent.Charge{Instructions: d.Int(maxCharge), Bytes: d.Int(math.MaxInt32)}
+		entry.Charged = agent.Charge{Steps: d.Int(maxCharge), Bytes: d.Int(math.MaxInt32)}
 		s.Log = append(s.Log, entry)
 	})
-	d.Each(func() { s.marks = append(s.marks, mark{uint32(d.Uint()), d.Text()}) })
+	d.Each(func() { s.marks = append(s.marks, mark{sum: uint32(d.Uint()), text: d.Text()}) })
 	switch s.Kind {
 	case agent.RecordLoad:
 		s.Files = map[string][]byte{}

@@ -20,9 +20,21 @@ const maxMarkBytes = 200
 type mark struct {
 	sum  uint32
 	text string
+	// inexact is set if a recording of version 1 may have another sum for the same effect.
+	inexact bool
 }
 
 func (m mark) String() string { return words.Printable(m.text) }
+
+// of gives a digest the words of its effect.
+func (m mark) of(effect agent.Effect) mark {
+	m.text = describe(effect)
+	return m
+}
+
+func (m mark) matches(recorded mark) bool {
+	return m.sum == recorded.sum || m.inexact && m.text == recorded.text
+}
 
 // marker turns records into marks. It remembers the digest of each agent's keys, so that only a
 // key that a script changed costs a mark.
@@ -42,11 +54,11 @@ func (m *marker) marks(scope save.Scope, r *agent.Record) (marks []mark) {
 		if r.Value.IsNil() {
 			delete(board, r.Name)
 		} else if board != nil {
-			board[r.Name] = digest(scope, written(r.Name, r.Value))
+			board[r.Name] = digest(scope, written(r.Name, r.Value)).sum
 		}
 	case agent.RecordUpdate, agent.RecordHalt:
 		for _, effect := range r.Effects {
-			marks = append(marks, mark{digest(scope, effect), describe(effect)})
+			marks = append(marks, digest(scope, effect).of(effect))
 		}
 		marks = append(marks, m.changes(scope, r)...)
 	}
@@ -57,15 +69,16 @@ func (m *marker) changes(scope save.Scope, r *agent.Record) (marks []mark) {
 	before, after := m.boards[r.Agent], make(map[string]uint32, len(r.Board))
 	for _, e := range r.Board {
 		effect := written(e.Name, e.Value)
-		after[e.Name] = digest(scope, effect)
+		now := digest(scope, effect)
+		after[e.Name] = now.sum
 		if sum, had := before[e.Name]; !had || sum != after[e.Name] {
-			marks = append(marks, mark{after[e.Name], describe(effect)})
+			marks = append(marks, now.of(effect))
 		}
 		delete(before, e.Name)
 	}
 	for _, cleared := range slices.Sorted(maps.Keys(before)) {
 		effect := written(cleared, value.Value{})
-		marks = append(marks, mark{digest(scope, effect), describe(effect)})
+		marks = append(marks, digest(scope, effect).of(effect))
 	}
 	m.boards[r.Agent] = after
 	return marks
@@ -77,27 +90,27 @@ func written(key string, v value.Value) agent.Effect {
 
 // digest hashes an effect. It leaves out an error's position, which an edit moves, and values that
 // cannot be saved.
-func digest(scope save.Scope, effect agent.Effect) uint32 {
+func digest(scope save.Scope, effect agent.Effect) mark {
 	e := save.Encoder{Scope: scope, AnyTree: true}
 	e.Fields.Int(int(effect.Kind))
 	if effect.Kind != agent.EffectError {
 		e.Fields.Text(effect.Name)
 	}
-	e.Value(effect.Name, effect.Object)
+	e.Value(agent.Place{}, effect.Object)
 	for _, v := range effect.Values {
-		e.Value(effect.Name, v)
+		e.Value(agent.Place{}, v)
 	}
 	body, err := e.Body()
 	if err != nil {
 		body = e.Fields.Bytes
 	}
-	return crc32.ChecksumIEEE(body)
+	return mark{sum: crc32.ChecksumIEEE(body), inexact: e.Inexact}
 }
 
 func describe(effect agent.Effect) (text string) {
 	var values []string
 	for _, v := range effect.Values[:min(len(effect.Values), maxMarkBytes)] {
-		values = append(values, value.Describe(v.Lua()))
+		values = append(values, value.Describe(v))
 	}
 	list := strings.Join(values, ", ")
 	switch effect.Kind {

@@ -55,18 +55,18 @@ func Open(recording io.Reader, options Options) (*Player, error) {
 }
 
 func (p *Player) readHeader() (h header, options agent.Options, err error) {
-	frame, err := wire.ReadFrame(p.from)
+	frame, err := p.from.Next()
 	if errors.Is(err, io.EOF) {
 		return h, options, wire.ErrCut
 	} else if err != nil {
 		return h, options, err
 	}
-	d := save.NewDecoder(frame, save.Scope{Objects: p.game})
+	d := save.NewDecoder(frame, p.scope())
 	if err := json.Unmarshal([]byte(d.Text()), &h); err != nil {
 		d.Fail(wire.Errorf("its description of the game: %v", err))
 	}
 	options = agent.Options{
-		Limits: h.Limits, Isolate: h.Isolate, Interpret: h.Interpret, Inputs: h.Inputs, Prefix: h.Prefix,
+		Limits: h.Limits, Isolate: h.Isolate, Interpret: h.Interpret, Inputs: h.Inputs, Prefix: h.Prefix, FirstMaths: d.First,
 		Print: p.options.Print, Trace: p.options.Trace, Journal: (*observer)(p),
 		Services: map[string]agent.Service{}, Modules: map[string]host.Module{},
 	}

@@ -1,7 +1,6 @@
 package record
 
 import (
-	"bufio"
 	"cmp"
 	"errors"
 	"io"
@@ -24,7 +23,7 @@ type Player struct {
 	// Cut is set at the end of a recording that stops inside a step, as after a crash.
 	Cut bool
 
-	from    *bufio.Reader
+	from    *wire.Stream
 	options Options
 	agents  map[int]*agent.Agent
 	updates map[int]int
@@ -35,7 +34,7 @@ type Player struct {
 }
 
 func (p *Player) next() (step, error) {
-	frame, err := wire.ReadFrame(p.from)
+	frame, err := p.from.Next()
 	if errors.Is(err, wire.ErrCut) {
 		p.Cut = true
 		return step{}, io.EOF
@@ -45,7 +44,9 @@ func (p *Player) next() (step, error) {
 	return decodeStep(save.NewDecoder(frame, p.scope()))
 }
 
-func (p *Player) scope() save.Scope { return save.Scope{Program: p.Program, Objects: p.game} }
+func (p *Player) scope() save.Scope {
+	return save.Scope{First: p.from.Version == 1, Program: p.Program, Objects: p.game}
+}
 
 // Step replays up to and including the next update, and returns its agent. The error is io.EOF at
 // the end, a *Difference, or one about the file. The scripts' own errors go to Options.Trace.
@@ -140,9 +141,10 @@ func (p *Player) restore(a *agent.Agent, s step) error {
 	if s.Image.Tree != p.Program.Fingerprint() {
 		return errors.New("the recording restores a saved agent, which needs the very same tree: it cannot be replayed with an edited mod, or with nodes written in Go")
 	}
-	restoration, err := p.Program.Prepare(s.Image, false)
+	var restoration agent.Restoration
+	_, err := p.Program.Prepare(&restoration, s.Image, false)
 	if err := cmp.Or(err, a.Rehost(s.Value)); err != nil {
 		return err
 	}
-	return a.Restore(restoration, s.KeepRequests)
+	return a.Restore(&restoration, s.KeepRequests)
 }

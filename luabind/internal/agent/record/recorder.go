@@ -9,11 +9,8 @@ import (
 	"path"
 	"slices"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/agent/save"
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
 )
@@ -77,12 +74,12 @@ func (r *Recorder) describe(p *agent.Program) *save.Encoder {
 	for _, name := range p.Binding().ModuleNames() {
 		m := module{Name: name}
 		table, _ := p.Binding().Module(name)
-		for _, field := range tree.Fields(table) {
-			if field.Value.Type() == lua.LTFunction {
+		for _, field := range tree.Fields(table.Value()) {
+			if field.Value.IsFunction() {
 				m.Functions = append(m.Functions, field.Name)
 			} else {
 				m.Constants = append(m.Constants, field.Name)
-				e.Value(name+"."+field.Name, value.FromLua(field.Value))
+				e.Value(agent.Place{Prefix: name + ".", Name: field.Name}, field.Value)
 			}
 		}
 		h.Modules = append(h.Modules, m)
@@ -93,14 +90,13 @@ func (r *Recorder) describe(p *agent.Program) *save.Encoder {
 }
 
 // numbering stores a host object as "TypeName#n", counting in order of first appearance.
-type numbering map[lua.LValue][]byte
+type numbering map[value.Value][]byte
 
 func (n numbering) Encode(object value.Value) ([]byte, error) {
-	key := object.Boxed()
-	if n[key] == nil {
-		n[key] = fmt.Appendf(nil, "%s#%d", sandbox.TypeName(key), len(n)+1)
+	if n[object] == nil {
+		n[object] = fmt.Appendf(nil, "%s#%d", object.TypeName(), len(n)+1)
 	}
-	return n[key], nil
+	return n[object], nil
 }
 
 func (numbering) Decode([]byte) (value.Value, error) { return value.Value{}, errors.ErrUnsupported }

@@ -8,8 +8,8 @@ import (
 	"github.com/btlua/btlua/engine"
 	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/host"
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 	"github.com/btlua/btlua/luabind/internal/mod"
 )
 
@@ -86,7 +86,7 @@ func (g *standIn) access(op host.Op, name string) (agent.LogEntry, error) {
 	}
 	switch {
 	case entry.Limit != "":
-		return entry, &sandbox.Error{Message: entry.Err, Limit: entry.Limit}
+		return entry, &vm.Error{Message: entry.Err, Limit: entry.Limit}
 	case entry.Err != "":
 		return entry, errors.New(entry.Err)
 	}
@@ -148,7 +148,7 @@ func (g *standIn) Decode(data []byte) (v value.Value, err error) {
 
 // Encode undoes Decode.
 func (*standIn) Encode(v value.Value) ([]byte, error) {
-	if o, ok := v.Boxed().(value.HostObject).GoValue().(*object); ok {
+	if o, ok := v.GoValue().(*object); ok {
 		return []byte(o.id), nil
 	}
 	return nil, errors.ErrUnsupported

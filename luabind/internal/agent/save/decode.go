@@ -3,142 +3,319 @@ package save
 import (
 	"fmt"
 	"math"
-
-	lua "github.com/yuin/gopher-lua"
+	"slices"
 
 	"github.com/btlua/btlua/engine"
+	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/agent/wire"
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
+	"github.com/btlua/btlua/luabind/internal/mod"
+)
+
+const (
+	// maxUpvalues is more than any function has.
+	maxUpvalues = 255
+	// maxLost is how many lost references one frame reports.
+	maxLost = 100
 )
 
 // Decoder reads what an Encoder wrote. Its Reader is at the Fields.
 type Decoder struct {
 	*wire.Reader
 	Scope
-	Tree uint64   // the fingerprint of the program that wrote it
-	Lost []string // frozen tables that this tree does not have
+	Tree uint64 // the fingerprint of the program that wrote it
+	// Lost lists the frozen values and the game's functions that this program does not have, and
+	// Changed the files whose closures were dropped. All those have become nil.
+	Lost, Changed []string
 
-	tables  []*lua.LTable
-	strings []lua.LValue
-	values  []lua.LValue
-	entries int
+	objects, strings, values []value.Value
+	upvalues                 []int // how many each object has
+	next                     int   // of the values
+	entries                  int
+	image                    agent.Image
 }
 
 // NewDecoder reads the values at the start of a frame. Errors stay in the Reader.
 func NewDecoder(r *wire.Reader, scope Scope) *Decoder {
-	d := &Decoder{Reader: r, Scope: scope, Tree: r.Uint()}
-	count := r.Count()
-	if count > maxTables {
-		r.Fail(wire.Errorf("it holds more than %d tables", maxTables))
-		return d
-	}
-	for range count {
-		d.tables = append(d.tables, sandbox.NewTable(0, 0))
-	}
-	r.Each(func() { d.values = append(d.values, d.entry(false)) })
-	for _, t := range d.tables {
-		d.readTable(t)
-	}
+	d := &Decoder{}
+	d.begin(r, scope)
 	return d
 }
 
-// Value returns the next value.
-func (d *Decoder) Value() value.Value {
-	if len(d.values) == 0 {
-		d.Fail(wire.Errorf("a value is missing from it"))
-		return value.Value{}
+// begin is NewDecoder, with the storage of the frame before.
+func (d *Decoder) begin(r *wire.Reader, scope Scope) {
+	*d = Decoder{
+		Reader: r, Scope: scope, Tree: r.Uint(), image: d.image,
+		objects: d.objects[:0], strings: d.strings[:0], values: d.values[:0], upvalues: d.upvalues[:0],
 	}
-	v := d.values[0]
-	d.values = d.values[1:]
-	return value.FromLua(v)
+	count := r.Count()
+	if count > maxObjects {
+		r.Fail(wire.Errorf("it holds more than %d tables", maxObjects))
+	}
+	for ; count > 0 && r.Err == nil; count-- {
+		object, upvalues := d.declared()
+		d.objects, d.upvalues = append(d.objects, object), append(d.upvalues, upvalues)
+	}
+	count = d.count(r.Count())
+	d.values = slices.Grow(d.values, count)
+	for ; count > 0 && r.Err == nil; count-- {
+		d.values = append(d.values, d.read(false))
+	}
+	for i := 0; i < len(d.objects) && r.Err == nil; i++ {
+		d.fill(d.objects[i], d.upvalues[i])
+	}
 }
 
-func (d *Decoder) readTable(t *lua.LTable) {
-	contents := sandbox.Contents{Sparse: d.Bool()}
-	d.Each(func() { contents.Array = append(contents.Array, d.entry(false)) })
-	d.Each(func() {
-		item := d.read(false)
-		contents.Hashed = append(contents.Hashed, sandbox.Pair{Key: d.entry(item == lua.LNil), Value: item})
-	})
-	contents.Metatable = d.read(false)
-	if kind := value.KindOf(contents.Metatable); kind != value.KindNil && kind != value.KindTable {
+// count holds so many more values against maxEntries, and returns how many to read.
+func (d *Decoder) count(values int) int {
+	d.entries += values
+	if d.entries > 2*maxEntries {
+		d.Fail(wire.Errorf("it holds more than %d entries", maxEntries))
+		d.entries = 0
+		return 0
+	}
+	return values
+}
+
+// declared makes an empty object, or returns nil for a closure whose code is gone.
+func (d *Decoder) declared() (object value.Value, upvalues int) {
+	sort := sortTable
+	if !d.First {
+		sort = d.Int(sortCount - 1)
+	}
+	switch sort {
+	case sortTable:
+		return value.NewTable(0, 0).Value(), 0
+	case sortCell, sortFrozenCell:
+		return (&value.Cell{Frozen: sort == sortFrozenCell}).Value(), 0
+	}
+	upvalues, name := d.count(d.Int(maxUpvalues)), d.name()
+	if sort == sortBuiltinClosure {
+		if builtin := d.builtin(name).Function(); builtin != nil {
+			return value.NewFunction(builtin.Code, upvalues).Value(), upvalues
+		}
+		return value.Value{}, upvalues
+	}
+	origin := mod.Origin{File: name, Text: uint32(d.Uint()), Ordinal: d.Int(math.MaxInt32)}
+	if d.Program == nil || d.Program.Mod().ProtoAt(origin) == nil {
+		d.Changed = noteLoss(d.Changed, fmt.Sprintf("a closure of the changed file %q", name))
+		return value.Value{}, upvalues
+	}
+	return value.NewFunction(d.Program.Mod().ProtoAt(origin).Code, upvalues).Value(), upvalues
+}
+
+func noteLoss(losses []string, loss string) []string {
+	if len(losses) == maxLost {
+		return losses
+	}
+	return append(losses, loss)
+}
+
+func (d *Decoder) fill(object value.Value, upvalues int) {
+	switch object.Kind() {
+	case value.KindTable:
+		d.fillTable(object.AsTable())
+	case value.KindCell:
+		object.AsCell().Held = d.plain(d.read(false))
+	case value.KindFunction:
+		d.fillClosure(object.AsFunction())
+	default:
+		for range upvalues {
+			d.read(false)
+		}
+	}
+}
+
+func (d *Decoder) fillClosure(fn *value.Function) {
+	proto := vm.CodeOf(fn).Proto
+	for i := range fn.Upvalues {
+		fn.Upvalues[i] = d.read(false)
+		if proto == nil {
+			d.plain(fn.Upvalues[i])
+		}
+	}
+	if proto == nil {
+		return
+	}
+	if _, err := proto.NewClosure(fn.Upvalues); err != nil {
+		d.Fail(wire.Errorf("%v", err))
+	}
+}
+
+func (d *Decoder) fillTable(t *value.Table) {
+	var c value.Contents
+	if d.First {
+		d.Bool() // whether it was sparse, which its keys show
+	} else {
+		c.Skipped = d.Int(math.MaxInt32)
+	}
+	if c.Skipped > 0 {
+		c.Scattered = d.pairs()
+	}
+	c.Items = make([]value.Value, d.count(d.Count()))
+	for i := range c.Items {
+		c.Items[i] = d.plain(d.read(false))
+	}
+	c.Fields = d.pairs()
+	meta := d.read(false)
+	c.Metatable, _ = meta.Table()
+	if !meta.IsNil() && !meta.IsTable() {
 		d.Fail(wire.Errorf("a metatable in it is no table"))
 	}
 	if d.Err == nil {
-		contents.Fill(t)
+		c.Fill(t)
 	}
 }
 
-// entry reads one key or value of a table, and counts it against maxEntries.
-func (d *Decoder) entry(deleted bool) lua.LValue {
-	d.entries++
-	if d.entries > 2*maxEntries {
-		d.Fail(wire.Errorf("it holds more than %d entries", maxEntries))
+func (d *Decoder) pairs() []value.Pair {
+	pairs := make([]value.Pair, d.count(2*d.Count())/2)
+	for i := range pairs {
+		pairs[i].Value = d.plain(d.read(false))
+		pairs[i].Key = d.plain(d.read(pairs[i].Value.IsNil()))
 	}
-	return d.read(deleted)
+	return pairs
+}
+
+// Value returns the next value.
+func (d *Decoder) Value() value.Value { return d.plain(d.variable()) }
+
+// variable is Value for what may be a variable that closures share.
+func (d *Decoder) variable() value.Value {
+	if d.next == len(d.values) {
+		d.Fail(wire.Errorf("a value is missing from it"))
+		return value.Value{}
+	}
+	d.next++
+	return d.values[d.next-1]
+}
+
+// plain refuses a variable where a script would see it as a value.
+func (d *Decoder) plain(v value.Value) value.Value {
+	if v.Cell() != nil {
+		d.Fail(wire.Errorf("it holds a variable in place of a value"))
+		return value.Value{}
+	}
+	return v
 }
 
 // read reads a value. A deleted key that cannot be found again is no error.
-func (d *Decoder) read(deleted bool) lua.LValue {
-	switch tag := d.Int(tagCount - 1); tag {
+func (d *Decoder) read(deleted bool) value.Value {
+	lastTag := tagCount - 1
+	if d.First {
+		lastTag = tagLost
+	}
+	switch tag := d.Int(lastTag); tag {
 	case tagFalse, tagTrue:
-		return lua.LBool(tag == tagTrue)
+		return value.Bool(tag == tagTrue)
 	case tagWhole:
-		return lua.LNumber(d.Uint())
+		return value.Number(float64(d.Uint()))
 	case tagFloat:
-		return lua.LNumber(d.Float())
+		return value.Number(d.Float())
 	case tagVec:
-		return value.Vector(value.Vec{X: d.Float(), Y: d.Float(), Z: d.Float()}).Lua()
+		return value.Vector(value.Vec{X: d.Float(), Y: d.Float(), Z: d.Float()})
 	case tagStatus:
-		return value.Status(max(engine.Success, engine.Status(d.Int(int(engine.Blocked))))).Lua()
+		return value.Status(max(engine.Success, engine.Status(d.Int(int(engine.Blocked)))))
 	case tagString, tagStringAgain:
 		return d.readString(tag)
-	case tagTable:
-		return pick(d, d.tables)
+	case tagObject:
+		return d.pick(d.objects, d.Int(math.MaxInt32))
 	case tagFrozen:
-		return d.readFrozen(d.Int(math.MaxInt32), d.readString(d.Int(tagCount)).String())
+		return d.frozen(d.Int(math.MaxInt32), d.name())
 	case tagSelf:
-		return d.Self.Lua()
+		if d.First {
+			return d.pick(d.Selves, 0)
+		}
+		return d.pick(d.Selves, d.Int(math.MaxInt32))
 	case tagHost:
-		object, err := d.Objects.Decode([]byte(d.Text()))
-		if err == nil {
-			return object.Lua()
-		}
-		if !deleted {
-			d.Fail(err)
-		}
-		fallthrough
-	case tagLost:
-		return &lua.LTable{Metatable: lua.LNil}
+		return d.host(d.Text(), deleted)
+	case tagBuiltin:
+		return d.builtin(d.name())
+	case tagGameFunction, tagAgentObject, tagHandle:
+		return d.readOfProgram(tag)
 	}
-	return lua.LNil
+	return value.Value{}
 }
 
-func (d *Decoder) readString(tag int) lua.LValue {
+func (d *Decoder) readString(tag int) value.Value {
 	if tag == tagStringAgain {
-		return pick(d, d.strings)
+		return d.pick(d.strings, d.Int(math.MaxInt32))
 	}
-	d.strings = append(d.strings, lua.LString(d.Text()))
+	d.strings = append(d.strings, value.String(d.Text()))
 	return d.strings[len(d.strings)-1]
 }
 
-func pick[T lua.LValue](d *Decoder, from []T) lua.LValue {
-	if number := d.Int(math.MaxInt32); number < len(from) {
+// name reads what writeString wrote.
+func (d *Decoder) name() string { return d.readString(d.Int(tagCount)).String() }
+
+func (d *Decoder) pick(from []value.Value, number int) value.Value {
+	if number < len(from) {
 		return from[number]
 	}
 	d.Fail(wire.Errorf("it refers to something that it does not hold"))
-	return lua.LNil
+	return value.Value{}
 }
 
-func (d *Decoder) readFrozen(id int, label string) lua.LValue {
-	if d.Program != nil {
-		if t := d.Program.Mod().FrozenTable(d.Tree, id, label); t != nil {
-			return t
+func (d *Decoder) host(data string, deleted bool) value.Value {
+	if d.Err != nil {
+		return value.Value{}
+	}
+	object, err := d.Objects.Decode([]byte(data))
+	if err != nil && !deleted {
+		d.Fail(err)
+	}
+	return object
+}
+
+func (d *Decoder) builtin(name string) value.Value {
+	fn := vm.Builtin(name)
+	if fn == nil {
+		d.Lost = noteLoss(d.Lost, fmt.Sprintf("a reference to the function %q", name))
+		return value.Value{}
+	}
+	return fn.Value()
+}
+
+func (d *Decoder) frozen(id int, name string) (v value.Value) {
+	switch {
+	case d.Program == nil:
+	case d.First:
+		v = d.Program.Mod().FirstFrozenTable(d.Tree, id, name).Value()
+	default:
+		v = d.Program.Mod().FrozenValue(d.Tree, id, name)
+	}
+	if !v.IsNil() {
+		return v
+	}
+	what := "table"
+	if !d.First {
+		what, name = mod.FrozenSort(name), mod.FrozenLabel(name)
+	}
+	d.Lost = noteLoss(d.Lost, fmt.Sprintf("a reference to the frozen %s %q", what, name))
+	return v
+}
+
+// readOfProgram reads a value that only a program has.
+func (d *Decoder) readOfProgram(tag int) value.Value {
+	if d.Program == nil {
+		d.Fail(wire.Errorf("it refers to something that it does not hold"))
+		return value.Value{}
+	}
+	switch tag {
+	case tagAgentObject:
+		return d.Program.Object(agent.Object(d.Int(int(agent.LastObject))))
+	case tagHandle:
+		bits, class := d.Uint(), d.name()
+		handle, ok := d.Program.Binding().Handle(class, bits)
+		if !ok {
+			d.Fail(fmt.Errorf("it holds a handle of the class %q, which this program does not have", class))
 		}
+		return handle
 	}
-	if len(d.Lost) < 100 {
-		d.Lost = append(d.Lost, fmt.Sprintf("a reference to the frozen table %q", label))
+	name := d.name()
+	fn := d.Program.Binding().Function(name)
+	if fn.IsNil() {
+		d.Lost = noteLoss(d.Lost, fmt.Sprintf("a reference to the game's function %q", name))
 	}
-	return lua.LNil
+	return fn
 }

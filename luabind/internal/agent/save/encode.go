@@ -3,17 +3,18 @@ package save
 import (
 	"fmt"
 	"math"
-
-	lua "github.com/yuin/gopher-lua"
+	"slices"
 
 	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/agent/wire"
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
+	"github.com/btlua/btlua/luabind/internal/mod"
 )
 
-// The most tables, and entries in them, that one frame holds. They bound what reading allocates.
-const maxTables, maxEntries = 1 << 20, 1 << 22
+// The most tables, closures and variables that one frame holds, and entries in them. They bound what
+// reading allocates.
+const maxObjects, maxEntries = 1 << 20, 1 << 22
 
 // The tags of values. They are stored: add to the end only.
 const (
@@ -26,12 +27,26 @@ const (
 	tagStatus
 	tagString
 	tagStringAgain
-	tagTable
+	tagObject // a table, a closure or a variable that the frame holds
 	tagFrozen
 	tagSelf
 	tagHost
-	tagLost // a deleted key that nothing else reaches
+	tagLost // a deleted key that nothing else reaches; the last tag of version 1
+	tagBuiltin
+	tagGameFunction
+	tagAgentObject // bb, c or c.mem
+	tagHandle
 	tagCount
+)
+
+// The sorts of object. They are stored: add to the end only.
+const (
+	sortTable = iota
+	sortCell
+	sortFrozenCell
+	sortClosure
+	sortBuiltinClosure
+	sortCount
 )
 
 // Objects turns host objects into bytes and back.
@@ -42,48 +57,138 @@ type Objects interface {
 
 // Scope is what a saved value may refer to by name, in place of containing it.
 type Scope struct {
-	Program *agent.Program // for frozen tables; nil if there can be none
+	// First selects version 1 of the formats. It is only written for digests.
+	First   bool
+	Program *agent.Program // for what is frozen; nil if there can be none
 	Objects Objects
-	Self    value.Value // the agent's own host object, which needs no codec
+	// Selves are the host objects of the frame's agents, which need no codec. If there are any,
+	// handles need none either.
+	Selves []value.Value
 }
 
-// Encoder writes the body of a frame. All values come first, with the tables that they reach, so that
-// tables can be shared between them. The Fields follow. A Decoder must ask for values and fields in the
+// Encoder writes the body of a frame. All values come first, with the objects that they reach, so that
+// those can be shared between them. The Fields follow. A Decoder must ask for values and fields in the
 // order in which they were added.
 type Encoder struct {
 	Fields wire.Writer
 	Scope
-	// AnyTree leaves out what an edit of the mod would change: the fingerprint, and the numbers of
-	// frozen tables. Such a body is only good for comparing.
+	// AnyTree leaves out what an edit of the mod would change: the fingerprint, the numbers of
+	// frozen values, and where functions are written. Such a body is only good for comparing.
 	AnyTree bool
+	// Inexact is set if version 1 may have had other bytes for a table.
+	Inexact bool
 
-	values  []lua.LValue
-	places  []string
-	owners  []int // by table: the first value that reaches it
-	tables  value.Tables
-	strings map[lua.LString]int
+	values  []value.Value
+	places  []agent.Place
+	objects []object
+	numbers map[value.Value]int // of the objects
+	strings map[string]int
+	selves  map[value.Value]int
+	entries int
+	deleted bool // the value being written is a deleted key
 	out     wire.Writer
 	err     error
 }
 
-// Value adds v. place names it in an error.
-func (e *Encoder) Value(place string, v value.Value) {
-	e.tables.Skip = e.isFrozen
-	if refused := e.tables.Add(v.Lua()); refused != nil && e.err == nil {
-		e.err = agent.Unsavable(place, refused)
-	}
-	for len(e.owners) < len(e.tables.Found) {
-		e.owners = append(e.owners, len(e.values))
-	}
-	e.values, e.places = append(e.values, v.Lua()), append(e.places, place)
+type object struct {
+	value    value.Value
+	contents value.Contents // of a table
 }
 
-func (e *Encoder) isFrozen(t *lua.LTable) bool {
-	if e.Program == nil {
-		return false
+// Value adds v. place names it in an error.
+func (e *Encoder) Value(place agent.Place, v value.Value) {
+	e.values, e.places = append(e.values, v), append(e.places, place)
+	first := len(e.objects)
+	e.reach(v)
+	for i := first; i < len(e.objects) && len(e.objects) <= maxObjects; i++ {
+		e.open(i)
 	}
-	_, _, frozen := e.Program.Mod().FrozenName(t)
-	return frozen
+}
+
+// reach numbers v if the frame must hold it.
+func (e *Encoder) reach(v value.Value) {
+	if _, known := e.numbers[v]; known || !v.Mutable() || e.isNamed(v) {
+		return
+	}
+	if !e.canHold(v) {
+		e.refuse(v, nil)
+		return
+	}
+	if e.numbers == nil {
+		e.numbers = map[value.Value]int{}
+	}
+	e.numbers[v], e.objects = len(e.objects), append(e.objects, object{value: v})
+}
+
+func (e *Encoder) isFrozen(v value.Value) bool {
+	return e.Program != nil && e.Program.Mod().IsFrozen(v)
+}
+
+func (e *Encoder) gameFunction(v value.Value) string {
+	if e.Program == nil || !v.IsFunction() {
+		return ""
+	}
+	return e.Program.Binding().FunctionName(v)
+}
+
+// isNamed reports whether v is written without what it holds.
+func (e *Encoder) isNamed(v value.Value) bool {
+	if e.First || v.IsTable() || v.IsHost() {
+		return v.IsHost() || v.IsTable() && e.isFrozen(v)
+	}
+	return e.isFrozen(v) || vm.BuiltinName(v) != "" || agent.ObjectName(v) != 0 || e.gameFunction(v) != ""
+}
+
+func (e *Encoder) canHold(v value.Value) bool {
+	fn := v.Function()
+	switch {
+	case e.First || fn == nil:
+		return v.IsTable() || v.Cell() != nil
+	case vm.CodeOf(fn).Proto == nil:
+		return agent.IsBuiltinClosure(fn)
+	}
+	_, ok := e.originOf(fn)
+	return ok
+}
+
+func (s *Scope) originOf(fn *value.Function) (mod.Origin, bool) {
+	if s.Program == nil || fn == nil || vm.CodeOf(fn).Proto == nil {
+		return mod.Origin{}, false
+	}
+	return s.Program.Mod().OriginOf(vm.CodeOf(fn).Proto)
+}
+
+// open reaches what an object holds. It does not follow deleted keys.
+func (e *Encoder) open(i int) {
+	switch v := e.objects[i].value; v.Kind() {
+	case value.KindCell:
+		e.reach(v.AsCell().Held)
+	case value.KindFunction:
+		for _, upvalue := range v.AsFunction().Upvalues {
+			e.reach(upvalue)
+		}
+	default:
+		e.objects[i].contents = v.AsTable().Contents()
+		for key, item := range v.AsTable().All() {
+			e.reach(key)
+			e.reach(item)
+		}
+		e.reach(v.AsTable().Metatable().Value())
+	}
+}
+
+// refuse notes that v cannot be saved, with its path. cause is the codec's error, or nil.
+func (e *Encoder) refuse(v value.Value, cause error) {
+	for i := 0; e.err == nil && !e.deleted && i < len(e.values); i++ {
+		found, steps := agent.Search(e.values[i], v.RawEqual, e.isNamed)
+		switch {
+		case found.IsNil():
+		case cause != nil:
+			e.err = fmt.Errorf("%s: %w", e.places[i].Spell(steps), cause)
+		default:
+			e.err = agent.Unsavable(e.places[i].Spell(steps), v)
+		}
+	}
 }
 
 // Body returns the frame's body.
@@ -96,126 +201,195 @@ func (e *Encoder) Body() ([]byte, error) {
 	} else {
 		e.out.Uint(0)
 	}
-	e.out.Int(len(e.tables.Found), len(e.values))
-	for i, v := range e.values {
-		e.check(i, e.write(v))
+	e.out.Int(len(e.objects))
+	for i := 0; i < len(e.objects) && !e.First; i++ {
+		e.declare(e.objects[i].value)
 	}
-	entries := 0
-	for number, contents := range e.tables.Found {
-		entries += len(contents.Array) + len(contents.Hashed)
-		e.check(e.owners[number], e.writeTable(contents))
+	e.out.Int(len(e.values))
+	e.writeAll(e.values)
+	for _, o := range e.objects {
+		e.writeContents(o)
 	}
-	if len(e.tables.Found) > maxTables || entries > maxEntries {
-		return nil, fmt.Errorf("a save holds at most %d tables with %d entries in all", maxTables, maxEntries)
+	if len(e.objects) > maxObjects || e.entries > 2*maxEntries {
+		return nil, fmt.Errorf("a save holds at most %d tables and closures with %d entries in all", maxObjects, maxEntries)
 	}
 	return append(e.out.Bytes, e.Fields.Bytes...), e.err
 }
 
-func (e *Encoder) check(owner int, err error) {
-	if err != nil && e.err == nil {
-		e.err = fmt.Errorf("%s: %w", e.places[owner], err)
+// AppendFrame appends all that was added as one frame.
+func (e *Encoder) AppendFrame(out []byte) ([]byte, error) {
+	body, err := e.Body()
+	if err != nil {
+		return nil, err
+	}
+	return wire.AppendFrame(out, body)
+}
+
+// declare writes what a Decoder needs to make an object that is still empty.
+func (e *Encoder) declare(v value.Value) {
+	cell, fn := v.Cell(), v.Function()
+	origin, isClosure := e.originOf(fn)
+	switch {
+	case v.IsTable():
+		e.out.Int(sortTable)
+	case cell != nil && cell.Frozen:
+		e.out.Int(sortFrozenCell)
+	case cell != nil:
+		e.out.Int(sortCell)
+	case isClosure:
+		if e.AnyTree {
+			origin = mod.Origin{}
+		}
+		e.out.Int(sortClosure, len(fn.Upvalues))
+		e.writeString(origin.File)
+		e.out.Uint(uint64(origin.Text), uint64(origin.Ordinal))
+	default:
+		e.out.Int(sortBuiltinClosure, len(fn.Upvalues))
+		e.writeString(vm.CodeOf(fn).Name)
 	}
 }
 
-func (e *Encoder) writeTable(contents sandbox.Contents) error {
-	e.out.Bool(contents.Sparse)
-	e.out.Int(len(contents.Array))
-	for _, item := range contents.Array {
-		if err := e.write(item); err != nil {
-			return err
+func (e *Encoder) writeContents(o object) {
+	switch v, c := o.value, o.contents; {
+	case v.IsFunction():
+		e.writeAll(v.AsFunction().Upvalues)
+	case !v.IsTable():
+		e.write(v.AsCell().Held)
+	case e.First:
+		e.writeFirstTable(c)
+	default:
+		e.out.Int(c.Skipped)
+		if c.Skipped > 0 {
+			e.writePairs(c.Scattered)
 		}
+		e.out.Int(len(c.Items))
+		e.writeAll(c.Items)
+		e.writePairs(c.Fields)
+		e.write(c.Metatable.Value())
 	}
-	e.out.Int(len(contents.Hashed))
-	for _, pair := range contents.Hashed {
-		if err := e.write(pair.Value); err != nil {
-			return err
-		}
-		if err := e.write(pair.Key); err != nil && pair.Value != lua.LNil {
-			return err
-		}
-	}
-	return e.write(contents.Metatable)
 }
 
-// write writes a value. If it returns an error, it has written tagLost instead.
-func (e *Encoder) write(v lua.LValue) error {
-	switch v := v.(type) {
-	case *lua.LNilType:
+func (e *Encoder) writeAll(values []value.Value) {
+	e.entries += len(values)
+	for _, v := range values {
+		e.write(v)
+	}
+}
+
+func (e *Encoder) writePairs(pairs []value.Pair) {
+	e.entries += 2 * len(pairs)
+	e.out.Int(len(pairs))
+	for _, pair := range pairs {
+		e.write(pair.Value)
+		e.deleted = pair.Value.IsNil()
+		e.write(pair.Key)
+		e.deleted = false
+	}
+}
+
+// write writes tagLost for what it cannot write. That is an error unless only a deleted key holds it.
+func (e *Encoder) write(v value.Value) {
+	switch v.Kind() {
+	case value.KindNil:
 		e.out.Int(tagNil)
-	case lua.LBool:
-		if v {
+	case value.KindBool:
+		if v.Truthy() {
 			e.out.Int(tagTrue)
 		} else {
 			e.out.Int(tagFalse)
 		}
-	case lua.LNumber:
-		if f := float64(v); f < 1<<53 && f == math.Trunc(f) && !math.Signbit(f) {
-			e.out.Uint(tagWhole, uint64(f))
-		} else {
-			e.out.Int(tagFloat)
-			e.out.Float(f)
-		}
-	case lua.LString:
-		e.writeString(v)
-	case *lua.LTable:
-		e.writeReference(v)
+	case value.KindNumber:
+		e.writeNumber(v.Float())
+	case value.KindVec:
+		vec, _ := v.Vec()
+		e.out.Int(tagVec)
+		e.out.Float(vec.X)
+		e.out.Float(vec.Y)
+		e.out.Float(vec.Z)
+	case value.KindStatus:
+		status, _ := v.Status()
+		e.out.Int(tagStatus, int(status))
+	case value.KindString:
+		e.writeString(v.String())
+	case value.KindHost:
+		e.writeHost(v)
 	default:
-		return e.writeObject(value.FromLua(v))
+		e.writeReference(v)
 	}
-	return nil
 }
 
-func (e *Encoder) writeString(s lua.LString) {
+func (e *Encoder) writeNumber(f float64) {
+	if f < 1<<53 && f == math.Trunc(f) && !math.Signbit(f) {
+		e.out.Uint(tagWhole, uint64(f))
+		return
+	}
+	e.out.Int(tagFloat)
+	e.out.Float(f)
+}
+
+func (e *Encoder) writeString(s string) {
 	if number, ok := e.strings[s]; ok {
 		e.out.Int(tagStringAgain, number)
 		return
 	}
 	if e.strings == nil {
-		e.strings = map[lua.LString]int{}
+		e.strings = map[string]int{}
 	}
 	e.strings[s] = len(e.strings)
 	e.out.Int(tagString)
-	e.out.Text(string(s))
+	e.out.Text(s)
 }
 
-func (e *Encoder) writeReference(t *lua.LTable) {
-	if number, ok := e.tables.Number(t); ok {
-		e.out.Int(tagTable, number)
-	} else if e.isFrozen(t) {
-		id, label, _ := e.Program.Mod().FrozenName(t)
+func (e *Encoder) writeReference(v value.Value) {
+	number, isHeld := e.numbers[v]
+	switch {
+	case isHeld:
+		e.out.Int(tagObject, number)
+	case !e.isNamed(v):
+		e.out.Int(tagLost)
+	case e.First:
+		e.out.Int(tagFrozen, 0)
+		e.writeString(e.Program.Mod().FirstLabel(v.AsTable()))
+	case agent.ObjectName(v) != 0:
+		e.out.Int(tagAgentObject, int(agent.ObjectName(v)))
+	case vm.BuiltinName(v) != "":
+		e.out.Int(tagBuiltin)
+		e.writeString(vm.BuiltinName(v))
+	case e.gameFunction(v) != "":
+		e.out.Int(tagGameFunction)
+		e.writeString(e.gameFunction(v))
+	default:
+		id, name := e.Program.Mod().FrozenName(v)
 		if e.AnyTree {
-			id = 0
+			id, name = 0, mod.FrozenLabel(name)
 		}
 		e.out.Int(tagFrozen, id)
-		e.writeString(lua.LString(label))
-	} else {
-		e.out.Int(tagLost)
+		e.writeString(name)
 	}
 }
 
-func (e *Encoder) writeObject(v value.Value) error {
-	vec, isVec := v.Vec()
-	status, isStatus := v.Status()
-	switch {
-	case isVec:
-		e.out.Int(tagVec)
-		e.out.Float(vec.X)
-		e.out.Float(vec.Y)
-		e.out.Float(vec.Z)
-	case isStatus:
-		e.out.Int(tagStatus, int(status))
-	case v.Kind() != value.KindHost:
-		e.out.Int(tagLost)
-	case v.RawEqual(e.Self):
-		e.out.Int(tagSelf)
-	default:
-		data, err := e.Objects.Encode(v)
-		if err != nil {
-			e.out.Int(tagLost)
-			return err
-		}
-		e.out.Int(tagHost)
-		e.out.Text(string(data))
+func (e *Encoder) writeHost(v value.Value) {
+	if bits, ok := v.Handle(); ok && e.Selves != nil {
+		e.out.Uint(tagHandle, bits)
+		e.writeString(v.Class().Name)
+		return
 	}
-	return nil
+	if e.selves == nil {
+		e.selves = map[value.Value]int{}
+		for i, self := range slices.Backward(e.Selves) {
+			e.selves[self] = i
+		}
+	}
+	if i, ok := e.selves[v]; ok {
+		e.out.Int(tagSelf, i)
+		return
+	}
+	data, err := e.Objects.Encode(v)
+	if err != nil {
+		e.out.Int(tagLost)
+		e.refuse(v, err)
+		return
+	}
+	e.out.Int(tagHost)
+	e.out.Text(string(data))
 }

@@ -1,14 +1,21 @@
 package save
 
 import (
-	"fmt"
 	"math"
+	"time"
 
 	"github.com/btlua/btlua/engine"
 	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/agent/wire"
-	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
+	"github.com/btlua/btlua/luabind/internal/mod"
 )
+
+var imageSections = []section[agent.Image]{
+	{func(i *agent.Image) bool { return len(i.Tasks) > 0 }, (*Encoder).tasks, (*Decoder).tasks},
+	{func(i *agent.Image) bool { return len(i.Strikes) > 0 }, (*Encoder).strikes, (*Decoder).strikes},
+	{func(i *agent.Image) bool { return i.Allocated > 0 || len(i.Given) > 0 }, (*Encoder).audit, (*Decoder).audit},
+}
 
 // Image adds an agent's state.
 func (e *Encoder) Image(image *agent.Image) {
@@ -18,23 +25,17 @@ func (e *Encoder) Image(image *agent.Image) {
 	w.Int(len(image.Memory))
 	for _, memory := range image.Memory {
 		w.Int(memory.Node)
-		e.Value("c.mem of "+e.Program.Sites()[memory.Node].Path(), value.FromLua(memory.Table))
+		e.Value(agent.Place{Name: "c.mem", Site: e.Program.Sites()[memory.Node]}, memory.Table.Value())
 	}
 	e.Entries("the event ", image.Events)
 	e.Requests(image.Requests)
-	w.Int(len(image.Strikes))
-	for _, strikes := range image.Strikes {
-		w.Int(strikes.Node, strikes.Count)
-	}
-	w.Int(len(image.Tasks))
-	for _, task := range image.Tasks {
-		w.Text(task)
-	}
+	writeSections(e, imageSections, image)
 }
 
-// Image reads what Encoder.Image added.
+// Image reads what Encoder.Image added. The result is valid until the next call.
 func (d *Decoder) Image() *agent.Image {
-	image := &agent.Image{Tree: d.Tree, Engine: []byte(d.Text()), Board: d.Entries()}
+	image := &d.image
+	*image = agent.Image{Tree: d.Tree, First: d.First, Engine: d.Bytes(), Board: d.appendEntries(image.Board[:0]), Memory: image.Memory[:0]}
 	d.Each(func() {
 		node := d.Int(engine.MaxNodes)
 		table, ok := d.Value().Table()
@@ -44,10 +45,11 @@ func (d *Decoder) Image() *agent.Image {
 		image.Memory = append(image.Memory, agent.Memory{Node: node, Table: table})
 	})
 	image.Events, image.Requests = d.Entries(), d.Requests()
-	d.Each(func() {
-		image.Strikes = append(image.Strikes, agent.Strikes{Node: d.Int(engine.MaxNodes), Count: d.Int(math.MaxInt32)})
-	})
-	d.Each(func() { image.Tasks = append(image.Tasks, d.Text()) })
+	if d.First {
+		d.readFirstEnd(image)
+	} else {
+		readSections(d, imageSections, image)
+	}
 	return image
 }
 
@@ -56,33 +58,141 @@ func (e *Encoder) Entries(prefix string, entries []agent.Entry) {
 	e.Fields.Int(len(entries))
 	for _, entry := range entries {
 		e.Fields.Text(entry.Name)
-		e.Value(prefix+entry.Name, entry.Value)
+		e.Value(agent.Place{Prefix: prefix, Name: entry.Name}, entry.Value)
 	}
 }
 
 // Entries reads what Encoder.Entries added.
-func (d *Decoder) Entries() (entries []agent.Entry) {
-	d.Each(func() { entries = append(entries, agent.Entry{Name: d.Text(), Value: d.Value()}) })
+func (d *Decoder) Entries() []agent.Entry { return d.appendEntries(nil) }
+
+func (d *Decoder) appendEntries(entries []agent.Entry) []agent.Entry {
+	d.Each(func() { entries = append(entries, agent.Entry{Name: d.key(), Value: d.Value()}) })
 	return entries
+}
+
+// key reads a text, without an allocation if it is a key of the tree.
+func (d *Decoder) key() string {
+	name := d.Bytes()
+	if d.Program != nil {
+		if slot, ok := d.Program.Mod().Slots[string(name)]; ok {
+			return slot.Name
+		}
+	}
+	return string(name)
 }
 
 // Requests adds requests with their answers.
 func (e *Encoder) Requests(requests []agent.SavedRequest) {
 	e.Fields.Int(len(requests))
 	for _, r := range requests {
+		site := e.Program.Sites()[r.Node]
 		e.Fields.Int(r.Node, int(r.Status))
-		place := fmt.Sprint("the request of ", e.Program.Sites()[r.Node].Path())
-		e.Value(place, r.Arg)
-		e.Value(place, r.Result)
+		e.Fields.Text(r.Service)
+		e.Value(agent.Place{Name: "the request", Site: site}, r.Arg)
+		e.Value(agent.Place{Name: "the answer to the request", Site: site}, r.Result)
 	}
 }
 
 // Requests reads what Encoder.Requests added.
 func (d *Decoder) Requests() (requests []agent.SavedRequest) {
 	d.Each(func() {
-		requests = append(requests, agent.SavedRequest{
-			Node: d.Int(engine.MaxNodes), Status: engine.Status(d.Int(int(engine.Blocked))), Arg: d.Value(), Result: d.Value(),
-		})
+		r := agent.SavedRequest{Node: d.Int(engine.MaxNodes), Status: engine.Status(d.Int(int(engine.Blocked))), Arg: d.Value(), Result: d.Value()}
+		if !d.First {
+			r.Service = d.Text()
+		}
+		requests = append(requests, r)
 	})
 	return requests
+}
+
+func (e *Encoder) tasks(image *agent.Image) {
+	w := &e.Fields
+	w.Int(len(image.Tasks))
+	for _, task := range image.Tasks {
+		w.Text(task.Path)
+		w.Text(task.Event)
+		w.Uint(uint64(task.Node), uint64(task.Due), uint64(len(task.Frames)))
+		for _, frame := range task.Frames {
+			e.frame(e.Program.Sites()[task.Node], frame)
+		}
+	}
+}
+
+// frame adds a digest of the function's file, as a point means nothing in any other text.
+func (e *Encoder) frame(site *mod.Site, frame vm.Frame) {
+	origin, _ := e.originOf(frame.Function.Function())
+	e.Value(agent.Place{Name: "a function", Site: site}, frame.Function)
+	e.Fields.Uint(uint64(origin.Text), uint64(frame.Point), uint64(len(frame.Locals)))
+	for _, local := range frame.Locals {
+		place := agent.Place{Prefix: "the variable ", Name: local.Name, Site: site}
+		if local.Name == "" {
+			place.Prefix = "a value in use"
+		}
+		e.Fields.Int(int(local.ID.Role), local.ID.Index)
+		e.Value(place, local.Value)
+	}
+}
+
+// tasks leaves out the frames of a task that has lost anything, so that it starts again.
+func (d *Decoder) tasks(image *agent.Image) {
+	d.Each(func() {
+		task := agent.SavedTask{Path: d.Text(), Event: d.Text(), Node: d.Int(engine.MaxNodes), Due: time.Duration(min(d.Uint(), uint64(engine.Never)))}
+		whole := d.Lost == nil && d.Changed == nil
+		d.Each(func() {
+			frame, fits := d.frame()
+			task.Frames, whole = append(task.Frames, frame), whole && fits
+		})
+		if !whole {
+			task.Frames = nil
+		}
+		image.Tasks = append(image.Tasks, task)
+	})
+}
+
+func (d *Decoder) frame() (frame vm.Frame, fits bool) {
+	frame.Function = d.Value()
+	origin, _ := d.originOf(frame.Function.Function())
+	fits = d.Uint() == uint64(origin.Text)
+	frame.Point = d.Int(math.MaxInt32)
+	d.Each(func() {
+		id := vm.LocalID{Role: vm.Role(d.Int(int(vm.RoleVarargs))), Index: d.Int(math.MaxInt32)}
+		frame.Locals = append(frame.Locals, vm.FrameLocal{ID: id, Value: d.variable()})
+	})
+	return frame, fits
+}
+
+func (e *Encoder) strikes(image *agent.Image) {
+	w := &e.Fields
+	w.Int(len(image.Strikes))
+	for _, s := range image.Strikes {
+		w.Int(s.Node, min(s.Count, maxCount), s.Passes, s.Line)
+		w.Bool(s.ByClock)
+		w.Text(s.Limit)
+		w.Text(s.File)
+	}
+}
+
+// maxCount keeps a counter from overflowing as it goes on.
+const maxCount = 1 << 30
+
+func (d *Decoder) strikes(image *agent.Image) {
+	d.Each(func() {
+		image.Strikes = append(image.Strikes, agent.Strikes{
+			Node: d.Int(engine.MaxNodes), Count: d.Int(maxCount), Passes: d.Int(maxCount), Line: d.Int(math.MaxInt32),
+			ByClock: d.Bool(), Limit: d.Text(), File: d.Text(),
+		})
+	})
+}
+
+func (e *Encoder) audit(image *agent.Image) {
+	e.Fields.Int(image.Allocated, len(image.Given))
+	for _, given := range image.Given {
+		e.Fields.Text(given.Place)
+		e.Fields.Int(given.Bytes)
+	}
+}
+
+func (d *Decoder) audit(image *agent.Image) {
+	image.Allocated = d.Int(maxCount / 2)
+	d.Each(func() { image.Given = append(image.Given, agent.Given{Place: d.key(), Bytes: d.Int(math.MaxInt32)}) })
 }

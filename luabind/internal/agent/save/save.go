@@ -1,13 +1,13 @@
 package save
 
 import (
-	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"slices"
+	"strings"
 
 	"github.com/btlua/btlua/engine"
 	"github.com/btlua/btlua/luabind/internal/agent"
@@ -16,8 +16,8 @@ import (
 )
 
 var (
-	agentFormat   = wire.Format{Magic: "BTSV", What: "the save of an agent", Version: 1}
-	programFormat = wire.Format{Magic: "BTSP", What: "the save of a program", Version: 1}
+	agentFormat   = wire.Format{Magic: "BTSV", What: "the save of an agent", Version: 2}
+	programFormat = wire.Format{Magic: "BTSP", What: "the save of a program", Version: 2}
 )
 
 // Options say how to restore. luabind.RestoreOptions documents them.
@@ -25,182 +25,119 @@ type Options struct{ Migrate, KeepRequests bool }
 
 // Report says what a restore did. luabind.Report documents it.
 type Report struct {
-	Migrated       bool
-	Dropped, Tasks []string
+	Migrated               bool
+	Dropped, Tasks         []string
+	AddedMods, RemovedMods []string
 }
 
 // Agent saves one agent.
-func Agent(a *agent.Agent) ([]byte, error) { return appendAgent(agentFormat.Header(), a) }
-
-func appendAgent(out []byte, a *agent.Agent) ([]byte, error) {
+func Agent(a *agent.Agent) ([]byte, error) {
 	image, err := a.Image()
 	if err != nil {
 		return nil, err
 	}
-	e := Encoder{Scope: scopeOf(a.Program(), a.Host())}
+	e := Encoder{Scope: scopeOf(a.Program(), false, a.Host())}
+	e.origin()
 	e.Image(image)
-	return e.AppendFrame(out)
-}
-
-// AppendFrame appends all that was added as one frame.
-func (e *Encoder) AppendFrame(out []byte) ([]byte, error) {
-	body, err := e.Body()
-	if err != nil {
-		return nil, err
-	}
-	return wire.AppendFrame(out, body)
+	return e.AppendFrame(agentFormat.Header())
 }
 
 // Restore replaces an agent's state by a saved one. A bad save changes nothing.
-func Restore(a *agent.Agent, saved []byte, options Options) (report Report, err error) {
-	r, err := agentFormat.Open(bytes.NewReader(saved))
-	if err != nil {
-		return report, err
+func Restore(a *agent.Agent, saved []byte, options Options) (Report, error) {
+	r := restorer{program: a.Program(), options: options}
+	var err error
+	if r.from, err = agentFormat.Open(bytes.NewReader(saved)); err != nil {
+		return Report{}, err
 	}
-	restoration, err := prepare(r, scopeOf(a.Program(), a.Host()), options, &report)
-	if err == nil {
-		err = atEnd(r)
-	}
+	frame, err := r.nextFrame()
 	if err != nil {
 		return Report{}, err
 	}
-	return report, a.Restore(restoration, options.KeepRequests)
+	var restoration agent.Restoration
+	r.decoder.begin(frame, scopeOf(r.program, r.from.Version == 1, a.Host()))
+	if err := r.checkOrigin(); err != nil {
+		return Report{}, err
+	}
+	if err := cmp.Or(r.prepare(&restoration), r.decoder.Finish(), r.from.End()); err != nil {
+		return Report{}, err
+	}
+	return r.report, a.Restore(&restoration, options.KeepRequests)
 }
 
-func nextFrame(r *bufio.Reader) (*wire.Reader, error) {
-	frame, err := wire.ReadFrame(r)
+// restorer reads one save.
+type restorer struct {
+	program *agent.Program
+	options Options
+	from    *wire.Stream
+	decoder Decoder
+	report  Report
+}
+
+func (r *restorer) nextFrame() (*wire.Reader, error) {
+	frame, err := r.from.Next()
 	if errors.Is(err, io.EOF) {
 		return nil, wire.ErrCut
 	}
 	return frame, err
 }
 
-func atEnd(r *bufio.Reader) error {
-	if _, err := r.Peek(1); !errors.Is(err, io.EOF) {
-		return wire.Errorf("it goes on after its end")
+// checkOrigin reads which mods the save had, and refuses another tree unless it may be migrated.
+func (r *restorer) checkOrigin() error {
+	d, report := &r.decoder, &r.report
+	origin, isOther := d.origin(), d.Tree != r.program.Fingerprint()
+	if d.Err == nil {
+		report.AddedMods, report.RemovedMods = agent.CompareMods(origin.mods, r.program.Mods())
 	}
-	return nil
-}
-
-func prepare(r *bufio.Reader, scope Scope, options Options, report *Report) (*agent.Restoration, error) {
-	frame, err := nextFrame(r)
-	if err != nil {
-		return nil, err
-	}
-	d := NewDecoder(frame, scope)
-	image, migrated := d.Image(), d.Tree != scope.Program.Fingerprint()
 	switch {
-	case migrated && !options.Migrate:
-		return nil, engine.ErrOtherTree
-	case d.Finish() != nil:
-		return nil, d.Err
-	case !migrated && d.Lost != nil:
-		return nil, wire.Errorf("it holds %s, which this program does not have", d.Lost[0])
+	case !isOther || r.options.Migrate:
+		return d.Err
+	case len(report.AddedMods)+len(report.RemovedMods) > 0:
+		return fmt.Errorf("%w: %s; restore it with Migrate", engine.ErrOtherTree, describeMods(report.AddedMods, report.RemovedMods))
 	}
-	restoration, err := scope.Program.Prepare(image, options.Migrate)
-	if err != nil {
-		return nil, err
-	}
-	report.Migrated = report.Migrated || migrated
-	report.Dropped = union(report.Dropped, slices.Concat(d.Lost, restoration.Dropped))
-	if !migrated {
-		report.Tasks = union(report.Tasks, image.Tasks)
-	}
-	return restoration, nil
+	return engine.ErrOtherTree
 }
 
-func union(sorted, more []string) []string {
-	for _, item := range more {
-		if i, found := slices.BinarySearch(sorted, item); !found {
-			sorted = slices.Insert(sorted, i, item)
+func describeMods(added, removed []string) string {
+	var changes []string
+	if len(added) > 0 {
+		changes = append(changes, fmt.Sprintf("the mods %q were added", added))
+	}
+	if len(removed) > 0 {
+		changes = append(changes, fmt.Sprintf("the mods %q were removed", removed))
+	}
+	return strings.Join(changes, ", and ")
+}
+
+// prepare reads the next image of the frame.
+func (r *restorer) prepare(into *agent.Restoration) error {
+	d := &r.decoder
+	image, migrated := d.Image(), d.Tree != r.program.Fingerprint()
+	switch {
+	case d.Err != nil:
+		return d.Err
+	case !migrated && d.Lost != nil:
+		return wire.Errorf("it holds %s, which this program does not have", d.Lost[0])
+	}
+	losses, err := r.program.Prepare(into, image, r.options.Migrate)
+	r.report.Migrated = r.report.Migrated || migrated
+	r.report.Dropped = union(r.report.Dropped, d.Lost, d.Changed, losses.Dropped)
+	r.report.Tasks = union(r.report.Tasks, losses.Tasks)
+	return err
+}
+
+func union(sorted []string, lists ...[]string) []string {
+	for _, list := range lists {
+		for _, item := range list {
+			if i, found := slices.BinarySearch(sorted, item); !found {
+				sorted = slices.Insert(sorted, i, item)
+			}
 		}
 	}
 	return sorted
 }
 
-// Program writes every agent: a frame of their IDs and host objects, then a frame for each.
-func Program(p *agent.Program, w io.Writer) error {
-	if err := p.Ready(); err != nil {
-		return err
-	}
-	agents := p.Agents()
-	roster := Encoder{Scope: scopeOf(p, value.Value{})}
-	roster.Fields.Int(p.LastID(), len(agents))
-	for _, a := range agents {
-		roster.Fields.Int(a.ID())
-		object := a.Host()
-		leftOut := p.Options().Codec == nil && object.Kind() >= value.KindTable
-		roster.Fields.Bool(leftOut)
-		if leftOut {
-			object = value.Value{}
-		}
-		roster.Value(fmt.Sprint("the host object of agent ", a.ID()), object)
-	}
-	out, err := roster.AppendFrame(programFormat.Header())
-	buffered := bufio.NewWriter(w)
-	for i := 0; err == nil; i++ {
-		if _, err := buffered.Write(out); err != nil || i == len(agents) {
-			return buffered.Flush()
-		}
-		if out, err = appendAgent(out[:0], agents[i]); err != nil {
-			err = fmt.Errorf("agent %d: %w", agents[i].ID(), err)
-		}
-	}
-	return err
-}
-
-// RestoreProgram makes the program's agents those of a save. A bad save changes nothing.
-func RestoreProgram(p *agent.Program, from io.Reader, options Options) (report Report, err error) {
-	r, err := programFormat.Open(from)
-	if err != nil {
-		return report, err
-	}
-	frame, err := nextFrame(r)
-	if err != nil {
-		return report, err
-	}
-	lastID, roster, err := readRoster(NewDecoder(frame, scopeOf(p, value.Value{})))
-	if err != nil {
-		return report, err
-	}
-	for i, entry := range roster {
-		if roster[i].State, err = prepare(r, scopeOf(p, entry.Host), options, &report); err != nil {
-			return Report{}, fmt.Errorf("agent %d: %w", entry.ID, err)
-		}
-	}
-	if err := atEnd(r); err != nil {
-		return Report{}, err
-	}
-	return report, p.RestoreAll(roster, lastID, options.KeepRequests)
-}
-
-// readRoster reads the list of agents. One that was saved without a host object takes that of the open
-// agent with its ID.
-func readRoster(d *Decoder) (lastID int, roster []agent.Member, err error) {
-	hosts := map[int]value.Value{}
-	for _, a := range d.Program.Agents() {
-		hosts[a.ID()] = a.Host()
-	}
-	lastID, previous := d.Int(math.MaxInt32), 0
-	d.Each(func() {
-		member, leftOut := agent.Member{ID: d.Int(lastID), Host: d.Value()}, d.Bool()
-		if _, isVec := member.Host.Vec(); member.ID <= previous || isVec {
-			d.Fail(wire.Errorf("its list of agents is out of order"))
-		}
-		previous = member.ID
-		if member.Host.IsNil() {
-			member.Host = hosts[member.ID]
-		}
-		if leftOut && member.Host.IsNil() {
-			d.Fail(fmt.Errorf("agent %d had a Host, which was not saved; set Options.Codec before saving, or make that agent before restoring", member.ID))
-		}
-		roster = append(roster, member)
-	})
-	return lastID, roster, d.Finish()
-}
-
-func scopeOf(p *agent.Program, self value.Value) Scope {
-	return Scope{Program: p, Objects: hostCodec{p}, Self: self}
+func scopeOf(p *agent.Program, first bool, selves ...value.Value) Scope {
+	return Scope{First: first, Program: p, Objects: hostCodec{p}, Selves: selves}
 }
 
 // hostCodec is Options.Codec as Objects.
@@ -213,7 +150,7 @@ func (c hostCodec) Encode(object value.Value) ([]byte, error) {
 	if codec == nil {
 		return nil, errNoCodec
 	}
-	return codec.Encode(object.Boxed().(value.HostObject).GoValue())
+	return codec.Encode(object.GoValue())
 }
 
 func (c hostCodec) Decode(data []byte) (value.Value, error) {

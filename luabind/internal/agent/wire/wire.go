@@ -2,13 +2,13 @@ package wire
 
 import (
 	"bufio"
-	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"hash/crc32"
 	"io"
 	"math"
+	"slices"
 
 	"github.com/btlua/btlua/engine"
 )
@@ -34,8 +34,8 @@ type Format struct {
 // Header returns the bytes that a file starts with.
 func (f Format) Header() []byte { return binary.AppendUvarint([]byte(f.Magic), f.Version) }
 
-// Open checks the header, and returns a reader at the first frame.
-func (f Format) Open(from io.Reader) (*bufio.Reader, error) {
+// Open checks the header, and returns the frames that follow.
+func (f Format) Open(from io.Reader) (*Stream, error) {
 	r := bufio.NewReaderSize(from, 512)
 	magic := make([]byte, len(f.Magic))
 	if _, err := io.ReadFull(r, magic); err != nil && !isEnd(err) {
@@ -48,7 +48,24 @@ func (f Format) Open(from io.Reader) (*bufio.Reader, error) {
 	case version > f.Version:
 		return nil, Errorf("it is %s of version %d, and this release reads up to %d; use a newer btlua", f.What, version, f.Version)
 	}
-	return r, nil
+	return &Stream{Version: version, from: r}, nil
+}
+
+// Stream is the frames of a file.
+type Stream struct {
+	Version uint64
+
+	from   *bufio.Reader
+	buffer []byte
+	frame  Reader
+}
+
+// End returns an error unless all frames were read.
+func (s *Stream) End() error {
+	if _, err := s.from.Peek(1); !errors.Is(err, io.EOF) {
+		return Errorf("it goes on after its end")
+	}
+	return nil
 }
 
 func isEnd(err error) bool { return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) }
@@ -62,8 +79,10 @@ func AppendFrame(out, body []byte) ([]byte, error) {
 	return binary.LittleEndian.AppendUint32(out, crc32.ChecksumIEEE(body)), nil
 }
 
-// ReadFrame returns a reader of the next frame's body. Its error is io.EOF if there is none.
-func ReadFrame(r *bufio.Reader) (*Reader, error) {
+// Next returns a reader of the next frame's body, which is valid until the next call. Its error is io.EOF
+// if there is none.
+func (s *Stream) Next() (*Reader, error) {
+	r := s.from
 	if _, err := r.Peek(1); err != nil {
 		return nil, err
 	}
@@ -74,17 +93,31 @@ func ReadFrame(r *bufio.Reader) (*Reader, error) {
 	if err != nil || length > maxFrame {
 		return nil, Errorf("a part of it claims to be over the limit of %d bytes", maxFrame)
 	}
-	var frame bytes.Buffer // grows with what is really there
-	if _, err := io.CopyN(&frame, r, int64(length)+crc32.Size); isEnd(err) {
+	if err := s.fill(int(length) + crc32.Size); isEnd(err) {
 		return nil, ErrCut
 	} else if err != nil {
 		return nil, err
 	}
-	body, sum := frame.Bytes()[:length], frame.Bytes()[length:]
+	body, sum := s.buffer[:length], s.buffer[length:]
 	if binary.LittleEndian.Uint32(sum) != crc32.ChecksumIEEE(body) {
 		return nil, Errorf("its checksum is wrong: it was altered")
 	}
-	return &Reader{rest: body}, nil
+	s.frame = Reader{rest: body}
+	return &s.frame, nil
+}
+
+// fill reads size bytes into the buffer, which grows with what is really there.
+func (s *Stream) fill(size int) error {
+	const firstPiece = 4096
+	for s.buffer = s.buffer[:0]; len(s.buffer) < size; {
+		read := len(s.buffer)
+		piece := min(size-read, max(read, firstPiece))
+		s.buffer = slices.Grow(s.buffer, piece)[:read+piece]
+		if _, err := io.ReadFull(s.from, s.buffer[read:]); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Writer builds a frame's body.
@@ -182,7 +215,10 @@ func (r *Reader) Float() float64 {
 }
 
 // Text reads what Writer.Text wrote.
-func (r *Reader) Text() string { return string(r.take(r.Count())) }
+func (r *Reader) Text() string { return string(r.Bytes()) }
+
+// Bytes is Text without the copy.
+func (r *Reader) Bytes() []byte { return r.take(r.Count()) }
 
 func (r *Reader) take(n int) []byte {
 	if n > len(r.rest) {

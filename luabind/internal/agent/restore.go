@@ -1,0 +1,319 @@
+package agent
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/btlua/btlua/engine"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
+	"github.com/btlua/btlua/luabind/internal/mod/tree"
+)
+
+// Restoration is an Image that was checked against a program, in buffers that an agent can take over.
+// Installing it cannot fail. The restore of a program holds one for each agent, so it is small.
+type Restoration struct {
+	state
+	mod  *loadedMod
+	rare *rareRestoration // nil if there is nothing of it
+}
+
+type rareRestoration struct {
+	pending
+	startLater bool // the requests start in the next update, as version 1 has it
+	migrated   bool
+	board      []Entry // of a migration, to be laid over the agent's defaults
+}
+
+// Losses is what preparing an image could not keep.
+type Losses struct {
+	// Dropped is what a migration loses, and Tasks are the paths of those that start again.
+	Dropped, Tasks []string
+}
+
+// Member returns an empty Restoration for the agent that has this ID and host object in a program's save.
+func Member(id int, host value.Value) Restoration {
+	return Restoration{state: state{self: vm.Self{ID: id, Host: host}}}
+}
+
+// ID and Host are those that Member was given.
+func (r *Restoration) ID() int           { return r.self.ID }
+func (r *Restoration) Host() value.Value { return r.self.Host }
+
+// IsPrepared reports whether Prepare has filled r.
+func (r *Restoration) IsPrepared() bool { return r.mod != nil }
+
+// Prepare checks an image and fills r with it. It takes the image's tables, but none of its lists. An
+// image of another tree needs migrate.
+func (p *Program) Prepare(r *Restoration, image *Image, migrate bool) (losses Losses, err error) {
+	m, migrated := p.mod, image.Tree != p.mod.Fingerprint
+	switch {
+	case p.batch:
+		return losses, ErrBusy
+	case migrated && !migrate:
+		return losses, engine.ErrOtherTree
+	case len(image.Events) > maxEvents:
+		return losses, ErrMailboxFull
+	}
+	r.mod = m
+	r.tree, r.self.Slots = p.takeStorage(0)
+	if migrated || len(image.Events)+len(image.Requests) > 0 {
+		r.rare = &rareRestoration{pending: pending{events: slices.Clone(image.Events)}, startLater: image.First}
+	}
+	r.restoreAudit(image)
+	if migrated {
+		losses.Dropped, err = r.migrate(image)
+		return losses, err
+	}
+	if err := m.layout.LoadState(r.tree, image.Engine); err != nil {
+		return losses, err
+	}
+	r.storeAll(m, image.Board)
+	losses.Tasks = r.restoreTasks(image.Tasks)
+	return losses, cmp.Or(r.restoreMemory(image.Memory), r.restoreRequests(p, image.Requests), r.restoreStrikes(image.Strikes))
+}
+
+func (s *state) storeAll(m *loadedMod, entries []Entry) {
+	for _, e := range entries {
+		slot := m.Resolve(e.Name)
+		s.store(&slot, e.Value)
+	}
+}
+
+func (r *Restoration) migrate(image *Image) (dropped []string, err error) {
+	r.rare.migrated, r.rare.board = true, slices.Clone(image.Board)
+	dropped, err = r.mod.layout.MigrateState(r.tree, image.Engine)
+	if len(image.Memory) > 0 {
+		dropped = append(dropped, "the c.mem of running leaves")
+	}
+	if len(image.Requests) > 0 {
+		dropped = append(dropped, "pending requests")
+	}
+	for _, task := range image.Tasks {
+		dropped = append(dropped, "the waiting task "+task.Path)
+	}
+	return dropped, err
+}
+
+func (r *Restoration) restoreAudit(image *Image) {
+	if image.Allocated > 0 {
+		r.extras().allocated = image.Allocated
+	}
+	if len(image.Given) > 0 {
+		r.extras().given = map[string]int{}
+	}
+	for _, given := range image.Given {
+		r.extra.given[given.Place] = given.Bytes
+	}
+	for _, e := range image.Board {
+		if image.First && takesMemory(e.Value) && r.mod.Resolve(e.Name).Input {
+			r.noteGivenIn(r.mod, e.Name, e.Value)
+		}
+	}
+}
+
+// restoreTasks returns the paths of those that cannot go on from where they waited.
+func (r *Restoration) restoreTasks(tasks []SavedTask) (restarted []string) {
+	for _, saved := range tasks {
+		if !r.restoreTask(saved) {
+			restarted = append(restarted, saved.Path)
+		}
+	}
+	return restarted
+}
+
+func (r *Restoration) restoreTask(saved SavedTask) bool {
+	site := r.runningSite(r.mod, saved.Node)
+	if len(saved.Frames) == 0 || !r.mod.Compiled || site == nil || !site.IsTask() {
+		return false
+	}
+	task, err := vm.NewTask(site.Tick.Entry, saved.Frames)
+	if err != nil {
+		return false
+	}
+	*r.run(site) = run{task: task, event: saved.Event, due: saved.Due}
+	return true
+}
+
+var errMisplaced = fmt.Errorf("%w: it holds state for a node that cannot have any", engine.ErrFormat)
+
+func (r *Restoration) restoreMemory(memories []Memory) error {
+	for _, memory := range memories {
+		site := r.runningSite(r.mod, memory.Node)
+		if site == nil || site.MemFrom == site.MemTo && site.Mem == nil || memory.Table.Frozen() {
+			return errMisplaced
+		}
+		if site.Mem == nil {
+			r.self.Slots.Set(site.MemFrom, memory.Table.Value())
+			continue
+		}
+		for field, v := range memory.Table.All() {
+			index, ok := site.Mem[tree.Text(field)]
+			if !ok {
+				return errMisplaced
+			}
+			r.self.Slots.Set(index, v)
+		}
+	}
+	return nil
+}
+
+func (r *Restoration) restoreRequests(p *Program, requests []SavedRequest) error {
+	previous := -1
+	for _, saved := range requests {
+		site := r.runningSite(r.mod, saved.Node)
+		if site == nil || !tree.Kind(site.Kind).Is(tree.Suspends) || saved.Node <= previous || saved.Status == engine.Running {
+			return errMisplaced
+		}
+		previous = saved.Node
+		if !site.IsTask() {
+			saved.Service = site.Subject()
+		} else if !r.run(site).isSavable() {
+			continue // the task starts again, and asks anew
+		}
+		if _, ok := p.options.Services[saved.Service]; !ok {
+			return fmt.Errorf("it waits for the service %q, which this program does not have", saved.Service)
+		}
+		r.rare.requests = append(r.rare.requests, saved)
+	}
+	return nil
+}
+
+func (r *Restoration) restoreStrikes(all []Strikes) error {
+	for _, strikes := range all {
+		if strikes.Node < 0 || strikes.Node >= len(r.mod.Sites) {
+			return errMisplaced
+		}
+		f := fault{strikes: strikes.Count, passes: strikes.Passes, byClock: strikes.ByClock}
+		if strikes.Limit != "" {
+			own, _ := r.mod.Sites[strikes.Node].Position()
+			f.last = &vm.Error{Limit: strikes.Limit, File: cmp.Or(strikes.File, own), Line: strikes.Line}
+		}
+		r.setFault(strikes.Node, f)
+	}
+	return nil
+}
+
+// Restore installs what Prepare checked, which can be done once. It runs no Lua. Its error is that
+// of a service, which does not stop it.
+func (a *Agent) Restore(r *Restoration, keepRequests bool) error {
+	if err := a.ready(); err != nil {
+		return err
+	}
+	if r.mod != a.program.mod {
+		return engine.ErrOtherTree
+	}
+	calls := serviceCalls{keepRequests: keepRequests}
+	a.install(r, &calls)
+	return calls.make()
+}
+
+// install gives the agent r's buffers. After a migration, a key that the image lacks has its default.
+func (a *Agent) install(r *Restoration, calls *serviceCalls) {
+	p := a.program
+	a.wake()
+	a.dropPending(calls)
+	if len(p.storage.free) == 0 { // one spare is enough for the next
+		p.storage.put(a.tree, a.self.Slots)
+	}
+	if a.extra != nil && a.extra.attachments.inUse() {
+		r.extras().attachments = a.extra.attachments
+	}
+	a.tree, a.self.Slots, a.extra = r.tree, r.self.Slots, r.extra
+	if rare := r.rare; rare != nil {
+		if rare.migrated {
+			a.applyDefaults(&a.self.Slots)
+			a.storeAll(p.mod, rare.board)
+		}
+		before := len(calls.started)
+		a.installPending(&rare.pending, value.Value.Keep, calls)
+		if rare.startLater && len(calls.started) > before {
+			calls.started, a.extras().restart = calls.started[:before], true
+		}
+	}
+	*r = Restoration{}
+	a.tree.Wake()
+	a.announceRestore(calls.keepRequests)
+}
+
+// LastID returns the highest ID given out so far.
+func (p *Program) LastID() int { return p.lastID }
+
+// RestoreAll makes the roster, which is in the order of its IDs, the program's agents. An open agent
+// with a member's ID is restored in place, the other members are made anew, and the other agents are
+// closed without running Lua. The services hear of it last.
+func (p *Program) RestoreAll(roster []Restoration, lastID int, keepRequests bool) error {
+	if err := p.Ready(); err != nil {
+		return err
+	}
+	if slices.ContainsFunc(roster, func(r Restoration) bool { return r.mod != p.mod }) {
+		return engine.ErrOtherTree
+	}
+	if err := p.spawnIsolated(roster); err != nil {
+		return err
+	}
+	p.sortAgents()
+	open, others, calls := p.Agents(), []*Agent(nil), serviceCalls{keepRequests: keepRequests}
+	more := max(0, len(roster)-len(open))
+	p.agents, p.sleeps = slices.Grow(p.agents, more), slices.Grow(p.sleeps, more)
+	p.finishing = true
+	for i := range roster {
+		r := &roster[i]
+		for ; len(open) > 0 && open[0].ID() < r.ID(); open = open[1:] {
+			others = append(others, open[0])
+		}
+		var a *Agent
+		if len(open) > 0 && open[0].ID() == r.ID() {
+			a, open = open[0], open[1:]
+		} else {
+			a, _ = p.NewAgentWithID(r.ID(), AgentOptions{}) // only an isolated one can fail
+		}
+		a.self.Host = r.Host()
+		a.install(r, &calls)
+	}
+	for _, a := range append(others, open...) {
+		a.install(&Restoration{state: p.mod.emptyState()}, &calls)
+		_ = a.Close() // nothing runs
+	}
+	p.finishing, p.lastID = false, lastID
+	p.sortAgents()
+	return calls.make()
+}
+
+// spawnIsolated makes the members that are not open, if that means running the files. If it fails, it
+// has made none.
+func (p *Program) spawnIsolated(roster []Restoration) error {
+	if !p.options.Isolate {
+		return nil
+	}
+	var made []*Agent
+	open, lastID := map[int]bool{}, p.lastID
+	for a := range p.EachAgent() {
+		open[a.ID()] = true
+	}
+	for i := range roster {
+		if open[roster[i].ID()] {
+			continue
+		}
+		a, err := p.NewAgentWithID(roster[i].ID(), AgentOptions{Host: roster[i].Host()})
+		if err != nil {
+			for _, a := range made {
+				_ = a.Close() // it has not run
+			}
+			p.lastID = lastID
+			return err
+		}
+		made = append(made, a)
+	}
+	return nil
+}
+
+func (p *Program) sortAgents() {
+	p.rewindClock()
+	p.closeGaps()
+	slices.SortFunc(p.agents, func(a, b *Agent) int { return cmp.Compare(a.ID(), b.ID()) })
+	for i, a := range p.agents {
+		a.index = int32(i)
+	}
+}
