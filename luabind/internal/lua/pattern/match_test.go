@@ -13,7 +13,7 @@ var errStopped = errors.New("stopped")
 // budget stops a search after so many steps.
 type budget int
 
-func (b *budget) Step(steps int) {
+func (b *budget) Spend(steps int) {
 	*b -= budget(steps)
 	if *b < 0 {
 		panic(errStopped)
@@ -30,10 +30,14 @@ func find(subject, text string) (spans []Span, err error) {
 		}
 	}()
 	steps := budget(100_000)
-	m := Matcher{Pattern: text, Meter: &steps}
-	match, found, err := m.Find(subject, 0, true)
-	if !found {
+	p, err := Compile(text, true)
+	if err != nil {
 		return nil, err
+	}
+	m := Matcher{Meter: &steps}
+	match, found := m.Find(p, subject, 0)
+	if !found {
+		return nil, nil
 	}
 	return append([]Span{match}, m.Captures()...), nil
 }

@@ -20,7 +20,12 @@ type resolver struct {
 	visible  map[string][]*Variable
 	order    []string
 	block    int // the depth
+	nested   int // expressions
 }
+
+// deepest protects Go's stack. Package syntax refuses any file that comes near it, so the rest may
+// be left unresolved.
+const deepest = 60_000
 
 func (r *resolver) declare(node ast.PositionHolder, names ...string) {
 	for _, name := range names {
@@ -45,6 +50,9 @@ func (r *resolver) enter(e *ast.FunctionExpr, implicit ...string) {
 
 // body resolves a block that starts with node's names and may end with a condition.
 func (r *resolver) body(node ast.PositionHolder, names []string, stmts []ast.Stmt, until ast.Expr) {
+	if r.block > deepest {
+		return
+	}
 	mark := len(r.order)
 	r.block++
 	r.declare(node, names...)
@@ -132,6 +140,10 @@ func (r *resolver) local(s *ast.LocalAssignStmt) {
 
 // expr skips nil entries.
 func (r *resolver) expr(list ...ast.Expr) {
+	if r.nested > deepest {
+		return
+	}
+	r.nested++
 	for _, e := range list {
 		switch e := e.(type) {
 		case *ast.IdentExpr:
@@ -143,6 +155,7 @@ func (r *resolver) expr(list ...ast.Expr) {
 			r.expr(Operands(e)...)
 		}
 	}
+	r.nested--
 }
 
 func (r *resolver) use(name *ast.IdentExpr) {

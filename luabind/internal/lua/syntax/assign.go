@@ -5,6 +5,8 @@ import (
 	"strconv"
 
 	"github.com/yuin/gopher-lua/ast"
+
+	"github.com/btlua/btlua/luabind/internal/lua/scope"
 )
 
 // temporaries are the hidden locals of one assignment, with the statements that fill and use them.
@@ -34,8 +36,21 @@ func (t *temporaries) saveInLocal(e ast.Expr) ast.Expr {
 	return t.declare(1, e)[0]
 }
 
+// setLocal assigns a local of the running function as it is, even if it holds a cell.
+func (t *temporaries) setLocal(variable string, value ast.Expr, line int) {
+	switch value.(type) {
+	case *ast.LogicalOpExpr, *ast.FuncCallExpr, *ast.Comma3Expr:
+		// The compiler would use the variable as scratch space while it is still needed.
+		value = t.saveInLocal(value)
+	}
+	t.body = append(t.body, at(line, &ast.AssignStmt{Lhs: []ast.Expr{name(variable, line)}, Rhs: []ast.Expr{value}}))
+}
+
 // assignment evaluates everything, then stores from right to left, as Lua 5.1 does.
 func (r *repairer) assignment(targets, values []ast.Expr, line int) ast.Stmt {
+	for i, value := range values[:min(len(values), len(targets))] {
+		r.noteClass(targets[i], value)
+	}
 	t := &temporaries{line: line}
 	if len(targets) == 1 && len(values) == 1 {
 		r.assignOne(t, targets[0], values[0])
@@ -67,40 +82,39 @@ func (r *repairer) assignOne(t *temporaries, target, value ast.Expr) {
 		return
 	}
 	r.note(field)
-	calls := r.calls
-	args := []ast.Expr{r.single(field.Object), r.single(field.Key), r.single(value)}
-	if r.calls > calls && (r.isLocal(field.Object) || r.isLocal(field.Key)) {
-		// Lua 5.1 reads a local object or key last, after a call may have changed it.
-		for i, written := range []ast.Expr{field.Object, field.Key, value} {
-			if !r.isLocal(written) {
-				args[i] = t.saveInLocal(args[i])
-			}
-		}
-	}
-	t.body = append(t.body, r.guardStmt(r.guards.Store, field.Line(), args...))
+	t.body = append(t.body, r.guardStmt(r.guards.Store, field.Line(), r.late(field.Object), r.late(field.Key), r.single(value)))
 }
 
-func (r *repairer) isLocal(e ast.Expr) bool {
-	ident, ok := e.(*ast.IdentExpr)
-	return ok && r.resolve(ident.Value) == localScope
-}
-
-// assignName stores a repaired value in a variable.
+// assignName stores a repaired value in a local or a global.
 func (r *repairer) assignName(t *temporaries, target *ast.IdentExpr, value ast.Expr) {
 	line := target.Line()
-	switch r.resolve(target.Value) {
-	case globalScope:
-		t.body = append(t.body, r.guardStmt(r.guards.SetGlobal, line, r.text(target.Value, line), value))
-		return
-	case upvalueScope:
-		value = t.saveInLocal(value)
-		t.body = append(t.body, r.guardStmt(r.guards.Upvalue, line, r.text(target.Value, line)))
-	case localScope:
-		switch value.(type) {
-		case *ast.LogicalOpExpr, *ast.FuncCallExpr, *ast.Comma3Expr:
-			// The compiler would use the variable as scratch space while it is still needed.
-			value = t.saveInLocal(value)
-		}
+	if v := r.resolve(target); v != nil {
+		r.assignVariable(t, v, value, line)
+	} else {
+		t.body = append(t.body, r.guardStmt(r.guards.Store, line, name(Globals, line), r.text(target.Value, line), value))
 	}
-	t.body = append(t.body, at(line, &ast.AssignStmt{Lhs: []ast.Expr{name(target.Value, line)}, Rhs: []ast.Expr{value}}))
+}
+
+func (r *repairer) assignVariable(t *temporaries, v *scope.Variable, value ast.Expr, line int) {
+	if v.Shared() {
+		t.body = append(t.body, r.guardStmt(r.guards.SetCell, line, name(v.Name, line), r.text(v.Name, line), value))
+	} else {
+		t.setLocal(v.Name, value, line)
+	}
+}
+
+// noteClass looks for `self.__index = self`, where self is the first parameter under any name.
+func (r *repairer) noteClass(target, value ast.Expr) {
+	field, ok := target.(*ast.AttrGetExpr)
+	params := r.function.source.Params
+	if !ok || len(params) == 0 {
+		return
+	}
+	isSelf := func(e ast.Expr) bool {
+		ident, _ := e.(*ast.IdentExpr)
+		return r.file.Uses[ident] == params[0]
+	}
+	if key, ok := field.Key.(*ast.StringExpr); ok && key.Value == "__index" && isSelf(field.Object) && isSelf(value) {
+		r.function.SetsIndex = true
+	}
 }

@@ -9,27 +9,56 @@ import (
 	"github.com/yuin/gopher-lua/ast"
 
 	"github.com/btlua/btlua/luabind/internal/lua/problem"
+	"github.com/btlua/btlua/luabind/internal/lua/scope"
 )
 
 // Guards are the functions that repaired code calls.
+//
+// A variable that closures share is a cell, and `-cell` reads it. Where Lua reads such a variable only
+// after the other operands, the cell itself is the operand: of arithmetic, indexing, Store, Power and Compare.
 type Guards struct {
-	Store     lua.LValue // (object, key, value) does object[key] = value
-	GetGlobal lua.LValue // (name) reads a global of its caller
-	SetGlobal lua.LValue // (name, value) writes one
-	Upvalue   lua.LValue // (name) runs before its caller writes that upvalue
-	Concat    lua.LValue // (a, b, ...) is a .. b .. ...
-	Mod       lua.LValue // (a, b) is a % b
-	Allocate  lua.LValue // (bytes[, value]) pays for a table or closure, and returns the value if it is given
-	Spread    lua.LValue // (...) returns its arguments
-	Arg       lua.LValue // (...) makes the implicit table `arg`
-	Build     lua.LValue // (layout, values...) makes a table; see Positional
+	Store   lua.LValue // (object, key, value) does object[key] = value
+	NewCell lua.LValue // (value) makes a cell
+	SetCell lua.LValue // (cell, name, value)
+	Concat  lua.LValue // (a, b, ...) is a .. b .. ...
+	Mod     lua.LValue // (a, b) is a % b
+	Power   lua.LValue // (a, b) is a ^ b
+	Compare lua.LValue // (operator, a, b)
+	Spread  lua.LValue // (...) returns its arguments
+	Arg     lua.LValue // (...) makes the implicit table `arg`
+
+	// Closure returns the guard that takes gopher-lua's closure of f, and gives the one that scripts see.
+	Closure func(f *Function) lua.LValue
+	// Construct returns the guard that makes tables of that layout.
+	Construct func(layout Layout) lua.LValue
 }
+
+// Repaired code reads these two globals of gopher-lua, and no others. It indexes Globals for a
+// script's global, or Probes where the script only asks whether that exists.
+const (
+	Globals = "(globals)"
+	Probes  = "(probes)"
+)
 
 // Unit is a compiled file. It is immutable.
 type Unit struct {
-	Main *lua.FunctionProto
-	// operations lists, by line, the expressions as written that can fail on a wrong operand.
-	operations map[int][]ast.Expr
+	Scope *scope.File
+	// Functions are in the order of Scope.Functions.
+	Functions []*Function
+	Operands  *Operands
+}
+
+// Function is a compiled function.
+type Function struct {
+	Ordinal int
+	Proto   *lua.FunctionProto
+	// Places has the index among gopher-lua's upvalues for each of those in package scope, and
+	// FirstPlaces the index that it had in the first release.
+	Places, FirstPlaces []int
+	// Itself is the upvalue that holds a `local function` itself and is not a cell, or -1.
+	Itself int
+	// SetsIndex is set if it runs `self.__index = self` on its first parameter.
+	SetsIndex bool
 }
 
 // Compile repairs, compiles and links body, which it leaves as it is.
@@ -43,15 +72,14 @@ func Compile(name string, body []ast.Stmt, nesting int, guards *Guards) (unit *U
 			unit, fault = nil, &problem.Error{Line: 1, Message: fmt.Sprint("the file is too complex to compile: ", cause)}
 		}
 	}()
-	r := &repairer{guards: guards, nesting: nesting, declared: map[string][]int{}, operations: map[int][]ast.Expr{}}
-	main := &ast.FunctionExpr{ParList: &ast.ParList{HasVargs: true}, Stmts: body}
-	r.function = newFunction(main, 0)
+	r := newRepairer(scope.Resolve(body), nesting, guards)
+	main := r.enter(r.file.Functions[0])
 	proto, err := lua.Compile(r.block(body), name)
 	if err != nil {
 		return nil, r.compilerFault(err)
 	}
 	r.link(proto, main)
-	return &Unit{Main: proto, operations: r.operations}, nil
+	return &Unit{Scope: r.file, Functions: r.compiled, Operands: newOperands(r.operations)}, nil
 }
 
 // refuse abandons the compilation.

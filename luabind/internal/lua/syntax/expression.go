@@ -2,10 +2,11 @@ package syntax
 
 import (
 	"math"
-	"slices"
 
 	lua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/ast"
+
+	"github.com/btlua/btlua/luabind/internal/lua/scope"
 )
 
 const (
@@ -13,8 +14,6 @@ const (
 	foldBreak = 32
 	// concatGroup bounds the registers that one chain of `..` holds.
 	concatGroup = 64
-
-	closureBytes, upvalueBytes = 64, 56
 )
 
 // list repairs expressions whose last one may give several values.
@@ -51,6 +50,22 @@ func (r *repairer) single(e ast.Expr) ast.Expr {
 		repaired.AdjustRet = true
 	}
 	return repaired
+}
+
+// isOwnCell reports whether e names a shared variable of the running function.
+func (r *repairer) isOwnCell(e ast.Expr) bool {
+	ident, _ := e.(*ast.IdentExpr)
+	v := r.file.Uses[ident]
+	return v != nil && v.Shared() && v.Function == r.function.source
+}
+
+// late is single for an operand that Lua 5.1 reads last if it is a local, after a call may have changed it.
+func (r *repairer) late(e ast.Expr) ast.Expr {
+	if r.isOwnCell(e) {
+		r.nodes++
+		return name(e.(*ast.IdentExpr).Value, e.Line())
+	}
+	return r.single(e)
 }
 
 // condition repairs a tested expression. It hides a constant, which the compiler
@@ -106,33 +121,27 @@ func (r *repairer) expr(e ast.Expr) ast.Expr {
 	case *ast.StringExpr:
 		return r.text(e.Value, line)
 	case *ast.Comma3Expr:
-		if !r.function.source.ParList.HasVargs {
+		if !r.function.source.Vararg() {
 			refuse(line, "cannot use '...' here: the function has no '...' among its parameters")
 		}
 		r.function.usesVarargs = true
 		return at(line, &ast.Comma3Expr{AdjustRet: e.AdjustRet})
 	case *ast.IdentExpr:
-		if r.resolve(e.Value) == globalScope && !r.plain(lua.LString(e.Value)) {
-			return r.guard(r.guards.GetGlobal, line, r.text(e.Value, line))
-		}
-		return name(e.Value, line)
+		return r.read(e)
 	case *ast.AttrGetExpr:
 		r.note(e)
-		return at(line, &ast.AttrGetExpr{Object: r.single(e.Object), Key: r.single(e.Key)})
+		return at(line, &ast.AttrGetExpr{Object: r.late(e.Object), Key: r.single(e.Key)})
 	case *ast.TableExpr:
 		return r.table(e)
 	case *ast.FunctionExpr:
-		fn, bytes := r.closure(e)
-		return r.withAllocation(bytes, fn, 1)
+		return r.closure(e)
 	case *ast.FuncCallExpr:
 		return r.call(e)
 	case *ast.LogicalOpExpr:
 		r.branch(line)
 		return at(line, &ast.LogicalOpExpr{Operator: e.Operator, Lhs: r.condition(e.Lhs), Rhs: r.single(e.Rhs)})
 	case *ast.RelationalOpExpr:
-		r.branch(line)
-		r.note(e)
-		return at(line, &ast.RelationalOpExpr{Operator: e.Operator, Lhs: r.single(e.Lhs), Rhs: r.single(e.Rhs)})
+		return r.comparison(e)
 	case *ast.StringConcatOpExpr:
 		return r.concat(e)
 	case *ast.ArithmeticOpExpr:
@@ -153,9 +162,32 @@ func (r *repairer) expr(e ast.Expr) ast.Expr {
 	return e // nil, true or false, which the compiler does not change
 }
 
+// read repairs the use of a name.
+func (r *repairer) read(e *ast.IdentExpr) ast.Expr {
+	line := e.Line()
+	switch v := r.resolve(e); {
+	case v != nil && v.Shared():
+		return at(line, &ast.UnaryMinusOpExpr{Expr: name(e.Value, line)})
+	case v != nil:
+		return name(e.Value, line)
+	case r.file.Probes[e]:
+		return at(line, &ast.AttrGetExpr{Object: name(Probes, line), Key: r.text(e.Value, line)})
+	}
+	return at(line, &ast.AttrGetExpr{Object: name(Globals, line), Key: r.text(e.Value, line)})
+}
+
+func (r *repairer) comparison(e *ast.RelationalOpExpr) ast.Expr {
+	line := e.Line()
+	r.branch(line)
+	r.note(e)
+	if r.isOwnCell(e.Lhs) && scope.Operands(e.Rhs) != nil {
+		return r.guard(r.guards.Compare, line, r.text(e.Operator, line), r.late(e.Lhs), r.single(e.Rhs))
+	}
+	return at(line, &ast.RelationalOpExpr{Operator: e.Operator, Lhs: r.single(e.Lhs), Rhs: r.single(e.Rhs)})
+}
+
 func (r *repairer) call(e *ast.FuncCallExpr) ast.Expr {
 	r.note(e)
-	r.calls++
 	call := at(e.Line(), &ast.FuncCallExpr{Method: e.Method, AdjustRet: e.AdjustRet})
 	if e.Func != nil {
 		call.Func = r.single(e.Func)
@@ -174,15 +206,22 @@ func (r *repairer) call(e *ast.FuncCallExpr) ast.Expr {
 }
 
 func (r *repairer) arithmetic(e *ast.ArithmeticOpExpr) ast.Expr {
-	line, left, right := e.Line(), r.single(e.Lhs), r.single(e.Rhs)
-	if a, ok := r.constantNumber(left); ok {
-		if b, ok := r.constantNumber(right); ok {
-			return r.number(Arith(e.Operator, a, b), line)
-		}
+	first := r.late
+	if e.Operator == "%" {
+		first = r.single
+	}
+	line, left, right := e.Line(), first(e.Lhs), r.single(e.Rhs)
+	a, leftIsConstant := r.constantNumber(left)
+	b, rightIsConstant := r.constantNumber(right)
+	if result, ok := fold(e.Operator, a, b); ok && leftIsConstant && rightIsConstant {
+		return r.number(result, line)
 	}
 	r.note(e)
-	if e.Operator == "%" {
+	switch e.Operator {
+	case "%":
 		return r.guard(r.guards.Mod, line, left, right)
+	case "^":
+		return r.guard(r.guards.Power, line, left, right)
 	}
 	return r.unfolded(at(line, &ast.ArithmeticOpExpr{Operator: e.Operator, Lhs: left, Rhs: right}))
 }
@@ -199,7 +238,7 @@ func (r *repairer) unfolded(e ast.Expr) ast.Expr {
 func (r *repairer) concat(e *ast.StringConcatOpExpr) ast.Expr {
 	r.note(e)
 	var operands []ast.Expr
-	for _, operand := range concatOperands(e) {
+	for _, operand := range scope.ConcatOperands(e) {
 		if len(operands) == concatGroup {
 			operands = []ast.Expr{r.guard(r.guards.Concat, e.Line(), operands...)}
 		}
@@ -208,44 +247,36 @@ func (r *repairer) concat(e *ast.StringConcatOpExpr) ast.Expr {
 	return r.guard(r.guards.Concat, e.Line(), operands...)
 }
 
-func concatOperands(e ast.Expr) []ast.Expr {
-	var operands []ast.Expr
-	for {
-		link, ok := e.(*ast.StringConcatOpExpr)
-		if !ok {
-			return append(operands, e)
-		}
-		operands, e = append(operands, link.Lhs), link.Rhs
-	}
-}
-
-// closure repairs a function, and estimates the bytes that each closure of it takes.
-func (r *repairer) closure(e *ast.FunctionExpr) (*ast.FunctionExpr, int) {
-	line := e.Line()
-	r.functions++
-	if r.functions > maxFunctions {
+// closure repairs a function, and hands each closure of it to its guard.
+func (r *repairer) closure(e *ast.FunctionExpr) ast.Expr {
+	line, source := e.Line(), r.file.ByExpr[e]
+	if source.Ordinal > maxFunctions {
 		refuse(line, "the file has over %d functions; split it with require", maxFunctions)
 	}
-	f, nodes, calls := newFunction(e, len(r.locals)), r.nodes, r.calls
-	f.outer, r.function = r.function, f
-	r.declare(e.ParList.Names...)
-	if e.ParList.HasVargs {
-		f.argLocal = len(r.locals)
-		r.declare("arg")
+	f, nodes, tables := r.enter(source), r.nodes, r.tables
+	params := &ast.ParList{HasVargs: source.Vararg()}
+	for _, param := range source.Params {
+		params.Names = append(params.Names, param.Name)
 	}
-	body := r.statements(e.Stmts)
-	if f.usesArg && f.usesVarargs {
-		body = slices.Insert(body, 0, local(line, []string{"arg"}))
-	} else if f.usesArg {
-		body = slices.Insert(body, 0, local(line, []string{"arg"}, r.guard(r.guards.Arg, line, at(line, &ast.Comma3Expr{}))))
+	start, body := r.declare(source.Params, line), r.statements(e.Stmts)
+	if source.Arg != nil {
+		start = append(start, r.argTable(line))
+		start = append(start, r.declare([]*scope.Variable{source.Arg}, line)...)
 	}
-	if len(f.upvalues) > math.MaxUint8 {
+	if len(source.Upvalues) > math.MaxUint8 {
 		refuse(line, "the function uses over %d outer variables; put some in a table", math.MaxUint8)
 	}
-	r.forget(f.firstLocal)
-	r.function, r.nodes, r.calls = f.outer, nodes+len(f.upvalues), calls
+	r.function, r.locals, r.nodes, r.tables = f.outer, f.firstLocal, nodes+len(source.Upvalues), tables
 
-	repaired := at(line, &ast.FunctionExpr{ParList: e.ParList, Stmts: body})
-	repaired.SetLastLine(r.marker(mark{line: e.LastLine(), source: e}).Line())
-	return repaired, closureBytes + upvalueBytes*len(f.upvalues)
+	repaired := at(line, &ast.FunctionExpr{ParList: params, Stmts: append(start, body...)})
+	repaired.SetLastLine(r.marker(mark{line: e.LastLine(), function: f}).Line())
+	return r.guard(r.guards.Closure(f.Function), line, repaired)
+}
+
+// argTable declares `arg`, which is nil in a function that also uses `...`.
+func (r *repairer) argTable(line int) ast.Stmt {
+	if r.function.usesVarargs {
+		return local(line, []string{"arg"})
+	}
+	return local(line, []string{"arg"}, r.guard(r.guards.Arg, line, at(line, &ast.Comma3Expr{})))
 }

@@ -29,10 +29,9 @@ func ParseNumber(text string) (float64, bool) {
 	return f, err == nil || errors.Is(err, strconv.ErrRange)
 }
 
-// Arith computes a op b as the interpreter does, for "+", "-", "*", "/", "%" and "^".
-// gopher-lua drops the sign of a zero result, so this never returns negative zero.
-func Arith(op string, a, b float64) float64 {
-	var result float64
+// fold computes a op b for constants, unless op is ^, whose result depends on the Env. gopher-lua
+// drops the sign of a zero result, so this does too.
+func fold(op string, a, b float64) (result float64, ok bool) {
 	switch op {
 	case "+":
 		result = a + b
@@ -43,15 +42,10 @@ func Arith(op string, a, b float64) float64 {
 	case "/":
 		result = a / b
 	case "%":
-		result = Mod(a, b)
-	case "^":
-		result = math.Pow(a, b)
+		result = a - float64(math.Floor(a/b)*b)
 	}
 	if result == 0 {
-		return 0
+		result = 0
 	}
-	return result
+	return result, op != "^"
 }
-
-// Mod is a % b by Lua 5.1's formula. The conversion keeps the product from being fused.
-func Mod(a, b float64) float64 { return a - float64(math.Floor(a/b)*b) }

@@ -14,9 +14,6 @@ import (
 	"github.com/btlua/btlua/luabind/internal/lua/problem"
 )
 
-// IsLocalFunction tells `local function f` from `local f = function`.
-func IsLocalFunction(s *ast.LocalAssignStmt) bool { return s.LastLine() != 0 }
-
 // Text returns source without its byte-order mark or its #! line. Lines keep their numbers.
 func Text(source []byte) (string, *problem.Error) {
 	head := source[:min(len(source), 2)]

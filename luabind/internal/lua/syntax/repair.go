@@ -6,6 +6,8 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/ast"
+
+	"github.com/btlua/btlua/luabind/internal/lua/scope"
 )
 
 const (
@@ -24,77 +26,74 @@ const (
 
 // repairer builds the repaired copy of one file.
 type repairer struct {
+	file       *scope.File
 	guards     *Guards
 	nesting    int
 	function   *function
-	locals     []string         // in scope, outermost first
-	declared   map[string][]int // name -> its places in locals
+	compiled   []*Function
 	marks      []mark
 	operations map[int][]ast.Expr
+	layouts    map[string]lua.LValue
 
-	depth, nodes, calls, functions int
+	locals               int // in scope, with those of outer functions
+	depth, nodes, tables int
 }
 
 // function is the state of the function being repaired.
 type function struct {
-	source      *ast.FunctionExpr
-	firstLocal  int
-	loopLocal   int // the first local of the innermost loop, or -1
-	argLocal    int // the place of the implicit `arg`, or -1
+	*Function
+	source      *scope.Function
 	outer       *function
+	firstLocal  int
+	loops       int
 	constants   map[lua.LValue]bool
-	upvalues    map[int]bool
+	upvalues    map[*scope.Variable]int // in the order in which they are met
 	methodNames int
 	branches    int
-	usesArg     bool
 	usesVarargs bool
 }
 
-func newFunction(source *ast.FunctionExpr, firstLocal int) *function {
-	return &function{
-		source: source, firstLocal: firstLocal, loopLocal: -1, argLocal: -1,
-		constants: map[lua.LValue]bool{}, upvalues: map[int]bool{},
+func newRepairer(file *scope.File, nesting int, guards *Guards) *repairer {
+	return &repairer{
+		file: file, guards: guards, nesting: nesting, compiled: make([]*Function, len(file.Functions)),
+		operations: map[int][]ast.Expr{}, layouts: map[string]lua.LValue{},
 	}
 }
 
-type scope int
-
-const (
-	globalScope scope = iota
-	upvalueScope
-	localScope
-)
-
-func (r *repairer) declare(names ...string) {
-	for _, name := range names {
-		r.declared[name] = append(r.declared[name], len(r.locals))
-		r.locals = append(r.locals, name)
+// enter makes source the function being repaired.
+func (r *repairer) enter(source *scope.Function) *function {
+	r.function = &function{
+		Function: &Function{Ordinal: source.Ordinal, Itself: -1}, source: source, outer: r.function, firstLocal: r.locals,
+		constants: map[lua.LValue]bool{}, upvalues: map[*scope.Variable]int{},
 	}
+	r.compiled[source.Ordinal] = r.function.Function
+	return r.function
 }
 
-// forget ends the scope of all locals but the first count.
-func (r *repairer) forget(count int) {
-	for _, name := range r.locals[count:] {
-		r.declared[name] = r.declared[name][:len(r.declared[name])-1]
+// declare brings variables into scope. It returns the statements that put the shared ones in cells.
+func (r *repairer) declare(variables []*scope.Variable, line int) []ast.Stmt {
+	r.locals += len(variables)
+	var boxing []ast.Stmt
+	for _, v := range variables {
+		if v.Shared() {
+			t := &temporaries{line: line}
+			t.setLocal(v.Name, r.guard(r.guards.NewCell, line, name(v.Name, line)), line)
+			boxing = append(boxing, do(line, t.body...))
+		}
 	}
-	r.locals = r.locals[:count]
+	return boxing
 }
 
-// resolve says where a name lives, and notes its use.
-func (r *repairer) resolve(name string) scope {
-	places := r.declared[name]
-	if len(places) == 0 {
-		return globalScope
+// resolve returns the variable of a name, or nil for a global, and notes its use.
+func (r *repairer) resolve(ident *ast.IdentExpr) *scope.Variable {
+	v := r.file.Uses[ident]
+	for f := r.function; v != nil && f.source != v.Function; f = f.outer {
+		if _, met := f.upvalues[v]; met {
+			break
+		}
+		f.upvalues[v] = len(f.upvalues)
 	}
-	place, owner := places[len(places)-1], r.function
-	for ; place < owner.firstLocal; owner = owner.outer {
-		owner.upvalues[place] = true
-	}
-	owner.usesArg = owner.usesArg || place == owner.argLocal
-	if owner != r.function {
-		return upvalueScope
-	}
-	return localScope
+	return v
 }
 
 // descend counts one level of recursion; the caller decrements depth.
@@ -104,7 +103,7 @@ func (r *repairer) descend(line int) {
 	if r.depth/linksPerLevel > r.nesting {
 		panic(tooDeep(line, r.nesting))
 	}
-	if len(r.locals) > maxLocalsInScope {
+	if r.locals > maxLocalsInScope {
 		refuse(line, "over %d local variables are in scope; put some in a table", maxLocalsInScope)
 	}
 }
@@ -149,18 +148,6 @@ func (r *repairer) branch(line int) {
 	if r.function.branches > maxBranches {
 		refuse(line, "one function or file has over %d conditions and loops; split it", maxBranches)
 	}
-}
-
-// withAllocation makes the table or closure e charge its bytes to the script's budget. nodes is the size of e.
-// `Allocate(bytes) or e` holds no register while e runs, but it jumps over e, so large code gets `Allocate(bytes,
-// e)`.
-func (r *repairer) withAllocation(bytes int, e ast.Expr, nodes int) ast.Expr {
-	line := e.Line()
-	price := r.hiddenConstant(lua.LNumber(bytes), line)
-	if nodes > maxLoopNodes || r.function.branches > maxBranches/4 {
-		return r.guard(r.guards.Allocate, line, price, e)
-	}
-	return r.or(r.guard(r.guards.Allocate, line, price), e)
 }
 
 func (r *repairer) or(left, right ast.Expr) ast.Expr {

@@ -1,11 +1,20 @@
 package syntax
 
-import "github.com/yuin/gopher-lua/ast"
+import (
+	"slices"
+
+	lua "github.com/yuin/gopher-lua"
+	"github.com/yuin/gopher-lua/ast"
+
+	"github.com/btlua/btlua/luabind/internal/lua/scope"
+)
 
 // block repairs statements that have a scope of their own.
 func (r *repairer) block(body []ast.Stmt) []ast.Stmt {
-	defer r.forget(len(r.locals))
-	return r.statements(body)
+	locals := r.locals
+	repaired := r.statements(body)
+	r.locals = locals
+	return repaired
 }
 
 func (r *repairer) statements(body []ast.Stmt) []ast.Stmt {
@@ -59,51 +68,49 @@ func (r *repairer) statement(s ast.Stmt) []ast.Stmt {
 }
 
 func (r *repairer) localStatement(s *ast.LocalAssignStmt) []ast.Stmt {
-	line := s.Line()
-	if !IsLocalFunction(s) {
-		// A function among the values is wrapped by withAllocation, so the compiler does not take this for `local function`.
-		values := r.list(s.Exprs)
-		r.declare(s.Names...)
-		return []ast.Stmt{local(line, s.Names, values...)}
+	line, variables := s.Line(), r.file.Declared[s]
+	if !scope.IsLocalFunction(s) {
+		// A function among the values is inside its guard, so the compiler does not take this for `local function`.
+		return append([]ast.Stmt{local(line, s.Names, r.list(s.Exprs)...)}, r.declare(variables, line)...)
 	}
-	r.declare(s.Names...)
-	fn, bytes := r.closure(s.Exprs[0].(*ast.FunctionExpr))
-	return []ast.Stmt{r.guardStmt(r.guards.Allocate, line, r.number(float64(bytes), line)), local(line, s.Names, fn)}
+	repaired := append([]ast.Stmt{local(line, s.Names)}, r.declare(variables, line)...)
+	fn, t := s.Exprs[0].(*ast.FunctionExpr), &temporaries{line: line}
+	r.assignVariable(t, variables[0], r.closure(fn), line)
+	if source := r.file.ByExpr[fn]; !variables[0].Shared() {
+		r.compiled[source.Ordinal].Itself = slices.Index(source.Upvalues, variables[0])
+	}
+	return append(repaired, do(line, t.body...))
 }
 
 // definition turns `function a.b:c() end` into an assignment.
 func (r *repairer) definition(s *ast.FuncDefStmt) ast.Stmt {
-	line, target, fn := s.Line(), s.Name.Func, s.Func
+	line, target := s.Line(), s.Name.Func
 	if target == nil {
 		target = at(line, &ast.AttrGetExpr{Object: s.Name.Receiver, Key: at(line, &ast.StringExpr{Value: s.Name.Method})})
-		method := *fn
-		method.ParList = &ast.ParList{HasVargs: fn.ParList.HasVargs, Names: append([]string{"self"}, fn.ParList.Names...)}
-		fn = &method
 	}
-	return r.assignment([]ast.Expr{target}, []ast.Expr{fn}, line)
+	return r.assignment([]ast.Expr{target}, []ast.Expr{s.Func}, line)
 }
 
 // loop runs repair in the scope of a new loop.
 func (r *repairer) loop(line int, repair func()) {
 	r.branch(line)
-	outer, nodes := r.function.loopLocal, r.nodes
-	r.function.loopLocal = len(r.locals)
+	locals, nodes := r.locals, r.nodes
+	r.function.loops++
 	repair()
-	r.forget(r.function.loopLocal)
-	r.function.loopLocal = outer
+	r.function.loops--
+	r.locals = locals
 	if r.nodes-nodes > maxLoopNodes {
 		refuse(line, "the loop is too long (over %d statements and expressions); move parts of it into functions", maxLoopNodes)
 	}
 }
 
-// breakStatement closes the loop's captured locals, which the compiler forgets. That instruction also
-// keeps a loop from starting with a jump, which the compiler would follow to a wrong place.
+// breakStatement puts an instruction before the jump. That keeps a loop from starting with a jump,
+// which the compiler would follow to a wrong place.
 func (r *repairer) breakStatement(line int) []ast.Stmt {
-	if r.function.loopLocal < 0 {
+	if r.function.loops == 0 {
 		refuse(line, "break is outside a loop")
 	}
-	closing := r.marker(mark{line: line, closes: len(r.locals) - r.function.loopLocal})
-	return []ast.Stmt{do(line, local(line, []string{"(close)"}, closing)), at(line, &ast.BreakStmt{})}
+	return []ast.Stmt{do(line, local(line, []string{"(break)"}, r.hiddenConstant(lua.LNil, line))), at(line, &ast.BreakStmt{})}
 }
 
 func (r *repairer) numericFor(s *ast.NumberForStmt) ast.Stmt {
@@ -112,8 +119,7 @@ func (r *repairer) numericFor(s *ast.NumberForStmt) ast.Stmt {
 		loop.Step = r.single(s.Step)
 	}
 	r.loop(s.Line(), func() {
-		r.declare(s.Name)
-		loop.Stmts = r.statements(s.Stmts)
+		loop.Stmts = append(r.declare(r.file.Declared[s], s.Line()), r.statements(s.Stmts)...)
 	})
 	return loop
 }
@@ -128,8 +134,7 @@ func (r *repairer) genericFor(s *ast.GenericForStmt) ast.Stmt {
 		loop.Exprs = append(loop.Exprs, name(control, line))
 	}
 	r.loop(line, func() {
-		r.declare(s.Names...)
-		loop.Stmts = r.statements(s.Stmts)
+		loop.Stmts = append(r.declare(r.file.Declared[s], line), r.statements(s.Stmts)...)
 	})
 	return do(line, start, loop)
 }

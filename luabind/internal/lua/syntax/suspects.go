@@ -1,11 +1,13 @@
 package syntax
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 
 	"github.com/yuin/gopher-lua/ast"
 
+	"github.com/btlua/btlua/luabind/internal/lua/scope"
 	"github.com/btlua/btlua/luabind/internal/lua/words"
 )
 
@@ -29,26 +31,60 @@ type Failure struct {
 	Side int    // for arithmetic: 0 if the left operand is wrong, 1 if the right one is
 }
 
-// Suspects returns the source text of the operands on a line that may have caused f.
-// It returns none unless it can spell them all.
-func (u *Unit) Suspects(line int, f Failure) []string {
-	operations := u.operations[line]
-	if len(operations) > maxLineOperations {
-		return nil
+// Operands has the text of each operand in a file that an operation can fail on. It keeps no syntax tree.
+type Operands struct {
+	list  []operand // by line
+	texts []string
+}
+
+// operand holds indices into Operands.texts.
+type operand struct {
+	line          int32
+	op, key, text int32
+	side          uint8
+	anyKey        bool
+}
+
+func newOperands(operations map[int][]ast.Expr) *Operands {
+	o, known := &Operands{}, map[string]int32{}
+	number := func(text string) int32 {
+		if _, ok := known[text]; !ok {
+			known[text], o.texts = int32(len(o.texts)), append(o.texts, text)
+		}
+		return known[text]
 	}
+	for _, line := range slices.Sorted(maps.Keys(operations)) {
+		if len(operations[line]) > maxLineOperations {
+			continue
+		}
+		for _, operation := range operations[line] {
+			eachOperand(operation, func(f Failure, anyKey bool, e ast.Expr) {
+				if f.Op == "index" || f.Op == "call" || !isPlain(e) {
+					o.list = append(o.list, operand{int32(line), number(f.Op), number(f.Key), number(path(e, maxPathSteps)), uint8(f.Side), anyKey})
+				}
+			})
+		}
+	}
+	o.list = slices.Clone(o.list)
+	return o
+}
+
+// Suspects returns the source text of the operands on a line that may have caused f.
+// It returns none unless it can spell them all, and they are not too many to look through.
+func (o *Operands) Suspects(line int, f Failure) []string {
+	first, _ := slices.BinarySearchFunc(o.list, line, func(e operand, line int) int { return int(e.line) - line })
 	var suspects []string
-	for _, operation := range operations {
-		for _, operand := range f.operands(operation) {
-			if f.Op != "index" && f.Op != "call" && isPlain(operand) {
-				continue
-			}
-			text := path(operand, maxPathSteps)
-			if text == "" {
-				return nil
-			}
-			if !slices.Contains(suspects, text) {
-				suspects = append(suspects, text)
-			}
+	for i, e := range o.list[first:] {
+		switch text := o.texts[e.text]; {
+		case int(e.line) != line:
+			return suspects
+		case i > 2*maxLineOperations:
+			return nil
+		case o.texts[e.op] != f.Op || int(e.side) != f.Side || !e.anyKey && o.texts[e.key] != f.Key:
+		case text == "":
+			return nil
+		case !slices.Contains(suspects, text):
+			suspects = append(suspects, text)
 		}
 	}
 	return suspects
@@ -63,44 +99,39 @@ func isPlain(e ast.Expr) bool {
 	return false
 }
 
-// operands returns those operands of e that could fail in the way of f.
-func (f Failure) operands(e ast.Expr) []ast.Expr {
+// eachOperand visits the operands of e with the way in which each could fail.
+func eachOperand(e ast.Expr, visit func(f Failure, anyKey bool, operand ast.Expr)) {
 	switch e := e.(type) {
 	case *ast.AttrGetExpr:
-		if key, constant := e.Key.(*ast.StringExpr); f.Op == "index" && (!constant || key.Value == f.Key) {
-			return []ast.Expr{e.Object}
+		if key, constant := e.Key.(*ast.StringExpr); constant {
+			visit(Failure{Op: "index", Key: key.Value}, false, e.Object)
+		} else {
+			visit(Failure{Op: "index"}, true, e.Object)
 		}
 	case *ast.FuncCallExpr:
-		switch {
-		case f.Op == "index" && e.Func == nil && e.Method == f.Key:
-			return []ast.Expr{e.Receiver}
-		case f.Op == "call" && e.Func == nil:
-			return []ast.Expr{&ast.AttrGetExpr{Object: e.Receiver, Key: &ast.StringExpr{Value: e.Method}}}
-		case f.Op == "call":
-			return []ast.Expr{e.Func}
+		callee := e.Func
+		if callee == nil {
+			visit(Failure{Op: "index", Key: e.Method}, false, e.Receiver)
+			callee = &ast.AttrGetExpr{Object: e.Receiver, Key: &ast.StringExpr{Value: e.Method}}
 		}
+		visit(Failure{Op: "call"}, false, callee)
 	case *ast.ArithmeticOpExpr:
-		if f.Op == e.Operator {
-			return []ast.Expr{e.Lhs, e.Rhs}[f.Side : f.Side+1]
-		}
+		visit(Failure{Op: e.Operator}, false, e.Lhs)
+		visit(Failure{Op: e.Operator, Side: 1}, false, e.Rhs)
 	case *ast.RelationalOpExpr:
-		if f.Op == "<" && e.Operator != "==" && e.Operator != "~=" {
-			return []ast.Expr{e.Lhs, e.Rhs}
+		if e.Operator != "==" && e.Operator != "~=" {
+			visit(Failure{Op: "<"}, false, e.Lhs)
+			visit(Failure{Op: "<"}, false, e.Rhs)
 		}
 	case *ast.StringConcatOpExpr:
-		if f.Op == ".." {
-			return concatOperands(e)
+		for _, operand := range scope.ConcatOperands(e) {
+			visit(Failure{Op: ".."}, false, operand)
 		}
 	case *ast.UnaryMinusOpExpr:
-		if f.Op == "neg" {
-			return []ast.Expr{e.Expr}
-		}
+		visit(Failure{Op: "neg"}, false, e.Expr)
 	case *ast.UnaryLenOpExpr:
-		if f.Op == "#" {
-			return []ast.Expr{e.Expr}
-		}
+		visit(Failure{Op: "#"}, false, e.Expr)
 	}
-	return nil
 }
 
 // path spells a chain of names, fields and calls, or returns "".

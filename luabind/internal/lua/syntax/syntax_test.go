@@ -8,9 +8,11 @@ import (
 	lua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/ast"
 	"github.com/yuin/gopher-lua/parse"
+
+	"github.com/btlua/btlua/luabind/internal/lua/scope"
 )
 
-// What repaired code computes is tested in package sandbox, which has the guards.
+// What repaired code computes is tested in package interp, which has the guards.
 
 func compile(t *testing.T, source string) ([]ast.Stmt, *Unit) {
 	t.Helper()
@@ -19,7 +21,8 @@ func compile(t *testing.T, source string) ([]ast.Stmt, *Unit) {
 		t.Fatal(fault)
 	}
 	g := lua.LTrue
-	unit, fault := Compile("t.lua", body, 200, &Guards{g, g, g, g, g, g, g, g, g, g})
+	unit, fault := Compile("t.lua", body, 200, &Guards{g, g, g, g, g, g, g, g, g,
+		func(*Function) lua.LValue { return g }, func(Layout) lua.LValue { return g }})
 	if fault != nil {
 		t.Fatal(fault)
 	}
@@ -41,7 +44,7 @@ func TestNumbersAreReadAsLuaReadsThem(t *testing.T) {
 
 func TestTheTwoKindsOfLocalFunctionAreToldApart(t *testing.T) {
 	body, _ := compile(t, "local function f() end local g = function() end")
-	if !IsLocalFunction(body[0].(*ast.LocalAssignStmt)) || IsLocalFunction(body[1].(*ast.LocalAssignStmt)) {
+	if !scope.IsLocalFunction(body[0].(*ast.LocalAssignStmt)) || scope.IsLocalFunction(body[1].(*ast.LocalAssignStmt)) {
 		t.Error("they are not")
 	}
 }
@@ -52,7 +55,7 @@ func TestCompilingLeavesTheTreeAsWrittenAndEveryLineReal(t *testing.T) {
 	if fresh, _ := Parse(source, 200); parse.Dump(body) != parse.Dump(fresh) {
 		t.Error("the tree changed")
 	}
-	for _, p := range []*lua.FunctionProto{unit.Main, unit.Main.FunctionPrototypes[0]} {
+	for _, p := range []*lua.FunctionProto{unit.Functions[0].Proto, unit.Functions[1].Proto} {
 		if lines := p.DbgSourcePositions; slices.Min(lines) < 1 || slices.Max(lines) > 4 {
 			t.Errorf("the lines are %v", lines)
 		}
@@ -71,8 +74,8 @@ func TestSuspectsAreAllNamedOrNoneIs(t *testing.T) {
 		{`return a.x, (b or c).x`, Failure{Op: "index", Key: "x"}, nil},
 		{`a:m(f())`, Failure{Op: "call"}, []string{"a.m", "f"}},
 	} {
-		if _, unit := compile(t, c.source); !slices.Equal(unit.Suspects(1, c.failure), c.want) {
-			t.Errorf("%s: got %q, want %q", c.source, unit.Suspects(1, c.failure), c.want)
+		if _, unit := compile(t, c.source); !slices.Equal(unit.Operands.Suspects(1, c.failure), c.want) {
+			t.Errorf("%s: got %q, want %q", c.source, unit.Operands.Suspects(1, c.failure), c.want)
 		}
 	}
 }

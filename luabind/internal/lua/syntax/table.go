@@ -1,92 +1,102 @@
 package syntax
 
-import "github.com/yuin/gopher-lua/ast"
+import (
+	"strconv"
 
-// The letters of the layout that Guards.Build takes, one for each field that follows it.
-// Unless the layout ends with Finish, Build returns a function that takes the next layout and fields.
-const (
-	Positional = 'p' // one value
-	Keyed      = 'k' // a key and a value
-	Finish     = '.' // all remaining values are positional; return the table
+	lua "github.com/yuin/gopher-lua"
+	"github.com/yuin/gopher-lua/ast"
 )
 
-// Estimates of what gopher-lua's tables take, in bytes.
+// Layout describes a constructor. Its guard is called with the first batch of operands. Until the
+// last batch it returns something to call with the next, so the chain reuses its registers. Any
+// operands beyond the Fields are items.
+type Layout struct {
+	Fields  []Field
+	Batches int
+}
+
+// Field is a field of a constructor.
+type Field struct {
+	Kind FieldKind
+	Name string // of a Named field
+}
+
+// FieldKind says what operands a field has.
+type FieldKind byte
+
+// The kinds of field.
 const (
-	TableBytes = 160 // an empty table
-	SlotBytes  = 24  // a positional value
-	HashBytes  = 560 // the two maps that the first key brings
-	KeyBytes   = 96  // a key and its value
+	Item  FieldKind = iota // a value
+	Named                  // a value, whose key is a constant string
+	Keyed                  // a key and a value
 )
 
-// batchValues bounds the registers that a constructor holds. It is
-// below 50, where the compiler starts to lose and repeat values.
-const batchValues = 16
-
-// maxFields bounds the recursion of the compiler, which descends once for each batch.
-const maxFields = 250000
+const (
+	// batchValues bounds the registers that a constructor holds.
+	batchValues = 16
+	// maxFields bounds the recursion of the compiler, which descends once for each batch.
+	maxFields = 250000
+	// A function with more locals than crowdedLocals has few registers to spare, so a constructor of
+	// up to frugalFields holds none for its named fields.
+	crowdedLocals, frugalFields = 100, 5000
+)
 
 func (r *repairer) table(e *ast.TableExpr) ast.Expr {
-	positional, keyed := 0, 0
-	for _, field := range e.Fields {
-		switch field.Key.(type) {
-		case nil:
-			positional++
-		case *ast.StringExpr:
-			keyed++
-		default:
-			return r.builtTable(e)
-		}
-	}
-	if positional > batchValues {
-		return r.builtTable(e)
-	}
-	table, nodes := at(e.Line(), &ast.TableExpr{Fields: make([]*ast.Field, len(e.Fields))}), r.nodes
-	for i := range e.Fields {
-		key, value := r.field(e, i)
-		table.Fields[i] = &ast.Field{Key: key, Value: value}
-	}
-	return r.withAllocation(TableBytes+positional*SlotBytes+min(keyed, 1)*HashBytes+keyed*KeyBytes, table, r.nodes-nodes)
-}
-
-func (r *repairer) field(e *ast.TableExpr, i int) (key, value ast.Expr) {
-	switch field := e.Fields[i]; {
-	case field.Key != nil:
-		return r.single(field.Key), r.single(field.Value)
-	case i == len(e.Fields)-1:
-		return nil, r.open(field.Value)
-	default:
-		return nil, r.single(field.Value)
-	}
-}
-
-// builtTable writes a constructor as Build(layout, ...)(layout, ...), a chain that reuses its registers.
-func (r *repairer) builtTable(e *ast.TableExpr) ast.Expr {
 	line := e.Line()
 	if len(e.Fields) > maxFields {
 		refuse(line, "the table has over %d fields written out; split it", maxFields)
 	}
-	chain := r.hiddenConstant(r.guards.Build, line)
-	var layout []byte
-	var values []ast.Expr
-	flush := func() {
-		args := append([]ast.Expr{r.text(string(layout), line)}, values...)
-		chain = at(line, &ast.FuncCallExpr{Func: chain, Args: args, AdjustRet: true})
-		layout, values = nil, nil
-	}
+	r.tables++
+	var layout Layout
+	batches, holdsNamed := [][]ast.Expr{nil}, false
 	for i := range e.Fields {
-		if len(values) >= batchValues {
-			flush()
+		tables := r.tables
+		field, operands := r.field(e, i)
+		// A constructor inside this one may be nested deeply, and needs the registers.
+		frugal := len(e.Fields) <= frugalFields && (r.tables > tables || r.locals-r.function.firstLocal > crowdedLocals)
+		if len(batches[len(batches)-1]) >= batchValues || holdsNamed && frugal {
+			batches, holdsNamed = append(batches, nil), false
 		}
-		switch key, value := r.field(e, i); {
-		case key != nil:
-			layout, values = append(layout, Keyed), append(values, key, value)
-		case i < len(e.Fields)-1:
-			layout, values = append(layout, Positional), append(values, value)
-		default:
-			values = append(values, value)
-		}
+		batches[len(batches)-1] = append(batches[len(batches)-1], operands...)
+		holdsNamed = holdsNamed || field.Kind == Named
+		layout.Fields = append(layout.Fields, field)
 	}
-	layout = append(layout, Finish)
-	flush()
+	for len(layout.Fields) > 0 && layout.Fields[len(layout.Fields)-1].Kind == Item {
+		layout.Fields = layout.Fields[:len(layout.Fields)-1]
+	}
+	layout.Batches = len(batches)
+	chain := r.hiddenConstant(r.constructor(layout), line)
+	for _, operands := range batches {
+		chain = at(line, &ast.FuncCallExpr{Func: chain, Args: operands, AdjustRet: true})
+	}
 	return chain
+}
+
+func (r *repairer) field(e *ast.TableExpr, i int) (Field, []ast.Expr) {
+	field := e.Fields[i]
+	switch key := field.Key.(type) {
+	case nil:
+		if i == len(e.Fields)-1 {
+			return Field{Kind: Item}, []ast.Expr{r.open(field.Value)}
+		}
+		return Field{Kind: Item}, []ast.Expr{r.single(field.Value)}
+	case *ast.StringExpr:
+		r.nodes++
+		return Field{Named, key.Value}, []ast.Expr{r.single(field.Value)}
+	}
+	return Field{Kind: Keyed}, []ast.Expr{r.single(field.Key), r.single(field.Value)}
+}
+
+// constructor returns the guard for a layout. Equal layouts share one.
+func (r *repairer) constructor(layout Layout) lua.LValue {
+	signature := strconv.AppendInt(nil, int64(layout.Batches), 10)
+	for _, field := range layout.Fields {
+		signature = strconv.AppendQuote(append(signature, byte(field.Kind)), field.Name)
+	}
+	guard, known := r.layouts[string(signature)]
+	if !known {
+		guard = r.guards.Construct(layout)
+		r.layouts[string(signature)] = guard
+	}
+	return guard
 }

@@ -146,3 +146,6 @@ func (v Value) Same(w Value) bool {
 	}
 	return v.RawEqual(w)
 }
+
+// Identity is a hash that is equal for Values that are ==. It differs between runs.
+func (v Value) Identity() uint64 { return mix(uint64(uintptr(v.p))^v.n) >> 32 }

@@ -35,7 +35,7 @@ func (t *Thread) raiseOrder(a, b Value) {
 
 // CheckIterator raises if a for loop cannot call v.
 func (t *Thread) CheckIterator(v Value) {
-	if v.IsTable() && !Metamethod(v, eventCall).IsFunction() {
+	if v.IsTable() && !Metamethod(v, EventCall).IsFunction() {
 		t.Raisef("attempt to call a table value; to loop over a table, write pairs(t) or ipairs(t)")
 	}
 }

@@ -26,10 +26,10 @@ type (
 var (
 	EventIndex     = value.String("__index")
 	EventNewIndex  = value.String("__newindex")
+	EventCall      = value.String("__call")
 	EventToString  = value.String("__tostring")
 	EventMetatable = value.String("__metatable")
 
-	eventCall   = value.String("__call")
 	eventConcat = value.String("__concat")
 	eventLength = value.String("__len")
 	eventEqual  = value.String("__eq")
