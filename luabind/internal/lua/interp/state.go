@@ -37,8 +37,12 @@ func (s *state) Forget() { clear(s.boxes[:]) }
 func (s *state) takeFiber(below int) *fiber {
 	var f *fiber
 	if last := len(s.idle) - 1; last >= 0 {
-		f, s.idle = s.idle[last], slices.Delete(s.idle, last, last+1)
-	} else if f, _ = s.spare.Get().(*fiber); f == nil {
+		f = s.idle[last]
+		s.idle = slices.Delete(s.idle, last, last+1)
+	} else {
+		f, _ = s.spare.Get().(*fiber)
+	}
+	if f == nil {
 		f = newFiber(s.t.Limits().CallDepth)
 	}
 	f.state, f.below = s, below
