@@ -28,7 +28,7 @@ func intoFreshAgent(t *testing.T, move func(from, to *luabind.Agent)) story {
 }
 
 func TestAnAgentSavedIntoAFreshOneBeforeEveryUpdateGivesTheSameTrace(t *testing.T) {
-	sameStory(t, 120, false, story{}, intoFreshAgent(t, func(from, to *luabind.Agent) {
+	sameStory(t, 120, true, story{}, intoFreshAgent(t, func(from, to *luabind.Agent) {
 		saved := must(from.Save())(t)
 		must(to.Restore(saved, luabind.RestoreOptions{}))(t)
 		if !bytes.Equal(saved, must(to.Save())(t)) {
@@ -39,7 +39,7 @@ func TestAnAgentSavedIntoAFreshOneBeforeEveryUpdateGivesTheSameTrace(t *testing.
 
 func TestAnAgentRolledIntoAFreshOneBeforeEveryUpdateGivesTheSameTrace(t *testing.T) {
 	var snapshot luabind.Snapshot
-	sameStory(t, 120, false, story{}, intoFreshAgent(t, func(from, to *luabind.Agent) {
+	sameStory(t, 120, true, story{}, intoFreshAgent(t, func(from, to *luabind.Agent) {
 		if err := from.Snapshot(&snapshot); err != nil {
 			t.Fatal(err)
 		}
@@ -52,6 +52,7 @@ func TestAnAgentRolledIntoAFreshOneBeforeEveryUpdateGivesTheSameTrace(t *testing
 	}))
 }
 
+// Only a compiled task is saved with its place, so these trees have none.
 func TestCompiledAndInterpretedAgentsSaveTheSameBytes(t *testing.T) {
 	for seed := range uint64(40) {
 		var saves [2][]byte
@@ -59,7 +60,7 @@ func TestCompiledAndInterpretedAgentsSaveTheSameBytes(t *testing.T) {
 			story{options: luabind.Options{Interpret: tier == 1}, untraced: true, move: func(_ *luabind.Program, a *luabind.Agent) *luabind.Agent {
 				saves[tier] = append(saves[tier], must(a.Save())(t)...)
 				return a
-			}}.play(t, randomTree(seed, true), seed)
+			}}.play(t, randomTree(seed, false), seed)
 		}
 		if !bytes.Equal(saves[0], saves[1]) {
 			t.Fatalf("seed %d", seed)

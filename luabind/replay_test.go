@@ -127,10 +127,12 @@ func TestARecordingRunsAgainWithoutTheGame(t *testing.T) {
 	}
 }
 
-func TestAVersionOneRecordingStillReplays(t *testing.T) {
+func TestARecordingOfEachVersionStillReplays(t *testing.T) {
 	made, want := recordGame(t, luabind.Options{}, false)
-	if _, got, err := replay(goldenFile(t, "recording-v1.bin", made), record.Options{}); err != nil || !slices.Equal(got, want) {
-		t.Errorf("%v, %q", err, got)
+	for _, stored := range [][]byte{must(os.ReadFile("testdata/recording-v1.bin"))(t), goldenFile(t, "recording-v2.bin", made)} {
+		if _, got, err := replay(stored, record.Options{}); err != nil || !slices.Equal(got, want) {
+			t.Errorf("version %d: %v, %q", stored[4], err, got)
+		}
 	}
 }
 

@@ -107,7 +107,7 @@ const sampleEnding = "start map[to:mill]|1 3 z a gone object 900 object self\tpo
 
 func (g *sampleGame) wantEnding(t *testing.T, a *luabind.Agent) {
 	t.Helper()
-	g.log = nil
+	g.log = slices.DeleteFunc(g.log, func(line string) bool { return line == "cancel host" })
 	statuses := []engine.Status{must(a.Tick(time.Second))(t), must(a.Tick(time.Second))(t), must(a.Tick(time.Second))(t)}
 	if got := strings.Join(g.log, "|"); got != sampleEnding || !slices.Equal(statuses, []engine.Status{engine.Running, engine.Success, engine.Failure}) {
 		t.Errorf("it went on with %v and %q", statuses, got)
@@ -147,7 +147,7 @@ func TestTheSampleEndsAsExpectedWithoutASave(t *testing.T) {
 }
 
 func TestAVersionOneSaveOfAnAgentStillOpensWhole(t *testing.T) {
-	saved := goldenSave(t, "agent-v1.bin", must(newSampleGame(t, sampleMod).midRun(t).Save())(t))
+	saved := must(os.ReadFile("testdata/agent-v1.bin"))(t)
 	g := newSampleGame(t, sampleMod)
 	a := g.spawn(t)
 	if report := must(a.Restore(saved, luabind.RestoreOptions{}))(t); report.Migrated || !slices.Equal(report.Tasks, []string{"sequence/parallel[2]/nap"}) || g.log != nil {
@@ -156,7 +156,44 @@ func TestAVersionOneSaveOfAnAgentStillOpensWhole(t *testing.T) {
 	g.wantEnding(t, a)
 }
 
-func TestAVersionOneSaveOfAProgramStillOpensWhole(t *testing.T) {
+func TestAVersionTwoSaveOfAnAgentOpensWhole(t *testing.T) {
+	saved := goldenSave(t, "agent-v2.bin", must(newSampleGame(t, sampleMod).midRun(t).Save())(t))
+	g := newSampleGame(t, sampleMod)
+	g.hold = true
+	a := g.spawn(t)
+	if report := must(a.Restore(saved, luabind.RestoreOptions{}))(t); report.Migrated || report.Tasks != nil {
+		t.Errorf("got %+v", report)
+	}
+	_ = g.requests[0].Finish(engine.Success, "done")
+	g.wantEnding(t, a)
+}
+
+func TestAVersionTwoSaveOfTasksAndClosuresOpensWhole(t *testing.T) {
+	const mod = `local STEP = { by = function(n) return n + 1 end }
+		local function pause(c, ...) c:yield(); return ... end
+		return bt.task { function(bb, c)
+		  local n, step = 0, STEP.by
+		  local function bump() n = step(n); return n end
+		  for word in ("a b"):gmatch("%a") do
+		    for k, v in pairs({ x = 1, y = 2 }) do
+		      for i = 1, 2 do bb.said = (bb.said or "") .. word .. k .. select(2, pcall(pause, c, bump() + v * i, nil)) end
+		    end
+		  end
+		end }`
+	p := modProgram(t, mod, luabind.Options{})
+	from, a := modAgent(t, p), modAgent(t, p)
+	play(t, from, 3)
+	must(a.Restore(goldenSave(t, "task-v2.bin", must(from.Save())(t)), luabind.RestoreOptions{}))(t)
+	play(t, a, 5)
+	if play(t, a, 1); a.Status() != engine.Success {
+		t.Errorf("the task is %v", a.Status())
+	}
+	if said, _ := a.String(p.Key("said")); said != "ax2ax4ay5ay8bx6bx8by9by12" {
+		t.Errorf("it said %q", said)
+	}
+}
+
+func TestASaveOfAProgramOfEachVersionStillOpensWhole(t *testing.T) {
 	from := newSampleGame(t, sampleMod)
 	gone := from.spawn(t)
 	from.midRun(t)
@@ -166,11 +203,16 @@ func TestAVersionOneSaveOfAProgramStillOpensWhole(t *testing.T) {
 	if err := from.Save(&stream); err != nil {
 		t.Fatal(err)
 	}
+	wantSampleProgram(t, must(os.ReadFile("testdata/program-v1.bin"))(t), "cancel host")
+	wantSampleProgram(t, goldenSave(t, "program-v2.bin", stream.Bytes()), "cancel host", "start map[to:mill]")
+}
+
+func wantSampleProgram(t *testing.T, saved []byte, heard ...string) {
 	g := newSampleGame(t, sampleMod)
 	unsaved, kept := g.midRun(t), g.spawn(t)
-	must(g.Restore(bytes.NewReader(goldenSave(t, "program-v1.bin", stream.Bytes())), luabind.RestoreOptions{}))(t)
+	must(g.Restore(bytes.NewReader(saved), luabind.RestoreOptions{}))(t)
 	agents := g.Agents()
-	if _, err := unsaved.Tick(0); !errors.Is(err, luabind.ErrClosed) || !slices.Equal(g.log, []string{"cancel host"}) {
+	if _, err := unsaved.Tick(0); !errors.Is(err, luabind.ErrClosed) || !slices.Equal(g.log, heard) {
 		t.Errorf("the agent that was not in the save: %v, %q", err, g.log)
 	}
 	if len(agents) != 2 || agents[0] != kept || agents[1].ID() != 3 || agents[1].Host() != g.pawns["ann"] || g.spawn(t).ID() != 5 {
@@ -219,8 +261,8 @@ func TestABadSaveIsRefusedAndChangesNothing(t *testing.T) {
 				}
 			}
 		}
-		_, err := restore([]byte(good[:4] + "\x02" + good[5:]))
-		wantText(t, err, "version 2", "newer")
+		_, err := restore([]byte(good[:4] + "\x03" + good[5:]))
+		wantText(t, err, "version 3", "newer")
 		_, err = restore(binary.AppendUvarint([]byte(good[:5]), 1<<40))
 		wantText(t, err, "over the limit")
 	}
@@ -235,23 +277,30 @@ func TestABadSaveIsRefusedAndChangesNothing(t *testing.T) {
 	}
 }
 
-func TestWhatCannotBeSavedIsRefusedByKey(t *testing.T) {
+func TestWhatCannotBeSavedIsNamedByItsWholePath(t *testing.T) {
 	for leaf, want := range map[string]string{
-		`bb.plan = { steps = { print } }`: "bb.plan holds a function",
-		`c.mem.later = function() end`:    "of action holds a function",
-		`bb.me = bb`:                      "bb.me",
+		`bb.plan = { steps = { { ease = function() end } } }`: "bb.plan.steps[1].ease holds a function",
+		`c.mem.later = function() end`:                        "c.mem.later of action holds a function",
 	} {
-		a := modAgent(t, modProgram(t, "return function(bb, c) "+leaf+"; return bt.RUNNING end", luabind.Options{}))
+		a := modAgent(t, modProgram(t, "return function(bb, c) "+leaf+"; return bt.RUNNING end", luabind.Options{Isolate: true}))
 		must(a.Tick(0))(t)
 		_, err := a.Save()
 		wantText(t, err, want)
 		wantText(t, a.Snapshot(new(luabind.Snapshot)), want)
 	}
-	p := modProgram(t, "return bt.idle {}", luabind.Options{})
-	a := modAgent(t, p)
-	_ = a.Set(p.Key("friends"), []*pawn{{}})
-	_, err := a.Save()
-	wantText(t, err, "bb.friends", "Options.Codec")
+	for body, want := range map[string]string{
+		`bb.plan = { ["a b"] = bt.idle {} }`:                                              `bb.plan["a b"] holds bt.idle`,
+		`bb.plan = { bb.friends[1] }; bb.friends = nil`:                                   "bb.plan[1]: it holds an object of the game, and Options.Codec is not set",
+		`local all = bb.friends; bb.friends = function() return all end`:                  "bb.friends.(the variable all)[1]: ",
+		`local mine = { best = bb.friends[1] }; bb.friends = nil; c:yield(); print(mine)`: "the variable mine.best of task: ",
+	} {
+		p := modProgram(t, "return bt.task { function(bb, c) "+body+" end }", luabind.Options{})
+		a := modAgent(t, p)
+		_ = a.Set(p.Key("friends"), []*pawn{{}})
+		must(a.Tick(0))(t)
+		_, err := a.Save()
+		wantText(t, err, want)
+	}
 }
 
 func TestARestoreCancelsPendingRequestsUnlessTheGameRollsBackItsOwn(t *testing.T) {
@@ -268,7 +317,7 @@ func TestARestoreCancelsPendingRequestsUnlessTheGameRollsBackItsOwn(t *testing.T
 	if must(a.Tick(0))(t); g.log != nil {
 		t.Errorf("the game heard %q", g.log)
 	}
-	if err := a.Rollback(&snapshot, luabind.RestoreOptions{}); err != nil || !slices.Equal(g.log, []string{"cancel host"}) {
+	if err := a.Rollback(&snapshot, luabind.RestoreOptions{}); err != nil || !slices.Equal(g.log, []string{"cancel host", "start map[to:mill]"}) {
 		t.Fatalf("%v, and the game heard %q", err, g.log)
 	}
 	if err := g.requests[0].Finish(engine.Failure, nil); !errors.Is(err, luabind.ErrRequestOver) {
@@ -341,17 +390,14 @@ func TestAProgramSavedWithoutACodecNeedsItsAgentsObjectsToBeThere(t *testing.T) 
 }
 
 func TestARollbackThatKeepsRequestsStillStartsOneThatHadNotStarted(t *testing.T) {
-	starts := 0
-	a := modAgent(t, modProgram(t, `return bt.request { "move" }`, luabind.Options{
-		Services: map[string]luabind.Service{"move": {Start: func(*luabind.Request) { starts++ }}},
-	}))
-	must(a.Tick(0))(t)
-	must(a.Restore(must(a.Save())(t), luabind.RestoreOptions{}))(t)
+	g := newSampleGame(t, sampleMod)
+	a := g.spawn(t)
+	must(a.Restore(must(os.ReadFile("testdata/agent-v1.bin"))(t), luabind.RestoreOptions{}))(t)
 	var snapshot luabind.Snapshot
 	_ = a.Snapshot(&snapshot)
 	must(a.Tick(0))(t)
 	_ = a.Rollback(&snapshot, luabind.RestoreOptions{KeepRequests: true})
-	if must(a.Tick(0))(t); starts != 3 {
-		t.Errorf("it was started %d times", starts)
+	if must(a.Tick(0))(t); len(g.requests) != 2 {
+		t.Errorf("it was started %d times", len(g.requests))
 	}
 }

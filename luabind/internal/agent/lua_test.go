@@ -38,7 +38,7 @@ func TestCompositesDecoratorsAndCompareNeverEnterLua(t *testing.T) {
 			if _, err := a.Tick(time.Second / 4); err != nil {
 				t.Fatal(err)
 			}
-			spent += a.program.workers[0].thread.Spent()
+			spent += int(a.program.workers[0].thread.Spent())
 		}
 		if (spent > 0) != entersLua {
 			t.Errorf("with %s, the interpreter ran %d instructions", leaf, spent)
@@ -77,7 +77,7 @@ func TestLeavesThatNeverRunTogetherShareTheirMemory(t *testing.T) {
 	for tree, want := range map[string]int{
 		"bt.sequence { leaf, leaf, leaf }": 2, "bt.parallel { leaf, bt.selector { leaf, leaf } }": 4, "bt.sequence { reactive = true, leaf, leaf }": 4,
 	} {
-		if got := len(agentOf(t, leaves+"return "+tree, Options{}).self.Slots.Cells); got != want {
+		if got := len(agentOf(t, leaves+"return "+tree, Options{}).self.Slots.Values); got != want {
 			t.Errorf("%s takes %d slots, want %d", tree, got, want)
 		}
 	}

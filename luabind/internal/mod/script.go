@@ -58,7 +58,7 @@ func newScript(folder *source.Folder, config Config, print func(line string)) *S
 func (s *Script) Run(file string) (value.Value, *problem.Error) {
 	result, err := s.Loader.Run(s.Thread, file)
 	if err != nil {
-		return nil, loadError(err)
+		return value.Value{}, loadError(err)
 	}
 	return result, nil
 }

@@ -28,13 +28,11 @@ type Loader struct {
 	loading  []string
 	roots    []vm.Root
 	sealed   bool
-	bit      value.Value // for a mod that has no module of that name
 }
 
 // NewLoader gives env its require.
 func NewLoader(folder *Folder, env *vm.Env) *Loader {
 	l := &Loader{folder: folder, env: env, builtins: map[string]func() value.Value{}, loaded: map[string]value.Value{}}
-	l.bit = env.Globals.GetString("bit")
 	env.Globals.SetString("require", vm.NewNative("require", l.require))
 	return l
 }
@@ -130,7 +128,7 @@ func (l *Loader) load(t *vm.Thread, name string) value.Value {
 	}
 	chunk := l.find(t, name)
 	if chunk == nil {
-		return l.bit
+		return l.env.Bit.Value()
 	}
 	l.loading = append(l.loading, name)
 	defer func() { l.loading = l.loading[:len(l.loading)-1] }()

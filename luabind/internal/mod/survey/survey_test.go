@@ -5,29 +5,31 @@ import (
 	"strings"
 	"testing"
 
-	lua "github.com/yuin/gopher-lua"
-
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
+	"github.com/btlua/btlua/luabind/internal/lua/interp"
+	"github.com/btlua/btlua/luabind/internal/lua/lib"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 	"github.com/btlua/btlua/luabind/internal/mod/survey"
+	"github.com/btlua/btlua/luabind/internal/mod/tree"
 )
 
 // surveyed surveys the function that source returns, with its second result as c.args.
 func surveyed(t *testing.T, source string) survey.Report {
 	t.Helper()
-	chunk, err := sandbox.Compile("leaf.lua", []byte(source), sandbox.Limits{}.WithDefaults())
+	chunk, err := interp.Compile("leaf.lua", []byte(source), vm.Limits{}.WithDefaults())
 	if err != nil {
 		t.Fatal(err)
 	}
-	env, vm := sandbox.NewEnv(), sandbox.NewVM(sandbox.Limits{}.WithDefaults(), nil)
-	vm.Use(env)
-	vm.BeginLoad()
-	results, err := vm.Call(env.Function(chunk))
+	env := lib.NewEnv()
+	thread := vm.NewThread(vm.Limits{}, env, nil)
+	thread.BeginLoad()
+	results, err := thread.Protect(chunk.Load(env))
 	if err != nil {
 		t.Fatal(err)
 	}
-	fn, args := results[0].(*lua.LFunction), append(results[1:], lua.LNil)[0]
-	env.Freeze(sandbox.Root{Name: "leaf", Value: fn}, sandbox.Root{Name: "args", Value: args})
-	return survey.New(env, func(*lua.LFunction) lua.LValue { return nil }).Leaf(fn, args)
+	fn, args := results[0], append(results[1:], value.Value{})[0]
+	env.Freeze(vm.Root{Name: "leaf", Value: fn}, vm.Root{Name: "args", Value: args})
+	return survey.New(true, tree.Sample).Leaf(fn, args)
 }
 
 // summary writes the parts of a report that are not empty.
@@ -64,6 +66,9 @@ func summary(r survey.Report) string {
 
 func TestASurveyReportsWhatTheSourceShows(t *testing.T) {
 	for _, c := range []struct{ before, body, want string }{
+		{"", "if jit and not love then bb.a = type(unpacker) end bb.b = ngx", "writes=b undefined=ngx"},
+		{"local A = {} function A:new() self.__index = self end", "A:new()", ""},
+		{"local CONFIG = { on = true }", "CONFIG.on = true; rawset(CONFIG, 'on', true); CONFIG.off = false", "frozen=off"},
 		{"", "bb.x = bb.y + 1", "reads=y writes=x"},
 		{"", "local b, m = bb, c.mem; b.x = m.n; m.k = 1", "writes=x mem=k,n"},
 		{"local function add(t, k) t[k] = t[k] + 1 end", "add(bb, 'a'); add(c.mem, 'b')", "reads=a writes=a mem=b"},

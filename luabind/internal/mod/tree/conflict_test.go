@@ -9,8 +9,8 @@ import (
 	"testing/fstest"
 
 	"github.com/btlua/btlua/luabind/internal/agent"
-	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 	"github.com/btlua/btlua/luabind/internal/mod/source"
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
 )
@@ -36,7 +36,7 @@ func modOf(name, options string, statements ...string) source.Mod {
 }
 
 func stacked(base string, mods ...source.Mod) (*agent.Program, error) {
-	options := agent.Options{Mods: mods, Interpret: true, Limits: sandbox.Limits{LoadWallClock: -1}}
+	options := agent.Options{Mods: mods, Interpret: true, Limits: vm.Limits{LoadWallClock: -1}}
 	return agent.Load(fstest.MapFS{"main.lua": {Data: []byte(prelude + base)}}, "main.lua", options)
 }
 
