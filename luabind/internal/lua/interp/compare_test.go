@@ -1,4 +1,4 @@
-package sandbox
+package interp
 
 import (
 	"flag"
@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 )
 
 var (
@@ -24,21 +26,21 @@ for source in io.read("*a"):gmatch("(.-)\n%-%-next%-%-\n") do
   io.write("\n--next--\n")
 end`
 
-// compareWithLua checks that each source prints what lua5.1 prints.
-func compareWithLua(t *testing.T, sources []string, name func(i int) string) {
+// compareWithLua checks that each source prints what the command lua prints.
+func compareWithLua(t *testing.T, lua string, sources []string, name func(i int) string) {
 	t.Helper()
-	if _, err := exec.LookPath("lua5.1"); err != nil {
-		t.Skip("lua5.1 is not installed, so there is nothing to compare with")
+	if _, err := exec.LookPath(lua); err != nil {
+		t.Skip(lua, "is not installed, so there is nothing to compare with")
 	}
-	command := exec.Command("lua5.1", "-e", reference)
+	command := exec.Command(lua, "-e", reference)
 	command.Stdin = strings.NewReader(strings.Join(sources, separator) + separator)
 	output, err := command.CombinedOutput()
 	wanted := strings.Split(string(output), separator)
 	if err != nil {
-		t.Fatalf("lua5.1 stopped at %s: %v\n%s", name(len(wanted)-1), err, wanted[len(wanted)-1])
+		t.Fatalf("%s stopped at %s: %v\n%s", lua, name(len(wanted)-1), err, wanted[len(wanted)-1])
 	}
 	for i, source := range sources {
-		h := newHarness(t, Limits{CallInstructions: 100_000_000, UpdateBytes: largestLimit})
+		h := newHarness(t, vm.Limits{CallInstructions: 100_000_000, UpdateBytes: largestLimit})
 		_, err := h.run(source)
 		if err != nil {
 			h.printed.WriteString("failed\n")
@@ -64,12 +66,12 @@ func TestRandomProgramsPrintWhatLuaPrints(t *testing.T) {
 		if *programs == 1 {
 			t.Log(sources[0])
 		}
-		compareWithLua(t, sources, func(i int) string { return fmt.Sprint("-programs 1 -seed ", first+uint64(i)) })
+		compareWithLua(t, "lua5.1", sources, func(i int) string { return fmt.Sprint("-programs 1 -seed ", first+uint64(i)) })
 	}
 }
 
 // compareCalls compares random calls. call gets a function that picks one of the words of its argument.
-func compareCalls(t *testing.T, call func(pick func(words string) string) string) {
+func compareCalls(t *testing.T, lua string, call func(pick func(words string) string) string) {
 	t.Helper()
 	random := rand.New(rand.NewPCG(*firstSeed, 51))
 	pick := func(words string) string {
@@ -80,11 +82,11 @@ func compareCalls(t *testing.T, call func(pick func(words string) string) string
 	for i := range sources {
 		sources[i] = call(pick)
 	}
-	compareWithLua(t, sources, func(i int) string { return sources[i] })
+	compareWithLua(t, lua, sources, func(i int) string { return sources[i] })
 }
 
 func TestRandomPatternsMatchAsInLua(t *testing.T) {
-	compareCalls(t, func(pick func(string) string) string {
+	compareCalls(t, "lua5.1", func(pick func(string) string) string {
 		item := func() string {
 			if pick("plain plain plain special") == "special" {
 				return pick("() %b() %bab %f[%a] %f[%z] %f[^a] _ _")
@@ -104,7 +106,7 @@ func TestRandomPatternsMatchAsInLua(t *testing.T) {
 }
 
 func TestRandomFormatsPrintAsInLua(t *testing.T) {
-	compareCalls(t, func(pick func(string) string) string {
+	compareCalls(t, "lua5.1", func(pick func(string) string) string {
 		number := pick("0 1 -1 7 255 0.5 -2.5 1/3 1e5 123456789 1e-5 0.0001 1e14 1e15 2^53 -1e10 99.9999999 '12'")
 		verb := pick("d i u o x X e E f g G s")
 		if strings.Contains("eEfgGs", verb) && pick("usual usual extreme") == "extreme" {
@@ -116,10 +118,10 @@ func TestRandomFormatsPrintAsInLua(t *testing.T) {
 }
 
 func TestRandomLibraryCallsGiveWhatLuaGives(t *testing.T) {
-	compareCalls(t, func(pick func(string) string) string {
+	compareCalls(t, "lua5.1", func(pick func(string) string) string {
 		name := pick(`string.byte string.char string.find string.len string.lower string.rep string.reverse string.sub string.upper
 			table.concat table.insert table.remove table.maxn table.getn table.sort unpack select tonumber rawequal rawget next type
-			math.abs math.ceil math.floor math.frexp math.ldexp math.max math.min math.modf math.deg math.rad`)
+			math.abs math.ceil math.floor math.frexp math.ldexp math.max math.min math.modf math.deg math.rad math.fmod`)
 		args := []string{pick(`t t t "aBc" "aBc" "10" "0x1f" "1e2" "1e" "" 2 -7.25 65 nil`)}
 		for pick("more more stop") == "more" {
 			args = append(args, pick(`1 2 3 4 16 -1 -2 2.5 "2" "B" nil`))
@@ -128,5 +130,16 @@ func TestRandomLibraryCallsGiveWhatLuaGives(t *testing.T) {
 			args = []string{"#t > 0 and {7}"}
 		}
 		return fmt.Sprintf(`local t = {3, 1, 2} print(%s(%s)) print(unpack(t, -2, 5))`, name, strings.Join(args, ", "))
+	})
+}
+
+func TestRandomBitCallsGiveWhatLuaJITGives(t *testing.T) {
+	compareCalls(t, "luajit", func(pick func(string) string) string {
+		name := pick("arshift band bnot bor bswap bxor lshift rol ror rshift tobit tohex")
+		args := []string{pick(`0 1 -1 255 2.5 3.5 -1.5 0x12345678 0x87654321 2^31 2^32+5 -2^40-3 2^53+2 1/0 "12" nil`)}
+		for pick("more more stop") == "more" {
+			args = append(args, pick(`0 1 4 12 31 32 33 -1 -4 2.5 "2"`))
+		}
+		return fmt.Sprintf(`print(bit.%s(%s))`, name, strings.Join(args, ", "))
 	})
 }

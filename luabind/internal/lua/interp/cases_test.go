@@ -1,4 +1,4 @@
-package sandbox
+package interp
 
 import (
 	"os"
@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 )
 
 // A case's name says what it must do. A .out file holds what lua5.1 printed.
@@ -17,7 +19,7 @@ func TestTheKnownPitfallsAreGuarded(t *testing.T) {
 	for _, file := range files {
 		name := strings.TrimSuffix(filepath.Base(file), ".lua")
 		t.Run(name, func(t *testing.T) {
-			limits := Limits{}
+			limits := vm.Limits{}
 			if name == "stops_slow_next" {
 				limits.WallClock = 40 * time.Millisecond
 			}

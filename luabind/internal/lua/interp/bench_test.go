@@ -1,4 +1,4 @@
-package sandbox
+package interp
 
 import (
 	"slices"
@@ -6,27 +6,10 @@ import (
 	"time"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 )
-
-// board is a blackboard in the manner of bb.
-type board struct{ slots map[lua.LString]lua.LValue }
-
-func newBoard() *board {
-	return &board{map[lua.LString]lua.LValue{"x": lua.LNumber(1), "hp": lua.LNumber(70), "sees": lua.LTrue}}
-}
-
-func (*board) String() string       { return "board" }
-func (*board) Type() lua.LValueType { return lua.LTUserData }
-func (*board) TypeName() string     { return "board" }
-
-func (b *board) Index(_ *lua.LState, key lua.LValue) lua.LValue {
-	if value, ok := b.slots[key.(lua.LString)]; ok {
-		return value
-	}
-	return lua.LNil
-}
-
-func (b *board) SetIndex(_ *lua.LState, key, value lua.LValue) { b.slots[key.(lua.LString)] = value }
 
 var typicalLeaves = []struct{ name, source string }{
 	{"condition", `return function(bb) return bb.sees and bb.hp > 20 end`},
@@ -71,13 +54,13 @@ func BenchmarkLeaf(b *testing.B) {
 }
 
 func sandboxCall(b *testing.B, source string) func() {
-	h := newHarness(b, Limits{}.WithDefaults())
-	fn, bb, mem := h.load(source), newBoard(), NewTable(0, 0)
-	h.env.Freeze(Root{"leaf", fn})
+	h := newHarness(b, vm.Limits{}.WithDefaults())
+	fn, bb, mem := h.load(source), newBoard(), value.NewTable(0, 0).Value()
+	h.env.Freeze(vm.Root{Name: "leaf", Value: fn})
 	return func() {
-		h.vm.BeginUpdate()
-		h.vm.BeginCall()
-		if _, err := h.vm.Call(fn, bb, mem); err != nil {
+		h.thread.BeginUpdate()
+		h.thread.BeginCall()
+		if _, err := h.thread.Protect(fn, bb, mem); err != nil {
 			b.Fatal(err)
 		}
 	}
@@ -98,10 +81,10 @@ func stockCall(b *testing.B, source string) func() {
 }
 
 func stockBoard(L *lua.LState) lua.LValue {
-	self := func(L *lua.LState) *board { return L.Get(1).(*lua.LUserData).Value.(*board) }
-	return &lua.LUserData{Value: newBoard(), Metatable: L.SetFuncs(L.NewTable(), map[string]lua.LGFunction{
-		"__index":    func(L *lua.LState) int { return pushAll(L, self(L).Index(L, L.Get(2))) },
-		"__newindex": func(L *lua.LState) int { self(L).SetIndex(L, L.Get(2), L.Get(3)); return 0 },
+	slots := map[lua.LString]lua.LValue{"x": lua.LNumber(1), "hp": lua.LNumber(70), "sees": lua.LTrue}
+	return &lua.LUserData{Metatable: L.SetFuncs(L.NewTable(), map[string]lua.LGFunction{
+		"__index":    func(L *lua.LState) int { L.Push(slots[L.Get(2).(lua.LString)]); return 1 },
+		"__newindex": func(L *lua.LState) int { slots[L.Get(2).(lua.LString)] = L.Get(3); return 0 },
 	})}
 }
 
@@ -109,7 +92,7 @@ func stockBoard(L *lua.LState) lua.LValue {
 func BenchmarkRunaway(b *testing.B) {
 	for _, runaway := range runaways {
 		b.Run(runaway.name, func(b *testing.B) {
-			h := newHarness(b, Limits{}.WithDefaults())
+			h := newHarness(b, vm.Limits{}.WithDefaults())
 			fn, clocked := h.compile(runaway.source), 0
 			b.ReportAllocs()
 			for range b.N {
@@ -125,7 +108,7 @@ func BenchmarkRunaway(b *testing.B) {
 }
 
 func BenchmarkHonestLoop(b *testing.B) {
-	h := newHarness(b, Limits{})
+	h := newHarness(b, vm.Limits{})
 	fn := h.compile(`local sum = 0 for i = 1, 20000 do sum = sum + i * 2 % 7 end return sum`)
 	for range b.N {
 		if _, err := h.update(fn); err != nil {
@@ -137,18 +120,16 @@ func BenchmarkHonestLoop(b *testing.B) {
 func BenchmarkTask(b *testing.B) {
 	for name, resumes := range map[string]int{"finished": 2, "halted": 1} {
 		b.Run(name, func(b *testing.B) {
-			h := newHarness(b, Limits{})
-			fn := h.compile(`local wait = ... wait()`)
+			h := newHarness(b, vm.Limits{})
+			k := h.newTask(h.compile(`local wait = ... wait()`))
 			b.ReportAllocs()
 			for range b.N {
-				h.vm.BeginUpdate()
-				co := h.vm.NewCoroutine(fn)
 				for range resumes {
-					if _, _, err := h.vm.Resume(co, pause); err != nil {
+					if _, err := h.step(k); err != nil {
 						b.Fatal(err)
 					}
 				}
-				h.vm.Release(co)
+				h.thread.Release(&k.Task)
 			}
 		})
 	}

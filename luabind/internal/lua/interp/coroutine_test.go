@@ -1,38 +1,33 @@
-package sandbox
+package interp
 
 import (
 	"strings"
 	"testing"
 
-	lua "github.com/yuin/gopher-lua"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 )
 
-// pause suspends with its arguments as results.
-var pause = Waiter(func(L *lua.LState) (int, bool) { return L.GetTop(), true })
-
-// drive runs source as a coroutine that has `wait`, moving it to another VM after each wait.
+// drive runs source as a task that has `wait`, moving it to another Thread after each wait.
 // Each resume gives "r". It returns what each stop gave.
 func drive(h *harness, source string) string {
 	h.t.Helper()
-	vms := []*VM{h.vm, h.worker().vm}
-	co := h.vm.NewCoroutine(h.compile("local wait = ... " + source))
+	workers := []*harness{h, h.worker()}
+	k := h.newTask(h.compile("local wait = ... " + source))
 	var stops []string
-	for i, arg := 0, lua.LValue(pause); ; i, arg = i+1, lua.LString("r") {
-		vm := vms[i%2]
-		vm.BeginUpdate()
-		results, done, err := vm.Resume(co, arg)
-		if stops = append(stops, joined(results)); err != nil {
-			stops[i] = err.Error()
+	for i := 0; ; i++ {
+		done, err := workers[i%2].step(k)
+		if stops = append(stops, joined(k.reported)); err != nil {
+			stops[i] = vm.Text(err)
 		}
 		if done {
-			vm.Release(co)
 			return strings.Join(stops, "|")
 		}
 	}
 }
 
 func TestCoroutinesWaitAndResume(t *testing.T) {
-	h := newHarness(t, Limits{CallInstructions: 50_000})
+	h := newHarness(t, vm.Limits{CallInstructions: 50_000})
 	for _, c := range []struct{ source, want string }{
 		{`return`, ""},
 		{`return wait(1, 2), wait(3)`, "1 2|3|r r"},
@@ -47,6 +42,11 @@ func TestCoroutinesWaitAndResume(t *testing.T) {
 		{`return xpcall(function() wait() error({}) end, type)`, "|false table"},
 		{`return 1, pcall(nil)`, "1 false t.lua:1: attempt to call a nil value"},
 		{`return setmetatable({}, {__call = function() return wait(1) end})()`, "1|r"},
+		{`return setmetatable({}, {__call = wait})(1)`, "table 1|r"},
+		{`return pcall(setmetatable({}, {__call = function() wait() error("x") end}))`, "|false t.lua:1: x"},
+		{`return pcall(error, "x")`, "false t.lua:1: x"},
+		{`return pcall()`, "t.lua:1: bad argument #1 to 'pcall' (value expected)"},
+		{`local t = {a = {}, b = {wait()}, wait(), c = {}} return t.b[1], t[1]`, "||r r"},
 		{"wait()\nlocal t return t.x", "|t.lua:2: attempt to index a nil value (t is nil)"},
 		{`wait() while true do end`, "|t.lua:1: the script ran out of its instruction budget for one call"},
 		{`return pcall(function() wait() while true do end end)`, "|t.lua:1: the script ran out of its instruction budget"},
@@ -67,7 +67,20 @@ func TestCoroutinesWaitAndResume(t *testing.T) {
 }
 
 func TestWaitingOutsideACoroutineIsAnError(t *testing.T) {
-	newHarness(t, Limits{}).expectError(`(...)()`, "only the function of a bt.task can wait", pause)
+	h := newHarness(t, vm.Limits{})
+	h.expectError(`(...)()`, "only the function of a bt.task can wait", h.newTask(crash).entry.Board)
+}
+
+func TestATaskMayEndWithAWait(t *testing.T) {
+	h := newHarness(t, vm.Limits{})
+	k := h.newTask(crash)
+	k.entry.Function = h.load(`return function(wait) return wait() end`)
+	if done, err := h.step(k); done {
+		t.Fatal(err)
+	}
+	if result, err := h.thread.Resume(&k.Task, &k.entry, value.Int(7)); result != value.Int(7) || k.Waiting() {
+		t.Errorf("got %v, %v", result, err)
+	}
 }
 
 func TestAnEndedCoroutineLeavesItsClosuresWhole(t *testing.T) {
@@ -75,11 +88,10 @@ func TestAnEndedCoroutineLeavesItsClosuresWhole(t *testing.T) {
 		{`wait()`, "7"}, {`pcall(wait)`, "7"}, {`error("x")`, "7"}, {`while true do end`, "7"}, {`crash()`, "7"},
 		{`local function f(...) local y = 7 get = function() return y or 7 end f(1, 2) end f()`, "7"},
 	} {
-		h := newHarness(t, Limits{CallInstructions: 50_000})
-		crash := goFunction(func(*lua.LState) int { panic("oops") })
-		co := h.vm.NewCoroutine(h.compile(`local wait, crash = ... local x = 7 get = function() return x end ` + c.ending))
-		_, _, _ = h.vm.Resume(co, pause, crash)
-		h.vm.Release(co)
+		h := newHarness(t, vm.Limits{CallInstructions: 50_000})
+		k := h.newTask(h.compile(`local wait, crash = ... local x = 7 get = function() return x end ` + c.ending))
+		_, _ = h.step(k)
+		h.thread.Release(&k.Task)
 		if got := drive(h, `local a, b, c, d = 1, 2, 3, 4 return wait(get())`); got != c.want+"|r" {
 			t.Errorf("after %s: got %q", c.ending, got)
 		}
@@ -87,18 +99,16 @@ func TestAnEndedCoroutineLeavesItsClosuresWhole(t *testing.T) {
 }
 
 func TestAHaltedCoroutinesThreadIsUsedAgainAtTheSamePrice(t *testing.T) {
-	h := newHarness(t, Limits{})
-	fn := h.compile(`local wait = ... local function f() wait() end f()`)
-	threads, prices := map[*lua.LState]bool{}, map[int]bool{}
+	h := newHarness(t, vm.Limits{})
+	k := h.newTask(h.compile(`local wait = ... local function f() wait() end f()`))
+	threads, prices := map[*fiber]bool{}, map[int64]bool{}
 	for range 5 {
-		h.vm.BeginUpdate()
-		co := h.vm.NewCoroutine(fn)
-		if _, done, err := h.vm.Resume(co, pause); done {
+		if done, err := h.step(k); done {
 			t.Fatal(err)
 		}
-		threads[co.fibers[0].L] = true
-		h.vm.Release(co)
-		prices[h.vm.Spent()] = true
+		threads[k.Holds()[0].Object().(*coroutine).levels[0].fiber] = true
+		h.thread.Release(&k.Task)
+		prices[h.thread.Spent()] = true
 	}
 	if len(threads) != 1 || len(prices) != 1 {
 		t.Errorf("%d threads, at the prices %v", len(threads), prices)

@@ -1,12 +1,17 @@
-package sandbox
+package interp
 
 import (
 	"fmt"
-	"slices"
+	"math"
 	"strings"
 	"testing"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/btlua/btlua/luabind/internal/lua/fmath"
+	"github.com/btlua/btlua/luabind/internal/lua/lib"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 )
 
 // compilerFaults are scripts that gopher-lua gets wrong by itself, with the right results.
@@ -30,7 +35,7 @@ var compilerFaults = []struct{ source, want string }{
 }
 
 func TestEachCompilerFaultIsRepaired(t *testing.T) {
-	h := newHarness(t, Limits{})
+	h := newHarness(t, vm.Limits{})
 	for _, fault := range compilerFaults {
 		h.expect(fault.source, fault.want)
 	}
@@ -41,14 +46,20 @@ func TestGopherLuaStillHasEachCompilerFault(t *testing.T) {
 	for _, fault := range compilerFaults {
 		L := lua.NewState()
 		err := L.DoString(fault.source)
-		if results := appendValues(nil, L, 1); err == nil && !slices.Contains(results, nil) && joined(results) == fault.want {
+		var results []value.Value
+		for n := 1; n <= L.GetTop(); n++ {
+			if _, isFunction := L.Get(n).(*lua.LFunction); !isFunction {
+				results = append(results, keptValue(L.Get(n)))
+			}
+		}
+		if err == nil && joined(results) == fault.want {
 			t.Errorf("gopher-lua now gets this right: %.200s", fault.source)
 		}
 	}
 }
 
 func TestScriptsGiveLuasResults(t *testing.T) {
-	h := newHarness(t, Limits{})
+	h := newHarness(t, vm.Limits{})
 	for source, want := range map[string]string{
 		`local function f(...) return arg.n, arg[2] end return f(1, 2, nil)`:                                                                   "3 2",
 		`local arg = 1 local function f(...) return ..., arg end return f(5)`:                                                                  "5 nil",
@@ -82,7 +93,7 @@ func largeTree(nodes int) string {
 }
 
 func TestLargeFilesLoad(t *testing.T) {
-	h := newHarness(t, Limits{})
+	h := newHarness(t, vm.Limits{})
 	h.expect(`local t = ... return #t, t[3000].name, t[3000][1]({})`, "3000 node 2999 true", h.load(largeTree(3000)))
 	h.expect(`local t = ... return #t.rows, t.rows[34000].x`, "34000 33999", h.load("return {rows = {"+repeatf(34_000, "{x = %d},")+"}}"))
 	h.expect(repeatf(1000, "g%d = %[1]d.5 ")+"return 0"+repeatf(900, " + g%d"), "405000")
@@ -96,7 +107,7 @@ func BenchmarkCompile(b *testing.B) {
 			b.ReportAllocs()
 			b.SetBytes(int64(len(source)))
 			for range b.N {
-				newHarness(b, Limits{}).load(source)
+				newHarness(b, vm.Limits{}).load(source)
 			}
 		})
 	}
@@ -132,22 +143,70 @@ func TestBadSourceIsRefusedWithItsLineAndCause(t *testing.T) {
 		"local x\n" + strings.Repeat("if x then end ", 33_000):  "2: one function or file has over 32000 conditions and loops",
 		"\nrepeat " + strings.Repeat("f() ", 9000) + "until x":  "2: the loop is too long",
 	} {
-		if _, err := Compile("t.lua", []byte(source), Limits{}); err == nil || !strings.HasPrefix(err.Error(), "t.lua:"+want) {
+		if _, err := Compile("t.lua", []byte(source), vm.Limits{}); err == nil || !strings.HasPrefix(err.Error(), "t.lua:"+want) {
 			t.Errorf("%.60q\n got %v\nwant %s", source, err, want)
 		}
 	}
 }
 
 func TestAFunctionLeadsBackToItsSource(t *testing.T) {
-	h := newHarness(t, Limits{})
-	fn := h.load("local t, speed = {}, 4\nfunction t:run(x) return x % speed\nend return t.run").(*lua.LFunction)
-	if source := h.env.Source(fn); !slices.Equal(source.ParList.Names, []string{"self", "x"}) || source.Line() != 2 || fn.Proto.LastLineDefined != 3 {
-		t.Errorf("got %+v", source)
+	h := newHarness(t, vm.Limits{})
+	fn := h.load("local t, speed = {}, 4\nfunction t:run(x) return x % speed\nend return t.run")
+	proto := vm.CodeOf(fn.Function()).Proto
+	if params := proto.Syntax.Params; len(params) != 2 || params[0].Name != "self" || proto.Line != 2 || proto.LastLine != 3 {
+		t.Errorf("got %+v", proto)
 	}
-	if speed, _ := Upvalue(fn, "speed"); speed != lua.LNumber(4) {
+	if speed := fn.Function().Upvalues[0]; proto.Upvalues[0].Name != "speed" || speed != value.Int(4) {
 		t.Errorf("speed is %v", speed)
 	}
-	if floor := h.load("return math.floor").(*lua.LFunction); h.env.Builtin(floor) != "math.floor" || h.env.Source(floor) != nil || h.env.Builtin(fn) != "" {
+	if floor := h.load("return math.floor"); vm.BuiltinName(floor) != "math.floor" || vm.CodeOf(floor.Function()).Proto != nil || vm.BuiltinName(fn) != "" {
 		t.Error("math.floor is not known as a library function")
+	}
+}
+
+func TestAnOwnLocalIsReadAsLateAsLuaReadsIt(t *testing.T) {
+	h := newHarness(t, vm.Limits{})
+	for expression, want := range map[string]string{
+		`x + f()`: "12", `x ^ f()`: "100", `x > f()`: "true", `x == f() * 5`: "true", `t[f()]`: "new", `x .. f()`: "12", `x, f()`: "1 2",
+		`(function() return x + f() end)()`: "3",
+	} {
+		h.expect(`local x, t = 1, {} local function f() x, t = 10, {0, "new"} return 2 end return `+expression, want)
+	}
+}
+
+func TestDeepTreesAndCrowdedFunctionsHaveRegistersEnough(t *testing.T) {
+	h := newHarness(t, vm.Limits{})
+	h.expect(`local function node(t) return t end return type(`+strings.Repeat(`node { name = "n", weight = 1, `, 90)+strings.Repeat("}", 90)+")", "table")
+	h.expect(repeatf(195, "local a%d = %[1]d ")+"return ({"+repeatf(30, "f%d = a%[1]d, ")+"}).f29", "29")
+}
+
+func TestGopherLuasPackageVariablesChangeNoResult(t *testing.T) {
+	flush, index, loop, compat := lua.FieldsPerFlush, lua.MaxArrayIndex, lua.MaxTableGetLoop, lua.CompatVarArg
+	defer func() {
+		lua.FieldsPerFlush, lua.MaxArrayIndex, lua.MaxTableGetLoop, lua.CompatVarArg = flush, index, loop, compat
+	}()
+	lua.FieldsPerFlush, lua.MaxArrayIndex, lua.MaxTableGetLoop, lua.CompatVarArg = 2, 3, 1, false
+	newHarness(t, vm.Limits{}).expect(`
+		local t = {1, 2, 3, 4, 5, x = 1, 6}
+		for _ = 1, 9 do t = setmetatable({}, {__index = t}) end
+		return t[6], #{0, unpack({1, 2, 3, 4, 5})}, (function(...) return arg.n end)(1, 2)`, "6 6 2")
+	lua.MaxTableGetLoop = 0
+	if _, err := Compile("t.lua", nil, vm.Limits{}); err == nil || !strings.Contains(err.Message, "MaxTableGetLoop") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestTheFirstMathsAreGos(t *testing.T) {
+	first := newHarness(t, vm.Limits{})
+	first.env = lib.NewFirstEnv()
+	first.thread.Env = first.env
+	for h, want := range map[*harness][3]float64{
+		first:                      {math.Pow(1.1, 70.3), math.Pow(1.1, 70.3), math.Sin(1e22)},
+		newHarness(t, vm.Limits{}): {fmath.Pow(1.1, 70.3), fmath.Pow(1.1, 70.3), fmath.Sin(1e22)},
+	} {
+		got, _ := h.thread.Protect(h.compile(`return 1.1 ^ 70.3, math.pow(1.1, 70.3), math.sin(1e22)`))
+		if [3]float64{got[0].Float(), got[1].Float(), got[2].Float()} != want {
+			t.Errorf("got %v, want %v", got, want)
+		}
 	}
 }

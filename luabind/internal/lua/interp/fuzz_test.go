@@ -1,14 +1,15 @@
-package sandbox
+package interp
 
 import (
 	"path/filepath"
 	"strings"
 	"testing"
 
-	lua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/parse"
 
 	"github.com/btlua/btlua/luabind/internal/lua/syntax"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 )
 
 // FuzzSource compiles any text, runs it as a file, freezes it, and runs it again as a task.
@@ -24,7 +25,7 @@ func FuzzSource(f *testing.F) {
 	f.Add(generate(1))
 	f.Add(module + `end`)
 	f.Add(`local wait = ... for i = 1, 3 do local a, b = pcall(function(...) return {[i] = wait(...), ...} end, i) end`)
-	limits := Limits{CallInstructions: 3000, LoadInstructions: 3000, CallDepth: 40, StringBytes: 4000}
+	limits := vm.Limits{CallInstructions: 3000, LoadInstructions: 3000, CallDepth: 40, StringBytes: 4000}
 	f.Fuzz(func(t *testing.T, source string) {
 		chunk, err := Compile("t.lua", []byte(source), limits)
 		if err != nil {
@@ -47,23 +48,23 @@ func FuzzSource(f *testing.F) {
 }
 
 // exercise returns all that a chunk prints, returns and raises.
-func exercise(h *harness, chunk *Chunk) string {
-	note := func(results []lua.LValue, err *Error) {
+func exercise(h *harness, chunk *Unit) string {
+	note := func(results []value.Value, err *vm.Error) {
 		if h.printed.WriteString(joined(results)); err != nil {
 			h.printed.WriteString(err.Error())
 		}
 	}
-	fn := h.env.Function(chunk)
-	h.vm.BeginLoad()
-	note(h.vm.Call(fn, pause))
+	fn := chunk.Load(h.env)
+	k := h.newTask(fn)
+	k.entry.Context = value.Value{}
+	h.thread.BeginLoad()
+	note(h.thread.Protect(fn, k.entry.Board))
 	h.env.Freeze()
-	co := h.vm.NewCoroutine(fn)
 	for range 3 {
-		h.vm.BeginUpdate()
-		results, _, err := h.vm.Resume(co, pause)
-		note(results, err)
-		NewSizer(h.env).AddCoroutine(co)
+		_, err := h.step(k)
+		note(k.reported, err)
+		vm.NewSizer(h.env).AddTask(&k.Task)
 	}
-	h.vm.Release(co)
+	h.thread.Release(&k.Task)
 	return h.printed.String()
 }

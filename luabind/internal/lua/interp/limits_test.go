@@ -1,4 +1,4 @@
-package sandbox
+package interp
 
 import (
 	"cmp"
@@ -6,7 +6,8 @@ import (
 	"testing"
 	"time"
 
-	lua "github.com/yuin/gopher-lua"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/vm"
 )
 
 // runaways never end by themselves. Those marked slow spend long in single instructions, so only the clock stops them soon.
@@ -45,9 +46,9 @@ var runaways = []struct {
 
 func TestEveryRunawayHitsALimitAndLeavesTheVMUsable(t *testing.T) {
 	for _, runaway := range runaways {
-		limits := Limits{CallInstructions: 100_000}
+		limits := vm.Limits{CallInstructions: 100_000}
 		if runaway.slow {
-			limits = Limits{CallInstructions: largestLimit, WallClock: 10 * time.Millisecond}
+			limits = vm.Limits{CallInstructions: largestLimit, WallClock: 10 * time.Millisecond}
 		}
 		h := newHarness(t, limits)
 		for _, source := range []string{runaway.source, "pcall(function() " + runaway.source + " end)", "xpcall(error, function() " + runaway.source + " end)"} {
@@ -67,106 +68,93 @@ func TestEveryRunawayHitsALimitAndLeavesTheVMUsable(t *testing.T) {
 
 func TestALimitNamesItsFieldAndValue(t *testing.T) {
 	for _, c := range []struct {
-		limits       Limits
+		limits       vm.Limits
 		source, want string
 	}{
-		{Limits{CallInstructions: 50}, `for i = 1, 60 do end`, "CallInstructions is 50"},
-		{Limits{UpdateInstructions: 700}, `while true do end`, "UpdateInstructions is 700"},
-		{Limits{CallDepth: 30}, `local function f(n) return n > 0 and f(n - 1) end f(50)`, "CallDepth is 30"},
-		{Limits{StringBytes: 9}, `return ("12345"):gsub(".", "%0%0")`, "StringBytes is 9"},
-		{Limits{StringBytes: 9}, `return table.concat({12345, 12345})`, "StringBytes is 9"},
-		{Limits{StringBytes: 9}, `return ("%10s"):format("")`, "StringBytes is 9"},
-		{Limits{UpdateBytes: 5000}, `for i = 1, 100 do local _ = {} end`, "UpdateBytes is 5000"},
+		{vm.Limits{CallInstructions: 50}, `for i = 1, 60 do end`, "CallInstructions is 50"},
+		{vm.Limits{UpdateInstructions: 700}, `while true do end`, "UpdateInstructions is 700"},
+		{vm.Limits{CallDepth: 30}, `local function f(n) return n > 0 and f(n - 1) end f(50)`, "CallDepth is 30"},
+		{vm.Limits{StringBytes: 9}, `return ("12345"):gsub(".", "%0%0")`, "StringBytes is 9"},
+		{vm.Limits{StringBytes: 9}, `return table.concat({12345, 12345})`, "StringBytes is 9"},
+		{vm.Limits{StringBytes: 9}, `return ("%10s"):format("")`, "StringBytes is 9"},
+		{vm.Limits{UpdateBytes: 5000}, `for i = 1, 100 do local _ = {} end`, "UpdateBytes is 5000"},
 	} {
 		newHarness(t, c.limits).expectError(c.source, c.want)
 	}
 }
 
 func TestHonestWorkFitsTheDefaults(t *testing.T) {
-	h := newHarness(t, Limits{})
+	h := newHarness(t, vm.Limits{})
 	h.expect(`local sum = 0 for i = 1, 49000 do sum = sum + i * 2 % 7 end return sum`, "147000")
 	h.expect(`local function depth(n) return n == 0 and 0 or 1 + depth(n - 1) end return depth(900)`, "900")
+	h.expect(`local sum = 0 local function get() return sum end for i = 1, 240000 do sum = sum + 1 end return get()`, "240000")
+	h.expect(`local mt = {} function mt.__call(self, n) return n == 0 and 0 or 1 + self(n - 1) end return setmetatable({}, mt)(900)`, "900")
 	h.expect(`local t = {} for i = 1, 10000 do t[i] = i * 7919 % 10007 end table.sort(t) return t[1], #table.concat(t, ",")`, "1 48900")
 	h.expect(`local n = 0 for _ in ("word "):rep(5000):gmatch("%a+") do n = n + 1 end return n`, "5000")
 }
 
 func TestLoadingHasItsOwnBudgets(t *testing.T) {
-	h := newHarness(t, Limits{CallInstructions: 100, LoadInstructions: 10_000, LoadBytes: 4000})
+	h := newHarness(t, vm.Limits{CallInstructions: 100, LoadInstructions: 10_000, LoadBytes: 4000})
 	for source, want := range map[string]string{`for i = 1, 5000 do end`: "", `while true do end`: "LoadInstructions", `local _ = ("x"):rep(5000)`: "LoadBytes"} {
 		fn := h.compile(source)
-		h.vm.BeginLoad()
-		if _, err := h.vm.Call(fn); err == nil != (want == "") || err != nil && err.Limit != want {
+		h.thread.BeginLoad()
+		if _, err := h.thread.Protect(fn); err == nil != (want == "") || err != nil && err.Limit != want {
 			t.Errorf("%s: got %v, want the limit %q", source, err, want)
 		}
 	}
 }
 
 func TestCallsShareTheUpdatesBudgetAndStopHooksHaveAReserve(t *testing.T) {
-	h := newHarness(t, Limits{CallInstructions: 6400, UpdateInstructions: 12_000})
+	h := newHarness(t, vm.Limits{CallInstructions: 6400, UpdateInstructions: 12_000})
 	spin, short := h.compile(`while true do end`), h.compile(`for i = 1, 100 do end`)
-	limitOf := func(fn lua.LValue) string {
-		_, err := h.vm.Call(fn)
-		return cmp.Or(err, &Error{}).Limit
+	limitOf := func(fn value.Value) string {
+		_, err := h.thread.Protect(fn)
+		return cmp.Or(err, &vm.Error{}).Limit
 	}
-	h.vm.BeginUpdate()
+	h.thread.BeginUpdate()
 	for _, want := range []string{"CallInstructions", "UpdateInstructions", "UpdateInstructions"} {
-		if h.vm.BeginCall(); limitOf(spin) != want {
-			t.Fatalf("after %d instructions the limit was not %s", h.vm.Spent(), want)
+		if h.thread.BeginCall(); limitOf(spin) != want {
+			t.Fatalf("after %d instructions the limit was not %s", h.thread.Spent(), want)
 		}
 	}
-	if h.vm.Reserve(); limitOf(short) != "" {
+	if h.thread.Reserve(); limitOf(short) != "" {
 		t.Error("a stop hook could not run")
 	}
 	for range 100 {
-		h.vm.Reserve()
+		h.thread.Reserve()
 		limitOf(spin)
 	}
-	if h.vm.Spent() != 15_000 {
-		t.Errorf("the update spent %d, want a quarter over its limit", h.vm.Spent())
+	if h.thread.Spent() != 15_000*vm.StepsPerInstruction {
+		t.Errorf("the update spent %d, want a quarter over its limit", h.thread.Spent())
 	}
 }
 
 func TestAReplayTripsWhereTheBackstopDid(t *testing.T) {
 	const source = `n = 0 while true do n = n + 1 local _ = ("x"):rep(n % 500) end`
-	recorded := newHarness(t, Limits{CallInstructions: largestLimit, UpdateBytes: largestLimit, WallClock: time.Millisecond})
+	recorded := newHarness(t, vm.Limits{CallInstructions: largestLimit, UpdateBytes: largestLimit, WallClock: time.Millisecond})
 	_, want := recorded.run(source)
-	spent, ok := recorded.vm.Tripped()
+	spent, ok := recorded.thread.Tripped()
 	if !ok || want.Limit != "WallClock" {
 		t.Fatalf("got %v", want)
 	}
-	replayed := newHarness(t, recorded.vm.limits)
-	replayed.vm.TripAt(spent)
-	_, got := replayed.vm.Call(replayed.compile(source))
-	if n := lua.LString("n"); got.Error() != want.Error() || Get(replayed.env.globals, n) != Get(recorded.env.globals, n) {
+	replayed := newHarness(t, *recorded.thread.Limits())
+	replayed.thread.TripAt(spent)
+	_, got := replayed.thread.Protect(replayed.compile(source))
+	if got.Error() != want.Error() || replayed.env.Globals.GetString("n") != recorded.env.Globals.GetString("n") {
 		t.Errorf("the replay stopped elsewhere: %v", got)
 	}
-	recorded.vm.BeginUpdate()
-	if _, ok := recorded.vm.Tripped(); ok {
+	recorded.thread.BeginUpdate()
+	if _, ok := recorded.thread.Tripped(); ok {
 		t.Error("the next update starts tripped")
 	}
 }
 
-func TestAStallCountsOnlyInPartTowardsTheBackstop(t *testing.T) {
-	vm := NewVM(Limits{WallClock: time.Hour}, nil)
-	_ = vm.Spend(quietInstructions)
-	if vm.extended {
-		t.Error("a short update read the clock")
-	}
-	stalls := 0
-	for ; vm.Spend(clockInterval+1) == nil; stalls++ {
-		vm.extension.lastRead = vm.extension.lastRead.Add(-24 * time.Hour)
-	}
-	if stalls != stallShare+1 {
-		t.Errorf("it fired after %d stalls", stalls)
-	}
-}
-
 func TestACallAllocatesNothing(t *testing.T) {
-	h := newHarness(t, Limits{})
+	h := newHarness(t, vm.Limits{})
 	fn, bb := h.load(`return function(bb) bb.x = bb.hp % 9 return bb.sees end`), newBoard()
 	allocations := testing.AllocsPerRun(100, func() {
-		h.vm.BeginUpdate()
-		if _, err := h.vm.Call(fn, bb); err != nil {
+		h.thread.BeginUpdate()
+		if _, err := h.thread.Protect(fn, bb); err != nil {
 			t.Fatal(err)
 		}
 	})
