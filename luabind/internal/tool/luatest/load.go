@@ -63,7 +63,7 @@ func (s *testAgent) load(what value.Value, given *value.Table) (program *agent.P
 	if root, err = stubbed(root, stubs); err != nil {
 		return nil, err
 	}
-	return agent.FromScript(s.script, root, options)
+	return agent.FromScript(s.script, value.FromObject(root), options)
 }
 
 func (s *testAgent) loadFile(file string, options agent.Options, stubs []tree.Option) (*agent.Program, error) {
