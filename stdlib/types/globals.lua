@@ -121,3 +121,70 @@ function unpack(list, first, last) end
 ---@return any result
 ---@return any ...
 function xpcall(fn, handler) end
+
+---Operations on 32 bits, as in LuaJIT. Results are signed. `require "bit"` gives the same table.
+bit = {}
+
+---Returns the lowest 32 bits of a number.
+---@param x number
+---@return integer
+function bit.tobit(x) end
+
+---@param x number
+---@return integer
+function bit.bnot(x) end
+
+---Reverses the order of the four bytes.
+---@param x number
+---@return integer
+function bit.bswap(x) end
+
+---@param x number
+---@param ... number
+---@return integer
+function bit.band(x, ...) end
+
+---@param x number
+---@param ... number
+---@return integer
+function bit.bor(x, ...) end
+
+---@param x number
+---@param ... number
+---@return integer
+function bit.bxor(x, ...) end
+
+---@param x number
+---@param places number
+---@return integer
+function bit.lshift(x, places) end
+
+---Shifts right, and fills with zeros.
+---@param x number
+---@param places number
+---@return integer
+function bit.rshift(x, places) end
+
+---Shifts right, and keeps the sign.
+---@param x number
+---@param places number
+---@return integer
+function bit.arshift(x, places) end
+
+---Rotates left.
+---@param x number
+---@param places number
+---@return integer
+function bit.rol(x, places) end
+
+---Rotates right.
+---@param x number
+---@param places number
+---@return integer
+function bit.ror(x, places) end
+
+---Returns 8 hexadecimal digits, or so many. A negative count gives capitals.
+---@param x number
+---@param digits? integer
+---@return string
+function bit.tohex(x, digits) end

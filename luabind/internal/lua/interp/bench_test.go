@@ -90,20 +90,22 @@ func stockBoard(L *lua.LState) lua.LValue {
 
 // BenchmarkRunaway measures how long the default limits take to stop a script.
 func BenchmarkRunaway(b *testing.B) {
-	for _, runaway := range runaways {
-		b.Run(runaway.name, func(b *testing.B) {
-			h := newHarness(b, vm.Limits{}.WithDefaults())
-			fn, clocked := h.compile(runaway.source), 0
-			b.ReportAllocs()
-			for range b.N {
-				if _, err := h.update(fn); err == nil {
-					b.Fatal("it ended")
-				} else if err.Limit == "WallClock" {
-					clocked++
+	for _, tier := range []string{"compiled", "interpreted"} {
+		for _, runaway := range runaways {
+			b.Run(tier+"/"+runaway.name, func(b *testing.B) {
+				h := newHarness(b, vm.Limits{}.WithDefaults())
+				fn, clocked := tiers[tier](h, runaway.source), 0
+				b.ReportAllocs()
+				for range b.N {
+					if _, err := h.update(fn); err == nil {
+						b.Fatal("it ended")
+					} else if err.Limit == "WallClock" {
+						clocked++
+					}
 				}
-			}
-			b.ReportMetric(float64(clocked)/float64(b.N), "backstop/op")
-		})
+				b.ReportMetric(float64(clocked)/float64(b.N), "backstop/op")
+			})
+		}
 	}
 }
 

@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
+	"github.com/btlua/btlua/luabind/internal/lua/value"
 	"github.com/btlua/btlua/luabind/internal/lua/vm"
 )
 
@@ -16,15 +16,18 @@ func TestTheKnownPitfallsAreGuarded(t *testing.T) {
 	if len(files) == 0 {
 		t.Fatal("no cases")
 	}
+	for tier, build := range tiers {
+		t.Run(tier, func(t *testing.T) { runCases(t, files, build) })
+	}
+}
+
+func runCases(t *testing.T, files []string, build func(*harness, string) value.Value) {
 	for _, file := range files {
 		name := strings.TrimSuffix(filepath.Base(file), ".lua")
 		t.Run(name, func(t *testing.T) {
 			limits := vm.Limits{}
-			if name == "stops_slow_next" {
-				limits.WallClock = 40 * time.Millisecond
-			}
 			h, source := newHarness(t, limits), readText(t, file)
-			_, err := h.run(source)
+			_, err := h.update(build(h, source))
 			switch kind, _, _ := strings.Cut(name, "_"); kind {
 			case "same":
 				if want := readText(t, strings.TrimSuffix(file, ".lua")+".out"); err != nil || h.printed.String() != want {
@@ -32,7 +35,7 @@ func TestTheKnownPitfallsAreGuarded(t *testing.T) {
 				}
 			case "stable":
 				again := newHarness(t, limits)
-				if _, _ = again.run(source); err != nil || h.printed.Len() == 0 || h.printed.String() != again.printed.String() {
+				if _, _ = again.update(build(again, source)); err != nil || h.printed.Len() == 0 || h.printed.String() != again.printed.String() {
 					t.Errorf("printed %q, %v, and then %q", &h.printed, err, &again.printed)
 				}
 			case "stops":

@@ -18,7 +18,7 @@ var guards = &syntax.Guards{
 	Store:     guard(store),
 	NewCell:   guard(newCell),
 	SetCell:   guard(setCell),
-	Concat:    guard(func(f *fiber) int { return f.push(f.concat()) }),
+	Concat:    guard(func(f *fiber) int { return f.push(f.t.Concat(f.args(1))) }),
 	Mod:       guard(func(f *fiber) int { return f.arith(vm.Modulo) }),
 	Power:     guard(func(f *fiber) int { f.waive(3); return f.arith(vm.Power) }),
 	Compare:   guard(compare),
@@ -106,12 +106,6 @@ func negate(f *fiber) int {
 
 func (f *fiber) arith(op vm.Op) int { return f.push(f.t.Arith(op, f.operand(1), f.arg(2))) }
 
-// concat pays for a short result, which Concat leaves to the price of the operator.
-func (f *fiber) concat() value.Value {
-	const shortBytes = 48
-	f.t.Allocate(shortBytes)
-	return f.t.Concat(f.args(1))
-}
 
 func compare(f *fiber) int {
 	f.waive(4)

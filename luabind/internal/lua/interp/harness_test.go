@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/btlua/btlua/luabind/internal/lua/compile"
 	"github.com/btlua/btlua/luabind/internal/lua/lib"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
 	"github.com/btlua/btlua/luabind/internal/lua/vm"
@@ -75,6 +76,23 @@ func (h *harness) load(source string, args ...value.Value) value.Value {
 	}
 	return append(results, value.Value{})[0]
 }
+
+// compiled returns source as the body of a frozen function that package compile has compiled.
+func (h *harness) compiled(source string) value.Value {
+	h.t.Helper()
+	fn := h.load("return function(...) " + source + "\nend")
+	h.env.Freeze(vm.Root{Name: "leaf", Value: fn})
+	compile.New(compile.Config{
+		Slot:    func(string) (compile.Slot, bool) { return compile.Slot{}, false },
+		Method:  func(string) (value.Value, bool) { return value.Value{}, false },
+		Members: func(string) []vm.Member { return nil },
+	}, h.env).Finish()
+	h.env.DropSyntax()
+	return fn
+}
+
+// tiers are the two ways to make a function of a source.
+var tiers = map[string]func(h *harness, source string) value.Value{"interpreted": (*harness).compile, "compiled": (*harness).compiled}
 
 // expect checks the results of source, as tostring shows them, with spaces between.
 func (h *harness) expect(source, want string, args ...value.Value) {

@@ -3,8 +3,11 @@ package interp
 import (
 	"fmt"
 	"math"
+	"runtime"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -192,6 +195,44 @@ func TestGopherLuasPackageVariablesChangeNoResult(t *testing.T) {
 		return t[6], #{0, unpack({1, 2, 3, 4, 5})}, (function(...) return arg.n end)(1, 2)`, "6 6 2")
 	lua.MaxTableGetLoop = 0
 	if _, err := Compile("t.lua", nil, vm.Limits{}); err == nil || !strings.Contains(err.Message, "MaxTableGetLoop") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestTheTiersCallEachOther(t *testing.T) {
+	mod, test := newHarness(t, vm.Limits{}), newHarness(t, vm.Limits{})
+	apply := mod.compiled("local f, n = ... if n == 0 then\nerror('deep') end return f(n - 1) + 1, n")
+	test.expect(`local apply = ... return apply(function(n) return n * 10 end, 3)`, "21 3", apply)
+	_, err := test.run("local apply = ...\n\nlocal function f(n) return (apply(f, n)) end\nf(1)", apply)
+	var lines []int
+	for _, position := range err.Traceback {
+		lines = append(lines, position.Line)
+	}
+	if !slices.Equal(lines, []int{2, 3, 2, 3, 4}) {
+		t.Errorf("%v came through the lines %v", err, lines)
+	}
+	test.expectError(`local apply = ... local function f(n) return (apply(f, n)) end f(-1)`, "CallDepth", apply)
+}
+
+func TestACompiledModKeepsNeitherSyntaxNorInstructions(t *testing.T) {
+	h, freed := newHarness(t, vm.Limits{}), make(chan string, 2)
+	fn := func() value.Value {
+		unit, _ := Compile("m.lua", []byte(`function helper(t) return function() return t.x.y end end`), vm.Limits{})
+		runtime.SetFinalizer(unit.Scope.Functions[2].Expr, func(any) { freed <- "syntax" })
+		runtime.SetFinalizer(unit.functions[2].Proto, func(any) { freed <- "instructions" })
+		_, _ = h.thread.Protect(unit.Load(h.env))
+		return h.compiled(`return helper({})()`)
+	}()
+	h = h.worker()
+	for range cap(freed) {
+		runtime.GC()
+		select {
+		case <-freed:
+		case <-time.After(10 * time.Second):
+			t.Fatal("one of them is still there")
+		}
+	}
+	if _, err := h.update(fn); !strings.Contains(err.Message, "(t.x is nil)") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -66,6 +66,15 @@ func TestEveryRunawayHitsALimitAndLeavesTheVMUsable(t *testing.T) {
 	}
 }
 
+func TestCompiledRunawaysNeedNoClock(t *testing.T) {
+	for _, runaway := range runaways {
+		h := newHarness(t, vm.Limits{CallInstructions: 100_000})
+		if _, err := h.update(h.compiled(runaway.source)); err == nil || err.Limit == "" || err.Line != 1 {
+			t.Errorf("%s: got %#v, want a limit with its line", runaway.source, err)
+		}
+	}
+}
+
 func TestALimitNamesItsFieldAndValue(t *testing.T) {
 	for _, c := range []struct {
 		limits       vm.Limits

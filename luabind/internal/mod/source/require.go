@@ -128,7 +128,7 @@ func (l *Loader) load(t *vm.Thread, name string) value.Value {
 	}
 	chunk := l.find(t, name)
 	if chunk == nil {
-		return l.env.Bit.Value()
+		return l.standard(name)
 	}
 	l.loading = append(l.loading, name)
 	defer func() { l.loading = l.loading[:len(l.loading)-1] }()
@@ -139,7 +139,18 @@ func (l *Loader) load(t *vm.Thread, name string) value.Value {
 	return module
 }
 
-// find returns the file of a module, or nil for the built-in "bit".
+// standard returns the library of Lua that has this name, or nil.
+func (l *Loader) standard(name string) value.Value {
+	switch name {
+	case "bit":
+		return l.env.Bit.Value()
+	case "math", "string", "table":
+		return l.env.Globals.GetString(name)
+	}
+	return value.Value{}
+}
+
+// find returns the file of a module, or nil if the mod has none and Lua has a library of that name.
 func (l *Loader) find(t *vm.Thread, name string) *interp.Unit {
 	base, open := strings.ReplaceAll(name, ".", "/"), l.folder.Chunk
 	if strings.HasPrefix(name, "bt.") {
@@ -157,7 +168,7 @@ func (l *Loader) find(t *vm.Thread, name string) *interp.Unit {
 			t.Raise(err)
 		}
 	}
-	if name == "bit" {
+	if !l.standard(name).IsNil() {
 		return nil
 	}
 	hint := suggest.Hint(name, l.knownNames())
