@@ -38,7 +38,7 @@ func (c *checker) checkLeaves() {
 		checker: c, keys: slices.Sorted(slices.Values(slices.Concat(contract.Writes, contract.Inputs, contract.Defaults))),
 		anyKey:  slices.ContainsFunc(c.program.Sites(), func(s *mod.Site) bool { return s.Uses.WritesAny }),
 		moves:   slices.Contains(contract.Services, moveService),
-		globals: fieldNames(tree.Fields(lib.NewEnv().Globals)),
+		globals: fieldNames(tree.Fields(lib.NewEnv().Globals.Value())),
 	}
 	if c.mod.Game != nil {
 		l.writable = c.mod.Game.Members()
@@ -106,7 +106,7 @@ func (l leaves) checkNames(s *mod.Site) {
 	for _, field := range s.Uses.Missing {
 		l.reportUse(s, field.Use, codeMissingField, func() (string, string) {
 			return fmt.Sprintf("%s has no field %q", cmp.Or(field.Owner, "this table"), field.Name),
-				l.didYouMean(field.Name, fieldNames(tree.Fields(field.Table)), "use one that it has, or add it while the file loads")
+				l.didYouMean(field.Name, fieldNames(tree.Fields(field.Table.Value())), "use one that it has, or add it while the file loads")
 		})
 	}
 }

@@ -75,7 +75,7 @@ func Describe(p *agent.Program) *Description {
 		module := Module{Name: m.Name, Functions: m.Functions}
 		table, _ := p.Binding().Module(m.Name)
 		for _, c := range m.Constants {
-			module.Constants = append(module.Constants, Constant{c.Name, c.Type, speller.Literal(table.RawGetString(c.Name)).String()})
+			module.Constants = append(module.Constants, Constant{c.Name, c.Type, speller.Literal(table.GetString(c.Name)).String()})
 		}
 		d.Modules = append(d.Modules, module)
 	}
