@@ -36,6 +36,7 @@ var runaways = []struct {
 	{name: "backtracking", source: `("a"):rep(200):find(".-.-.-.-.-.-b")`},
 	{name: "plain search", source: `local s, p = ("a"):rep(1e6), ("a"):rep(40) .. "b" while true do s:find(p, 1, true) end`},
 	{name: "formats", source: `while true do local _ = ("%.99f"):format(1e308) end`},
+	{name: "tiny numbers", source: `local s = "1e-320" while true do tonumber(s) end`},
 	{name: "prints", source: `while true do print("x") end`},
 	{name: "nested pcalls", source: `local function f() pcall(f) end f()`},
 	{name: "long comparisons", source: `local a, b = ("x"):rep(1e6), ("x"):rep(1e6) while a <= b do end`, slow: true},

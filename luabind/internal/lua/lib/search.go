@@ -18,7 +18,7 @@ const (
 )
 
 type cachedPattern struct {
-	text    string
+	text    value.Value
 	caret   bool
 	pattern *pattern.Pattern
 }
@@ -32,15 +32,12 @@ type search struct {
 }
 
 // newSearch reads a pattern. With caret, a leading ^ anchors it.
-func newSearch(t *vm.Thread, subject, text string, caret bool) search {
+func newSearch(t *vm.Thread, subject string, source value.Value, caret bool) search {
+	text, _ := source.Text()
 	t.Spend(readSteps * (1 + min(len(text), pattern.MaxBytes)))
 	w := workspaceOf(t)
-	hash := uint(len(text))
-	for _, c := range []byte(text[:min(len(text), cachedBytes)]) {
-		hash = hash*31 + uint(c)
-	}
-	cached := &w.patterns[hash%cachedPatterns]
-	if cached.pattern != nil && cached.caret == caret && cached.text == text {
+	cached := &w.patterns[source.TextHash()%cachedPatterns]
+	if cached.caret == caret && cached.text.EqualText(source) {
 		return search{t, &w.matcher, cached.pattern, subject}
 	}
 	p, err := pattern.Compile(text, caret)
@@ -48,7 +45,7 @@ func newSearch(t *vm.Thread, subject, text string, caret bool) search {
 		t.Raisef("%v", err)
 	}
 	if len(text) <= cachedBytes {
-		*cached = cachedPattern{text, caret, p}
+		*cached = cachedPattern{source, caret, p}
 	}
 	return search{t, &w.matcher, p, subject}
 }
@@ -93,9 +90,9 @@ func (s *search) results(whole pattern.Span) value.Value {
 }
 
 // searchArgs reads the arguments that find and match have in common.
-func searchArgs(args vm.Args) (subject, text string, from int) {
-	subject, text = args.String(1), args.String(2)
-	return subject, text, min(max(fromStart(args.OptInt(3, 1), subject)-1, 0), len(subject))
+func searchArgs(args vm.Args) (subject string, source value.Value, from int) {
+	subject, source = args.String(1), textArg(args, 2)
+	return subject, source, min(max(fromStart(args.OptInt(3, 1), subject)-1, 0), len(subject))
 }
 
 func isPlain(text string) bool {
@@ -109,7 +106,8 @@ func isPlain(text string) bool {
 }
 
 func stringFind(t *vm.Thread, args vm.Args) value.Value {
-	subject, text, from := searchArgs(args)
+	subject, source, from := searchArgs(args)
+	text, _ := source.Text()
 	t.Spend(len(text))
 	if args.Get(4).Truthy() || isPlain(text) {
 		offset := strings.Index(subject[from:], text)
@@ -120,7 +118,7 @@ func stringFind(t *vm.Thread, args vm.Args) value.Value {
 		t.Spend(offset)
 		return t.Return(value.Int(from+offset+1), value.Int(from+offset+len(text)))
 	}
-	s := newSearch(t, subject, text, true)
+	s := newSearch(t, subject, source, true)
 	span, found := s.find(from)
 	if !found {
 		return value.Value{}
@@ -130,8 +128,8 @@ func stringFind(t *vm.Thread, args vm.Args) value.Value {
 }
 
 func stringMatch(t *vm.Thread, args vm.Args) value.Value {
-	subject, text, from := searchArgs(args)
-	s := newSearch(t, subject, text, true)
+	subject, source, from := searchArgs(args)
+	s := newSearch(t, subject, source, true)
 	if span, found := s.find(from); found {
 		return s.results(span)
 	}
@@ -145,24 +143,27 @@ var matchIterator = vm.CodeOf(vm.NewBuiltin(&vm.Code{Name: "string.gmatch iterat
 func stringGmatch(t *vm.Thread, args vm.Args) value.Value {
 	subject, text := textArg(args, 1), textArg(args, 2)
 	t.Charge(vm.FunctionBytes + 3*vm.UpvalueBytes + vm.CellBytes)
-	iterator := value.NewFunction(matchIterator, 3)
-	position := &value.Cell{Held: value.Int(0)}
-	iterator.Upvalues[0], iterator.Upvalues[1], iterator.Upvalues[2] = subject, text, position.Value()
+	iterator := &struct { // one allocation
+		value.Function
+		upvalues [3]value.Value
+		position value.Cell
+	}{position: value.Cell{Held: value.Int(0)}}
+	iterator.upvalues = [...]value.Value{subject, text, iterator.position.Value()}
+	iterator.Code, iterator.Upvalues = matchIterator, iterator.upvalues[:]
 	return iterator.Value()
 }
 
 func nextMatch(t *vm.Thread, args vm.Args) value.Value {
 	upvalues := args.Callee().AsFunction().Upvalues
-	if len(upvalues) != 3 || upvalues[2].Cell() == nil { // from a forged save
+	if len(upvalues) != 3 || !upvalues[1].IsString() || upvalues[2].Cell() == nil { // from a forged save
 		return value.None()
 	}
 	subject, _ := upvalues[0].Text()
-	text, _ := upvalues[1].Text()
 	position := upvalues[2].AsCell()
 	if position.Frozen {
 		t.Raise(vm.FrozenError("the position of a gmatch iterator that was made while loading"))
 	}
-	s := newSearch(t, subject, text, false)
+	s := newSearch(t, subject, upvalues[1], false)
 	from, isNumber := position.Held.Number()
 	if !isNumber || !(from >= 0 && from <= float64(len(subject))) {
 		return value.None()
@@ -176,20 +177,20 @@ func nextMatch(t *vm.Thread, args vm.Args) value.Value {
 }
 
 func stringGsub(t *vm.Thread, args vm.Args) value.Value {
-	subject, text, replacement := args.String(1), args.String(2), args.Get(3)
+	subject, source, replacement := args.String(1), textArg(args, 2), args.Get(3)
 	if isText(replacement) {
 		replacement = textArg(args, 3)
 	} else if !replacement.IsTable() && !replacement.IsFunction() {
 		args.Raisef(3, "string/function/table expected")
 	}
 	most := args.OptInt(4, vm.LargestInt)
-	if strings.HasPrefix(text, "^") {
+	if strings.HasPrefix(source.String(), "^") {
 		most = min(most, 1)
 	}
 	if most <= 0 {
 		return t.Return(textArg(args, 1), value.Int(0))
 	}
-	s, result := newSearch(t, subject, text, true), make([]byte, 0, textRoom)
+	s, result := newSearch(t, subject, source, true), make([]byte, 0, textRoom)
 	count, copied := 0, 0
 	for from := 0; count < most; count++ {
 		span, found := s.find(from)
@@ -214,9 +215,12 @@ func (s *search) replace(result []byte, span pattern.Span, replacement value.Val
 	}
 	t.Spend(callSteps)
 	var v value.Value
-	if replacement.IsTable() {
+	switch {
+	case replacement.IsTable():
 		v = t.Index(replacement, s.value(s.span(0, span)))
-	} else {
+	case len(s.matcher.Captures()) <= 1:
+		v = t.CallOne(replacement, s.value(s.span(0, span)))
+	default:
 		v = t.CallOne(replacement, t.All(s.results(span))...)
 	}
 	if !v.Truthy() {

@@ -89,7 +89,11 @@ func editableCopy(t *vm.Thread, s string) []byte {
 
 // changeCase flips the case of the ASCII letters from first to last.
 func changeCase(t *vm.Thread, args vm.Args, first, last byte) value.Value {
-	text := editableCopy(t, args.String(1))
+	s := args.String(1)
+	if len(s) == 1 && s[0] >= first && s[0] <= last {
+		return tinyTexts[s[0]^('a'-'A')]
+	}
+	text := editableCopy(t, s)
 	for i, c := range text {
 		if c >= first && c <= last {
 			text[i] ^= 'a' - 'A'
@@ -107,5 +111,12 @@ func stringReverse(t *vm.Thread, args vm.Args) value.Value {
 func stringRep(t *vm.Thread, args vm.Args) value.Value {
 	s, count := args.String(1), max(args.Int(2), 0)
 	t.ChargeString(int(min(int64(len(s))*int64(count), vm.LargestInt)))
-	return value.String(strings.Repeat(s, count))
+	if len(s) == 0 || len(s)*count > value.ShortText {
+		return value.String(strings.Repeat(s, count))
+	}
+	text := make([]byte, 0, len(s)*count)
+	for range count {
+		text = append(text, s...)
+	}
+	return value.Bytes(text)
 }

@@ -58,6 +58,9 @@ func payForMore(t *vm.Thread, length, size int) {
 
 // addText appends to a string that is being built, within the limits.
 func addText(t *vm.Thread, text []byte, part string) []byte {
+	if part == "" {
+		return text
+	}
 	payForMore(t, len(text), len(part))
 	return append(text, part...)
 }

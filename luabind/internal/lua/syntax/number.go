@@ -17,6 +17,9 @@ func Number(literal string) float64 {
 
 // ParseNumber reads a decimal or hexadecimal number, with an optional sign and spaces around it.
 func ParseNumber(text string) (float64, bool) {
+	if f, ok := smallWhole(text); ok {
+		return f, true
+	}
 	text = strings.Trim(text, " \t\n\v\f\r")
 	digits := strings.TrimLeft(text, "+-")
 	if digits == "" || digits[0] != '.' && (digits[0] < '0' || digits[0] > '9') || strings.Contains(digits, "_") {
@@ -27,6 +30,21 @@ func ParseNumber(text string) (float64, bool) {
 	}
 	f, err := strconv.ParseFloat(text, 64)
 	return f, err == nil || errors.Is(err, strconv.ErrRange)
+}
+
+// smallWhole reads the commonest numbers: a few digits and nothing else.
+func smallWhole(text string) (float64, bool) {
+	if text == "" || len(text) > 9 {
+		return 0, false
+	}
+	n := 0
+	for _, c := range []byte(text) {
+		if c < '0' || c > '9' {
+			return 0, false
+		}
+		n = 10*n + int(c-'0')
+	}
+	return float64(n), true
 }
 
 // fold computes a op b for constants, unless op is ^, whose result depends on the Env. gopher-lua

@@ -169,3 +169,17 @@ func TestEqualValuesAreOneKey(t *testing.T) {
 		}
 	}
 }
+
+func TestSimilarNamesSpreadOverTheHashes(t *testing.T) {
+	const count = 1 << 14
+	for _, prefix := range []string{"", "k", "unit ", "the northern", "a name of more than sixteen bytes "} {
+		hashes, buckets := map[uint32]bool{}, map[uint64]bool{}
+		for i := range count {
+			name := String(prefix + strconv.Itoa(i))
+			hashes[name.TextHash()], buckets[name.hash()>>49] = true, true
+		}
+		if len(hashes) < count*99/100 || len(buckets) < count*3/4 {
+			t.Errorf("%q: %d hashes in %d buckets", prefix, len(hashes), len(buckets))
+		}
+	}
+}

@@ -1,8 +1,10 @@
 package value
 
 import (
+	"encoding/binary"
 	"hash/maphash"
 	"math"
+	"math/bits"
 	"strconv"
 	"unsafe"
 )
@@ -13,8 +15,9 @@ const ShortText = 64
 // hashSeed differs between processes, so that no script can choose keys that collide. The order
 // of a table's keys does not depend on it.
 var (
-	hashSeed   = maphash.MakeSeed()
-	hashFactor = maphash.String(hashSeed, "") | 1
+	hashSeed    = maphash.MakeSeed()
+	hashFactor  = maphash.String(hashSeed, "") | 1
+	hashSecrets = [2]uint64{maphash.String(hashSeed, "first"), maphash.String(hashSeed, "last")}
 )
 
 const hashMask = 1<<24 - 1
@@ -25,10 +28,28 @@ func String(s string) Value {
 	switch {
 	case s == "":
 		v.p = unsafe.Pointer(&unitMark)
+	case len(s) <= 16:
+		v.n |= hashWord(s) & hashMask << 8
 	case len(s) <= ShortText:
 		v.n |= maphash.String(hashSeed, s) & hashMask << 8
 	}
 	return v
+}
+
+// hashWord hashes 1 to 16 bytes, several times as fast as package maphash. Two loads that may overlap
+// cover them all, and each is hidden behind a secret before the two are multiplied.
+func hashWord(s string) uint64 {
+	var first, last uint64
+	switch b := unsafe.Slice(unsafe.StringData(s), len(s)); {
+	case len(b) >= 8:
+		first, last = binary.LittleEndian.Uint64(b), binary.LittleEndian.Uint64(b[len(b)-8:])
+	case len(b) >= 4:
+		first, last = uint64(binary.LittleEndian.Uint32(b)), uint64(binary.LittleEndian.Uint32(b[len(b)-4:]))
+	default:
+		first = uint64(b[0]) | uint64(b[len(b)/2])<<8 | uint64(b[len(b)-1])<<16
+	}
+	high, low := bits.Mul64(first^hashSecrets[0], last^hashSecrets[1])
+	return mix(high^low+uint64(len(s))) >> 40
 }
 
 // Bytes returns b as a string without copying it. Nothing may write to b afterwards.
@@ -72,3 +93,6 @@ func AppendNumber(text []byte, f float64) []byte {
 
 // IsLongText reports whether v is a string of more than ShortText bytes.
 func (v Value) IsLongText() bool { return v.has(KindString) && v.n>>32 > ShortText }
+
+// TextHash is equal for equal strings, and quick. That of a long one is only its length.
+func (v Value) TextHash() uint32 { return uint32(v.n>>8) + uint32(v.n>>32) }

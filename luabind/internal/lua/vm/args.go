@@ -117,6 +117,9 @@ func (a Args) OptInt(n, fallback int) int {
 
 // String returns an argument that must be a string or a number.
 func (a Args) String(n int) string {
+	if text, ok := a.Get(n).Text(); ok {
+		return text
+	}
 	text, ok := a.t.ToText(a.Get(n))
 	if !ok {
 		a.RaiseType(n, "string")

@@ -1,7 +1,9 @@
 package vm
 
 import (
+	"math"
 	"strconv"
+	"strings"
 
 	"github.com/btlua/btlua/luabind/internal/lua/syntax"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
@@ -36,7 +38,24 @@ func (t *Thread) ToNumber(v Value) (float64, bool) {
 		return v.Number()
 	}
 	t.Spend(parseSteps + min(len(text), largestLimit/parseSteps)*(parseSteps/4))
-	return syntax.ParseNumber(text)
+	f, ok := syntax.ParseNumber(text)
+	if ok && !(f >= 1e-19 && f <= 1e19) {
+		t.chargeExtreme(text, f)
+	}
+	return f, ok
+}
+
+// chargeExtreme pays for a number that Go can only read by long arithmetic: one at the end of the
+// range, or with many digits and a large exponent.
+func (t *Thread) chargeExtreme(text string, f float64) {
+	const usualDigits, lastExponent, exponentSteps = 19, 1000, 16
+	_, exponent := math.Frexp(f)
+	if exponent = max(exponent, -exponent); f == 0 && (len(text) > usualDigits || strings.ContainsAny(text, "eE")) || math.IsInf(f, 0) {
+		exponent = lastExponent
+	}
+	if len(text) > usualDigits || exponent >= lastExponent {
+		t.Spend(exponent * exponentSteps)
+	}
 }
 
 // ToText returns a string, or prints a number.
