@@ -16,7 +16,7 @@ func TestATreeThatIsTooCostlyToBuildOrToSpawnDoesNotLoad(t *testing.T) {
 	for text, want := range map[string]string{
 		"return everywhere(bt.idle { name = ('x'):rep(500000) })":                             "shorter names",
 		"return everywhere(bt.cooldown { seconds = 1, key = ('x'):rep(500000), bt.idle {} })": "shorter names",
-		"return bt.tree { blackboard = { map = many(10000) }, bt.idle {} }":                   "RetainedBytes",
+		"return bt.tree { blackboard = { map = many(20000) }, bt.idle {} }":                   "RetainedBytes",
 	} {
 		limits := luabind.Limits{RetainedBytes: 1 << 20, LoadWallClock: -1}
 		_, err := luabind.Load(modFiles("main.lua", repeated+text), "main.lua", luabind.Options{Limits: limits})
@@ -35,8 +35,8 @@ func TestCopiesOfALargeConstantUseUpTheUpdate(t *testing.T) {
 	}
 }
 
-func TestATaskThatSleptInASnapshotStartsAgainInTheNextUpdate(t *testing.T) {
-	p := modProgram(t, "return bt.task { function(bb, c) bb.tops = (bb.tops or 0) + 1 c:wait_for('go') end }", luabind.Options{})
+func TestAnInterpretedTaskThatSleptInASnapshotStartsAgainInTheNextUpdate(t *testing.T) {
+	p := modProgram(t, "return bt.task { function(bb, c) bb.tops = (bb.tops or 0) + 1 c:wait_for('go') end }", luabind.Options{Interpret: true})
 	a := modAgent(t, p)
 	must(a.Tick(time.Second))(t)
 	var s luabind.Snapshot

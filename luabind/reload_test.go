@@ -15,7 +15,7 @@ func TestAReloadHaltsWithTheOldCodeAndGoesOnWithTheNew(t *testing.T) {
 	for _, isolate := range []bool{false, true} {
 		files := modFiles("main.lua", `local ROUTE = { "old" }
 			return bt.sequence { bt.limit { name = "once", times = 1, bt.succeed {} }, bt.limit { times = 1, bt.succeed {} },
-			  bt.action { function(bb) bb.route, bb.plan, bb.n = ROUTE, { print }, 4; return bt.RUNNING end,
+			  bt.action { function(bb) bb.route, bb.plan, bb.n = ROUTE, function() end, 4; return bt.RUNNING end,
 			    stop = function(bb, _, why) bb.why = "old " .. why; error("late") end } }`)
 		var lines []string
 		p := modFrom(t, files, luabind.Options{Isolate: isolate, Print: func(_ *luabind.Agent, line string) { lines = append(lines, line) }})

@@ -128,10 +128,13 @@ func TestARecordingRunsAgainWithoutTheGame(t *testing.T) {
 }
 
 func TestARecordingOfEachVersionStillReplays(t *testing.T) {
-	made, want := recordGame(t, luabind.Options{}, false)
-	for _, stored := range [][]byte{must(os.ReadFile("testdata/recording-v1.bin"))(t), goldenFile(t, "recording-v2.bin", made)} {
-		if _, got, err := replay(stored, record.Options{}); err != nil || !slices.Equal(got, want) {
-			t.Errorf("version %d: %v, %q", stored[4], err, got)
+	made, lines := recordGame(t, luabind.Options{}, false)
+	goldenFile(t, "recording-v2.bin", made)
+	goldenFile(t, "recording-v2.txt", []byte(strings.Join(lines, "\n")+"\n"))
+	for _, name := range []string{"testdata/recording-v1", "testdata/recording-v2"} {
+		_, got, err := replay(must(os.ReadFile(name+".bin"))(t), record.Options{})
+		if err != nil || strings.Join(got, "\n")+"\n" != string(must(os.ReadFile(name+".txt"))(t)) {
+			t.Errorf("%s: %v, %q", name, err, got)
 		}
 	}
 }

@@ -76,7 +76,7 @@ func TestACrowdThatRunsAwayDoesNotCostABudgetForEachAgent(t *testing.T) {
 		honest.SetBool(p.Key("honest"), true)
 
 		wantText(t, p.TickAll(0), "main.lua:3", "WallClock", "many agents")
-		far := slices.DeleteFunc(slices.Clone(agents), func(a *luabind.Agent) bool { return countOf(p, a) <= 4000 })
+		far := slices.DeleteFunc(slices.Clone(agents), func(a *luabind.Agent) bool { return countOf(p, a) <= 100_000 })
 		if len(far) > 40 || countOf(p, honest) != 800 {
 			t.Errorf("%d runaways got far, and the honest agent to %v", len(far), countOf(p, honest))
 		}

@@ -75,7 +75,7 @@ func crewRunTown(t *testing.T, options luabind.Options, traced, oneByOne bool) [
 	}
 	for _, a := range c.Agents() {
 		saved, err := a.Save()
-		log(a.ID(), a.Now(), crc32.ChecksumIEEE(saved), err)
+		log("saved", a.ID(), a.Now(), crc32.ChecksumIEEE(saved), err)
 	}
 	return c.printed
 }
@@ -100,10 +100,14 @@ func TestTickAllDoesTheSameOnAnyNumberOfWorkersAndAsTick(t *testing.T) {
 				t.Fatalf("the run has no %q", word)
 			}
 		}
-		for _, workers := range []int{1, 2, 4, 7} {
-			got := crewRunTown(t, luabind.Options{Workers: workers, Interpret: workers == 4}, traced, false)
+		for _, workers := range []int{1, 2, 7} {
+			got := crewRunTown(t, luabind.Options{Workers: workers}, traced, false)
 			crewSame(t, fmt.Sprintf("%d workers, traced %v", workers, traced), got, want)
 		}
+		// An interpreted task is saved without its place.
+		isSave := func(line string) bool { return strings.HasPrefix(line, "saved ") }
+		got := crewRunTown(t, luabind.Options{Workers: 4, Interpret: true}, traced, false)
+		crewSame(t, fmt.Sprint("interpreted, traced ", traced), slices.DeleteFunc(got, isSave), slices.DeleteFunc(want, isSave))
 	}
 }
 

@@ -13,12 +13,8 @@ import (
 	"github.com/btlua/btlua/luabind/internal/mod"
 )
 
-const (
-	// maxUpvalues is more than any function has.
-	maxUpvalues = 255
-	// maxLost is how many lost references one frame reports.
-	maxLost = 100
-)
+// maxUpvalues is more than any function has.
+const maxUpvalues = 255
 
 // Decoder reads what an Encoder wrote. Its Reader is at the Fields.
 type Decoder struct {
@@ -26,8 +22,14 @@ type Decoder struct {
 	Scope
 	Tree uint64 // the fingerprint of the program that wrote it
 	// Lost lists the frozen values and the game's functions that this program does not have, and
-	// Changed the files whose closures were dropped. All those have become nil.
+	// Changed the files whose closures were dropped. All those have become nil. A loss is listed once
+	// Value has returned something that held it, so those of tasks alone are not.
 	Lost, Changed []string
+
+	losses map[value.Value][]loss // by the object that holds them, or the number of the value
+	seen   map[value.Value]bool   // by listLosses
+	holder value.Value            // of what is being read
+	gone   map[int]loss           // by the number of a closure that could not be made
 
 	objects, strings, values []value.Value
 	upvalues                 []int // how many each object has
@@ -60,9 +62,11 @@ func (d *Decoder) begin(r *wire.Reader, scope Scope) {
 	count = d.count(r.Count())
 	d.values = slices.Grow(d.values, count)
 	for ; count > 0 && r.Err == nil; count-- {
+		d.holder = value.Int(len(d.values))
 		d.values = append(d.values, d.read(false))
 	}
 	for i := 0; i < len(d.objects) && r.Err == nil; i++ {
+		d.holder = d.objects[i]
 		d.fill(d.objects[i], d.upvalues[i])
 	}
 }
@@ -92,24 +96,18 @@ func (d *Decoder) declared() (object value.Value, upvalues int) {
 	}
 	upvalues, name := d.count(d.Int(maxUpvalues)), d.name()
 	if sort == sortBuiltinClosure {
-		if builtin := d.builtin(name).Function(); builtin != nil {
+		if builtin := vm.Builtin(name); builtin != nil {
 			return value.NewFunction(builtin.Code, upvalues).Value(), upvalues
 		}
+		d.noteGone(loss{what: fmt.Sprintf("a closure of the function %q", name)})
 		return value.Value{}, upvalues
 	}
 	origin := mod.Origin{File: name, Text: uint32(d.Uint()), Ordinal: d.Int(math.MaxInt32)}
 	if d.Program == nil || d.Program.Mod().ProtoAt(origin) == nil {
-		d.Changed = noteLoss(d.Changed, fmt.Sprintf("a closure of the changed file %q", name))
+		d.noteGone(loss{fmt.Sprintf("a closure of the changed file %q", name), true})
 		return value.Value{}, upvalues
 	}
 	return value.NewFunction(d.Program.Mod().ProtoAt(origin).Code, upvalues).Value(), upvalues
-}
-
-func noteLoss(losses []string, loss string) []string {
-	if len(losses) == maxLost {
-		return losses
-	}
-	return append(losses, loss)
 }
 
 func (d *Decoder) fill(object value.Value, upvalues int) {
@@ -131,12 +129,9 @@ func (d *Decoder) fillClosure(fn *value.Function) {
 	proto := vm.CodeOf(fn).Proto
 	for i := range fn.Upvalues {
 		fn.Upvalues[i] = d.read(false)
-		if proto == nil {
-			d.plain(fn.Upvalues[i])
-		}
 	}
 	if proto == nil {
-		return
+		return // a builtin checks its own
 	}
 	if _, err := proto.NewClosure(fn.Upvalues); err != nil {
 		d.Fail(wire.Errorf("%v", err))
@@ -178,7 +173,16 @@ func (d *Decoder) pairs() []value.Pair {
 }
 
 // Value returns the next value.
-func (d *Decoder) Value() value.Value { return d.plain(d.variable()) }
+func (d *Decoder) Value() value.Value {
+	v := d.plain(d.variable())
+	if len(d.losses) > 0 {
+		d.listLosses(value.Int(d.next - 1))
+		if v.Mutable() {
+			d.listLosses(v)
+		}
+	}
+	return v
+}
 
 // variable is Value for what may be a variable that closures share.
 func (d *Decoder) variable() value.Value {
@@ -219,7 +223,7 @@ func (d *Decoder) read(deleted bool) value.Value {
 	case tagString, tagStringAgain:
 		return d.readString(tag)
 	case tagObject:
-		return d.pick(d.objects, d.Int(math.MaxInt32))
+		return d.object(d.Int(math.MaxInt32))
 	case tagFrozen:
 		return d.frozen(d.Int(math.MaxInt32), d.name())
 	case tagSelf:
@@ -270,7 +274,7 @@ func (d *Decoder) host(data string, deleted bool) value.Value {
 func (d *Decoder) builtin(name string) value.Value {
 	fn := vm.Builtin(name)
 	if fn == nil {
-		d.Lost = noteLoss(d.Lost, fmt.Sprintf("a reference to the function %q", name))
+		d.lose(loss{what: fmt.Sprintf("a reference to the function %q", name)})
 		return value.Value{}
 	}
 	return fn.Value()
@@ -291,7 +295,7 @@ func (d *Decoder) frozen(id int, name string) (v value.Value) {
 	if !d.First {
 		what, name = mod.FrozenSort(name), mod.FrozenLabel(name)
 	}
-	d.Lost = noteLoss(d.Lost, fmt.Sprintf("a reference to the frozen %s %q", what, name))
+	d.lose(loss{what: fmt.Sprintf("a reference to the frozen %s %q", what, name)})
 	return v
 }
 
@@ -315,7 +319,7 @@ func (d *Decoder) readOfProgram(tag int) value.Value {
 	name := d.name()
 	fn := d.Program.Binding().Function(name)
 	if fn.IsNil() {
-		d.Lost = noteLoss(d.Lost, fmt.Sprintf("a reference to the game's function %q", name))
+		d.lose(loss{what: fmt.Sprintf("a reference to the game's function %q", name)})
 	}
 	return fn
 }

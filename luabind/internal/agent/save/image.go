@@ -133,11 +133,11 @@ func (e *Encoder) frame(site *mod.Site, frame vm.Frame) {
 	}
 }
 
-// tasks leaves out the frames of a task that has lost anything, so that it starts again.
+// tasks leaves out the frames if anything was lost, so that the tasks start again.
 func (d *Decoder) tasks(image *agent.Image) {
 	d.Each(func() {
 		task := agent.SavedTask{Path: d.Text(), Event: d.Text(), Node: d.Int(engine.MaxNodes), Due: time.Duration(min(d.Uint(), uint64(engine.Never)))}
-		whole := d.Lost == nil && d.Changed == nil
+		whole := d.losses == nil
 		d.Each(func() {
 			frame, fits := d.frame()
 			task.Frames, whole = append(task.Frames, frame), whole && fits
@@ -150,7 +150,7 @@ func (d *Decoder) tasks(image *agent.Image) {
 }
 
 func (d *Decoder) frame() (frame vm.Frame, fits bool) {
-	frame.Function = d.Value()
+	frame.Function = d.plain(d.variable())
 	origin, _ := d.originOf(frame.Function.Function())
 	fits = d.Uint() == uint64(origin.Text)
 	frame.Point = d.Int(math.MaxInt32)

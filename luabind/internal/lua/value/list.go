@@ -1,6 +1,7 @@
 package value
 
 import (
+	"math"
 	"slices"
 	"unsafe"
 )
@@ -38,6 +39,10 @@ func (v Value) listIndex() (int, bool) {
 
 // Len is the operator # without metamethods.
 func (t *Table) Len() int { return int(t.skipped + t.count) }
+
+// WrittenLen is Len, but counts the nils that the table's constructor ended with. Only a message about
+// a mistake may depend on it, as no copy keeps it.
+func (t *Table) WrittenLen() int { return max(t.Len(), int(t.written)) }
 
 // Item returns the place of an index in the array, or nil if it lies outside. The place may be
 // written with a value that is neither nil nor borrowed, if it holds one that is not nil.
@@ -112,6 +117,7 @@ func (t *Table) Push(v Value) {
 // SetList gives the items of a constructor to a table whose list is empty. Holes stay holes.
 func (t *Table) SetList(items []Value) {
 	for len(items) > 0 && items[len(items)-1].IsNil() {
+		t.written = max(t.written, uint16(min(len(items), math.MaxUint16)))
 		items = items[:len(items)-1]
 	}
 	t.reserve(len(items))

@@ -22,8 +22,9 @@ type Table struct {
 	holes       uint32 // nils among the items
 	fieldRoom   uint32
 	frozen      bool
-	sparse      bool  // a field has or had a whole key above 0
-	hidden      uint8 // how many of the last fields a traversal leaves out
+	sparse      bool   // a field has or had a whole key above 0
+	written     uint16 // the items of a constructor whose last was nil, or 0
+	hidden      uint8  // how many of the last fields a traversal leaves out
 
 	scattered *[]scatteredItem // the list up to the index skipped
 }

@@ -30,7 +30,7 @@ func (c call) construct() {
 		c.node.Kind = Broken
 		return
 	}
-	positional := table.Len()
+	positional := table.WrittenLen()
 	charge(c.t, positional)
 	c.readOptions(table, positional)
 	for i, param := range c.Values {
