@@ -59,7 +59,7 @@ func (u *update[B]) draw(n *node[B], order []uint64) {
 	drawn := order[:0]
 	for k, child := range n.children {
 		if weight := u.weight(n, k); weight > 0 {
-			arrival := math.Abs(math.Log(1-u.header().random()) / weight)
+			arrival := math.Abs(logarithm(1-u.header().random()) / weight)
 			drawn = append(drawn, math.Float64bits(arrival)&^indexMask|uint64(child.index))
 		}
 	}
@@ -67,4 +67,19 @@ func (u *update[B]) draw(n *node[B], order []uint64) {
 	for k := range drawn {
 		drawn[k] &= indexMask
 	}
+}
+
+// logarithm is math.Log for a positive x, with the same bits on every platform. It sums the series
+// of 2*atanh((f-1)/(f+1)) for the fraction f of x. The conversions keep products from being fused.
+func logarithm(x float64) float64 {
+	f, exponent := math.Frexp(x)
+	if f < math.Sqrt2/2 {
+		f, exponent = float64(2*f), exponent-1
+	}
+	s := (f - 1) / (f + 1)
+	square, sum := s*s, 0.0
+	for _, factor := range [...]float64{2. / 19, 2. / 17, 2. / 15, 2. / 13, 2. / 11, 2. / 9, 2. / 7, 2. / 5, 2. / 3, 2} {
+		sum = float64(sum*square) + factor
+	}
+	return float64(sum*s) + float64(float64(exponent)*math.Ln2)
 }

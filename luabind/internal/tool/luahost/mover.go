@@ -101,7 +101,7 @@ func (t *trip) advance(a *agent.Agent, dt time.Duration) (arrived bool) {
 	if !ok {
 		from = value.Vec{}
 	}
-	distance, step, at := value.Distance(from, t.to), t.speed*dt.Seconds(), from
+	distance, step, at := value.Distance(from, t.to), float64(t.speed*dt.Seconds()), from
 	switch {
 	case distance <= t.within:
 	case distance <= step+epsilon:
