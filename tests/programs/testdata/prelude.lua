@@ -1,5 +1,5 @@
 -- The start of every random program. Its functions and tables are frozen, as a mod's are.
--- luacheck: ignore 211 111 131
+-- luacheck: ignore 211 212 111 131
 local floor = math.floor
 local LIST = { 3, 1, 4, 1, 5 }
 local CONFIG = { speed = 2.5, name = "orc", key = "n", limits = { low = -1, high = 4 }, [2.5] = 1, [1000000] = 2 }
