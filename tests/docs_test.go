@@ -86,13 +86,15 @@ func runConsoleBlock(t *testing.T, dir, code string) string {
 		switch words[0] {
 		case "cd":
 			dir = filepath.Join(dir, words[1])
+		case "zip": // zip -r FILE FOLDER
+			zipFolder(t, dir, words[2], words[3])
 		case "btlua":
 			stdout, stderr, code := btlua(t, dir, words[1:]...)
 			if missing := firstMissing(stdout, stderr, shown); missing != "" || code != 0 && strings.TrimSpace(shown) == "" {
 				t.Errorf("%s exits with %d and does not print %q:\n%s%s", command, code, missing, stdout, stderr)
 			}
 		default:
-			t.Errorf("a console block can only run btlua and cd, not: %s", command)
+			t.Errorf("a console block can only run btlua, cd and zip, not: %s", command)
 		}
 	}
 	return dir

@@ -163,3 +163,23 @@ func TestLivePrintsALoopbackAddressThatOutlastsARestart(t *testing.T) {
 	}
 	r.interrupt(0, "; interrupted")
 }
+
+func TestWatchFollowsEveryMod(t *testing.T) {
+	saying := func(word string) string {
+		return modMain("", `patch.before(tree, "wait", function() print "`+word+`" end)`)
+	}
+	dir := folderWith(t, map[string]string{
+		"base/main.lua":          `local bt = require "bt" return bt.sequence { bt.idle { name = "wait" } }`,
+		"mods/one/main.lua":      `return require "ai.mod"`,
+		"mods/one/ai/mod.lua":    saying("one"),
+		"packed/two/main.lua":    saying("two"),
+		"packed/second/main.lua": saying("repacked"),
+	})
+	zipFolder(t, filepath.Join(dir, "packed"), "two.zip", "two")
+	r := startRunning(t, dir, "run", "base", "--watch", "--dt", "0.01", "--with", "mods/one", "--with", "packed/two.zip")
+	r.await("two")
+	r.save("mods/one/ai/mod.lua", saying("edited"))
+	r.await("print      edited")
+	zipFolder(t, filepath.Join(dir, "packed"), "two.zip", "second")
+	r.await("repacked")
+}

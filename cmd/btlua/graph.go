@@ -17,6 +17,7 @@ func graphCommand() command {
 			var options kit.GraphOptions
 			flags.StringVar(&options.Format, "format", "text", "the `FORMAT`: text, mermaid or dot")
 			defineGame(flags, &options.Game, &options.World)
+			options.Source = defineWith(flags)
 			return func(_ context.Context, operands []string, out kit.Output) error {
 				return kit.Graph(operands[0], options, out)
 			}

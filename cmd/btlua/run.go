@@ -23,6 +23,7 @@ func runCommand() command {
 			"btlua run scripts/guard.lua",
 			"btlua run guard.lua --ticks 50 --set player_visible=true@10 --send 'noise=vec(3,0,0)@5'",
 			"btlua run guard.lua --agents 1000 --workers 4 --quiet",
+			"btlua run lich --with mods/necro --with mods/hardmode.zip",
 			"btlua run guard.lua --watch --live",
 		},
 		define: defineRun,
@@ -43,7 +44,7 @@ func defineRun(flags *pflag.FlagSet) action {
 			return kit.UsageError("--record needs the name of a file, but got " + options.Record)
 		}
 		if _, err := os.Stat(operands[0]); *watching && err == nil { // Run reports a missing file
-			if options.Changes, err = watch(ctx, operands[0], options.World); err != nil {
+			if options.Changes, err = watch(ctx, operands[0], options.World, options.Source.With); err != nil {
 				return err
 			}
 		}
@@ -63,6 +64,7 @@ func declareSetup(flags *pflag.FlagSet, setup *kit.Setup) {
 	flags.StringArrayVar(&setup.Set, "set", nil, "write `key=value[@tick]` to the blackboard; may be repeated")
 	flags.StringArrayVar(&setup.Send, "send", nil, "send `event[=payload][@tick]`; may be repeated")
 	flags.StringVar(&setup.World, "world", "", "the stand-in world's `FILE` (default: TREE.world.lua, if it exists)")
+	setup.Source = defineWith(flags)
 }
 
 // countFlag is a number from 1 up, which leaves 0 for a flag that was not given.

@@ -17,6 +17,7 @@ func testCommand() command {
 		define: func(flags *pflag.FlagSet) action {
 			var options kit.TestOptions
 			flags.BoolVar(&options.Cover, "cover", false, "list the nodes that never ran")
+			options.Source = defineWith(flags)
 			return func(ctx context.Context, paths []string, out kit.Output) error {
 				if len(paths) == 0 {
 					paths = []string{"."}

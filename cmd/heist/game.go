@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"io"
 	"io/fs"
 	"iter"
@@ -13,6 +14,7 @@ const modFile = "main.lua"
 // setup is what a game starts from.
 type setup struct {
 	mod     fs.FS
+	mods    fs.FS // the folder of mods that change it; may be nil
 	levels  []level
 	seed    uint64
 	workers int
@@ -23,6 +25,7 @@ type setup struct {
 type game struct {
 	world
 	levels  []level
+	mods    fs.FS
 	bodies  []guard // holds world.Guards for good, since agents point into it
 	program *luabind.Program
 	keys    keys
@@ -35,11 +38,15 @@ type game struct {
 type keys struct{ position, seesThief, thief, state, suspicion luabind.Key }
 
 func newGame(s setup) (*game, error) {
-	g := &game{world: world{Seed: s.seed}, levels: s.levels, walks: map[*luabind.Agent]walk{}}
+	g := &game{world: world{Seed: s.seed}, levels: s.levels, mods: s.mods, walks: map[*luabind.Agent]walk{}}
 	for _, l := range s.levels {
 		if len(l.posts) > len(g.bodies) {
 			g.bodies = make([]guard, len(l.posts))
 		}
+	}
+	mods, err := g.findMods()
+	if err != nil {
+		return nil, err
 	}
 	program, err := luabind.Load(s.mod, modFile, luabind.Options{
 		Classes:  []luabind.Class{guardClass()},
@@ -50,6 +57,8 @@ func newGame(s setup) (*game, error) {
 		Codec:    guardCodec(g.bodies),
 		Workers:  s.workers,
 		Record:   s.record,
+		Mods:     mods,
+		LeftOut:  func(mod string, why error) { g.faults = append(g.faults, fmt.Errorf("%s was left out: %w", mod, why)) },
 	})
 	if err != nil {
 		return nil, err
@@ -58,6 +67,13 @@ func newGame(s setup) (*game, error) {
 	g.keys = keys{program.Key("position"), program.Key("sees_thief"), program.Key("thief"), program.Key("state"), program.Key("suspicion")}
 	g.enter(0)
 	return g, nil
+}
+
+func (g *game) findMods() ([]luabind.Mod, error) {
+	if g.mods == nil {
+		return nil, nil
+	}
+	return luabind.FindMods(g.mods)
 }
 
 func (g *game) level() *level { return &g.levels[g.Level] }
@@ -138,9 +154,13 @@ func (g *game) step(o order) {
 	g.moveGuards()
 }
 
-// reload reads the mod's files again. If they are broken, the old mod goes on.
+// reload reads the guards' files and the folder of mods again. If the guards' are broken, the old ones go on.
 func (g *game) reload() error {
-	report, err := g.program.Reload()
+	mods, err := g.findMods()
+	if err != nil {
+		return err
+	}
+	report, err := g.program.SetMods(mods)
 	if err == nil {
 		g.history.forget()
 		g.report(report.StopErrors)

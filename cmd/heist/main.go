@@ -26,15 +26,16 @@ const usage = `Heist is a stealth game whose guards think in Lua. Take the gems 
   heist                        play
   heist --export-mod guards    copy the guards' Lua into a folder
   heist --mod guards           play against it; m reloads it
+  heist --mods mods            change the guards by each folder and zip in mods
   heist --headless --seed 7    let a scripted thief play
 
 `
 
 type flags struct {
-	mod, exportMod, save, record, live string
-	seed                               uint64
-	workers                            int
-	headless                           bool
+	mod, mods, exportMod, save, record, live string
+	seed                                     uint64
+	workers                                  int
+	headless                                 bool
 }
 
 func main() {
@@ -65,6 +66,7 @@ func parseFlags(args []string, out io.Writer) (f flags, err error) {
 	set := pflag.NewFlagSet("heist", pflag.ContinueOnError)
 	set.SetOutput(io.Discard)
 	set.StringVar(&f.mod, "mod", "", "take the guards from `DIR`/"+modFile)
+	set.StringVar(&f.mods, "mods", "", "change the guards by each folder and zip in `DIR`")
 	set.StringVar(&f.exportMod, "export-mod", "", "write the built-in mod to `DIR` and exit")
 	set.StringVar(&f.save, "save", "heist.save", "the `FILE` that k writes and l reads")
 	set.StringVar(&f.record, "record", "", "write a recording for btlua replay to `FILE`")
@@ -101,6 +103,12 @@ func (f flags) execute(ctx context.Context, out, errOut io.Writer) (err error) {
 		s.mod = os.DirFS(f.mod)
 		if _, err := fs.Stat(s.mod, modFile); err != nil {
 			return fmt.Errorf("%s is no folder with a %s; --export-mod makes one", f.mod, modFile)
+		}
+	}
+	if f.mods != "" {
+		s.mods = os.DirFS(f.mods)
+		if _, err := fs.ReadDir(s.mods, "."); err != nil {
+			return fmt.Errorf("%s is no folder that can be read; --mods takes the folder that holds the mods", f.mods)
 		}
 	}
 	if !f.headless && !prepareTerminal() {

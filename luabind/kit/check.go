@@ -1,12 +1,13 @@
 package kit
 
 import (
-	"os"
 	"path/filepath"
 
 	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/lua/words"
+	"github.com/btlua/btlua/luabind/internal/mod/source"
 	"github.com/btlua/btlua/luabind/internal/tool/check"
+	"github.com/btlua/btlua/luabind/internal/tool/files"
 	"github.com/btlua/btlua/luabind/internal/tool/game"
 	"github.com/btlua/btlua/luabind/internal/tool/world"
 )
@@ -20,6 +21,8 @@ type CheckOptions struct {
 	World string
 	// JSON writes the whole report to Stdout as one JSON object.
 	JSON bool
+	// Source may be nil. With mods, the report also lists who changed what, and their conflicts.
+	Source *Source
 }
 
 // Check reports all problems of the tree in a Lua file, and its contract. It returns ErrFailed if
@@ -29,7 +32,7 @@ func Check(path string, options CheckOptions, out Output) error {
 }
 
 func checkMod(path string, options CheckOptions, out Output) error {
-	mod, err := modWithoutGame(path, options.Game, options.World)
+	mod, err := modWithoutGame(options.Source, path, options.Game, options.World)
 	if err != nil {
 		return err
 	}
@@ -49,19 +52,24 @@ func checkMod(path string, options CheckOptions, out Output) error {
 }
 
 // modWithoutGame finds what a mod needs in order to load without its game.
-func modWithoutGame(path, description, worldPath string) (check.Mod, error) {
-	at := locate(path)
-	mod := check.Mod{FS: os.DirFS(at.dir), File: at.file, Options: agent.Options{Prefix: at.prefix}}
+func modWithoutGame(from *Source, path, description, worldPath string) (check.Mod, error) {
+	root := from.root()
+	at := root.Locate(path)
+	mods, err := from.mods()
+	if err != nil {
+		return check.Mod{}, err
+	}
+	mod := check.Mod{FS: root.Folder(at.Dir), File: at.File, Options: agent.Options{Prefix: at.Prefix, Mods: mods}}
 	if description == "" {
-		beside := filepath.Join(at.dir, game.DescriptionFile)
-		if info, err := os.Stat(beside); err == nil && info.Mode().IsRegular() {
+		beside := filepath.Join(at.Dir, game.DescriptionFile)
+		if info, err := root.Stat(beside); err == nil && source.IsPlainFile(info.Mode()) {
 			description = beside
 		}
 	}
 	if description == "" {
-		return withWorld(mod, filepath.FromSlash(at.prefix)+at.file, worldPath)
+		return withWorld(mod, root, at.Path(), worldPath)
 	}
-	data, err := readAtMost(description, game.MaxBytes)
+	data, err := readAtMost(root, description, game.MaxBytes)
 	if err != nil {
 		return mod, err
 	}
@@ -69,20 +77,20 @@ func modWithoutGame(path, description, worldPath string) (check.Mod, error) {
 		return mod, err
 	}
 	mod.Options = mod.Game.Options()
-	mod.Options.Prefix = at.prefix
+	mod.Options.Prefix, mod.Options.Mods = at.Prefix, mods
 	return mod, nil
 }
 
 // withWorld gives a mod the modules of a world. The world beside the tree is left alone unless the
 // mod lacks a module, so that its own errors cannot hide the mod's.
-func withWorld(mod check.Mod, treePath, worldPath string) (check.Mod, error) {
+func withWorld(mod check.Mod, root files.Root, treePath, worldPath string) (check.Mod, error) {
 	if worldPath == "" {
-		worldPath = world.Beside(treePath)
+		worldPath = world.Beside(root, treePath)
 		if worldPath == "" || !mod.LacksModule() {
 			return mod, nil
 		}
 	}
-	w, err := world.Load(worldPath, treePath, nil)
+	w, err := world.Load(root, worldPath, treePath, nil)
 	if err == nil {
 		mod.Options.Modules = w.Modules
 	}

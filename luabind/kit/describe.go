@@ -37,7 +37,7 @@ func removeOutdated(folder string, current map[string][]byte) error {
 			continue
 		}
 		path := filepath.Join(folder, entry.Name())
-		start, err := readAtMost(path, 1024)
+		start, err := readAtMost(disk, path, 1024)
 		if err == nil && bytes.Contains(start, []byte(game.Notice)) {
 			err = os.Remove(path)
 		}

@@ -7,11 +7,16 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/btlua/btlua/luabind/internal/tool/files"
 )
 
+// disk is the Root of the tools that take no Source.
+var disk = files.Root{}
+
 // readAtMost reads one byte past limit, so that the caller can tell a file that is too large.
-func readAtMost(path string, limit int64) ([]byte, error) {
-	file, err := os.Open(path)
+func readAtMost(root files.Root, path string, limit int64) ([]byte, error) {
+	file, err := root.Open(path)
 	if err != nil {
 		return nil, aboutFile(err)
 	}
@@ -51,23 +56,4 @@ func replaceFiles(dir string, files map[string][]byte) error {
 		}
 	}
 	return nil
-}
-
-// modPath is a Lua file that the user named. Its folder is the mod's folder.
-type modPath struct {
-	dir, file string
-	prefix    string // the folder as the user wrote it, for errors
-}
-
-// locate follows a link that the user named; links inside the mod are still refused.
-func locate(path string) modPath {
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		path = filepath.Join(path, "main.lua")
-	} else if info, err := os.Lstat(path); err == nil && info.Mode()&os.ModeSymlink != 0 {
-		if target, err := filepath.EvalSymlinks(path); err == nil {
-			path = target
-		}
-	}
-	prefix, file := filepath.Split(path)
-	return modPath{dir: filepath.Dir(path), file: file, prefix: filepath.ToSlash(prefix)}
 }

@@ -15,6 +15,8 @@ type GraphOptions struct {
 	Format string
 	// Game and World are as in CheckOptions.
 	Game, World string
+	// Source may be nil.
+	Source *Source
 }
 
 // Graph draws the tree in a Lua file. It needs no description of the game to draw a bt.node.
@@ -23,7 +25,7 @@ func Graph(path string, options GraphOptions, out Output) error {
 	if draw == nil {
 		return UsageError(fmt.Sprintf("--format is text, mermaid or dot, not %q", options.Format))
 	}
-	mod, err := modWithoutGame(path, options.Game, options.World)
+	mod, err := modWithoutGame(options.Source, path, options.Game, options.World)
 	if err != nil {
 		return err
 	}

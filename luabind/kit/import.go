@@ -34,7 +34,7 @@ func importMod(path string, options ImportOptions, out Output) error {
 	if options.Out == "" {
 		return UsageError("name the mod's folder with --out DIR")
 	}
-	data, err := readAtMost(path, importer.MaxBytes)
+	data, err := readAtMost(disk, path, importer.MaxBytes)
 	if err != nil {
 		return err
 	}

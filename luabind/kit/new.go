@@ -19,8 +19,11 @@ var newMod embed.FS
 // .luarc.json names it.
 const editorFolder = ".btlua"
 
-// NewOptions configure New. There are none yet.
-type NewOptions struct{}
+// NewOptions configure New.
+type NewOptions struct {
+	// For is the file or folder of a tree. If it is set, the new mod patches that tree, and has no world.
+	For string
+}
 
 // New starts a mod in dir, which is made if need be: main.lua, its world, a test, and what the Lua
 // language server needs. If any of these is in the way, it writes nothing.
@@ -28,11 +31,15 @@ func New(dir string, options NewOptions, out Output) error {
 	return out.checked(func(out Output) error { return startMod(dir, options, out) })
 }
 
-func startMod(dir string, _ NewOptions, out Output) error {
+func startMod(dir string, options NewOptions, out Output) error {
 	if dir == "" {
 		return UsageError("name the mod's folder")
 	}
 	template, err := fs.Sub(newMod, "template")
+	steps := []string{"run main.lua", "check main.lua", "test ."}
+	if options.For != "" {
+		template, steps, err = patchMod(dir, options.For)
+	}
 	if err != nil {
 		return err
 	}
@@ -54,7 +61,10 @@ func startMod(dir string, _ NewOptions, out Output) error {
 	for _, name := range names {
 		fmt.Fprintln(out.Stdout, "wrote", inMod(name))
 	}
-	fmt.Fprintf(out.Stdout, "\nOpen %s in your editor. In that folder, try:\n  btlua run main.lua\n  btlua check main.lua\n  btlua test .\n", inMod(""))
+	fmt.Fprintf(out.Stdout, "\nOpen %s in your editor. In that folder, try:\n", inMod(""))
+	for _, step := range steps {
+		fmt.Fprintln(out.Stdout, "  btlua", words.Printable(step))
+	}
 	return nil
 }
 

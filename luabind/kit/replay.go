@@ -35,8 +35,8 @@ func replayFile(ctx context.Context, path string, options ReplayOptions, out Out
 		}
 	}
 	if options.Tree != "" {
-		mod := locate(options.Tree)
-		r.playback.Mod, r.playback.File, r.playback.Prefix = os.DirFS(mod.dir), mod.file, mod.prefix
+		mod := disk.Locate(options.Tree)
+		r.playback.Mod, r.playback.File, r.playback.Prefix = os.DirFS(mod.Dir), mod.File, mod.Prefix
 	}
 	var err error
 	if r.file, err = os.Open(path); err != nil {

@@ -32,6 +32,8 @@ type Setup struct {
 	Set, Send []string
 	// World is the stand-in world. The default is NAME.world.lua beside NAME.lua, if that exists.
 	World string
+	// Source may be nil.
+	Source *Source
 }
 
 // plan checks the setup for the tree at path.
@@ -46,10 +48,13 @@ func (s Setup) plan(path string) (plan session.Plan, err error) {
 	case s.Workers < 0 || s.Workers > maxWorkers:
 		return plan, UsageError(fmt.Sprintf("--workers is from 1 to %d", maxWorkers))
 	}
-	mod := locate(path)
+	root := s.Source.root()
 	plan = session.Plan{
-		Tree: filepath.FromSlash(mod.prefix) + mod.file, World: s.World, Agents: cmp.Or(s.Agents, 1), Seed: s.Seed, Step: s.Step, Ticks: s.Ticks,
+		Root: root, Tree: root.Locate(path).Path(), World: s.World, Agents: cmp.Or(s.Agents, 1), Seed: s.Seed, Step: s.Step, Ticks: s.Ticks,
 		Options: agent.Options{Workers: s.Workers, Isolate: s.Isolate, Interpret: s.Interpret},
+	}
+	if plan.Options.Mods, err = s.Source.mods(); err != nil {
+		return plan, err
 	}
 	if plan.Sets, err = parseInputs("--set", s.Set, session.ParseSet); err == nil {
 		plan.Sends, err = parseInputs("--send", s.Send, session.ParseSend)
@@ -75,7 +80,7 @@ type RunOptions struct {
 	JSON, Quiet, RawPrint bool
 	// Record is the file for a recording that Replay can run, or "".
 	Record string
-	// Changes, if not nil, says that a file of the mod or its world may have been edited.
+	// Changes, if not nil, says that a file of the tree, its mods or its world may have been edited.
 	Changes <-chan struct{}
 	// Live, if not nil, is the address of the live view, as live.Viewer.Serve takes it.
 	Live *string

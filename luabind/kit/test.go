@@ -3,11 +3,13 @@ package kit
 import (
 	"context"
 	"fmt"
-	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/btlua/btlua/luabind/internal/lua/problem"
 	"github.com/btlua/btlua/luabind/internal/lua/words"
+	"github.com/btlua/btlua/luabind/internal/mod/source"
+	"github.com/btlua/btlua/luabind/internal/tool/files"
 	"github.com/btlua/btlua/luabind/internal/tool/luatest"
 )
 
@@ -15,6 +17,8 @@ import (
 type TestOptions struct {
 	// Cover lists the nodes that never ran.
 	Cover bool
+	// Source may be nil. Its mods are applied to every tree that a test loads from a file.
+	Source *Source
 }
 
 // Test runs each path that is a file, and the files named *_test.lua in each that is a folder.
@@ -24,17 +28,20 @@ func Test(ctx context.Context, paths []string, options TestOptions, out Output) 
 }
 
 func runTests(ctx context.Context, paths []string, options TestOptions, out Output) error {
-	files, err := luatest.Find(paths)
+	run := testRun{out: out, root: options.Source.root()}
+	found, err := luatest.Find(run.root, paths)
 	if err != nil {
 		return err
 	}
-	run := testRun{out: out}
+	if run.mods, err = options.Source.mods(); err != nil {
+		return err
+	}
 	if options.Cover {
 		run.coverage = &luatest.Coverage{}
 	}
-	for _, file := range files {
+	for _, file := range found {
 		if ctx.Err() == nil {
-			run.file(ctx, locate(file))
+			run.file(ctx, run.root.Locate(file))
 		}
 	}
 	if options.Cover {
@@ -52,16 +59,20 @@ func runTests(ctx context.Context, paths []string, options TestOptions, out Outp
 
 type testRun struct {
 	out            Output
+	root           files.Root
+	mods           []source.Mod
 	coverage       *luatest.Coverage
 	passed, failed int
 }
 
-func (r *testRun) file(ctx context.Context, mod modPath) {
-	before, title := *r, words.Printable(mod.prefix+mod.file)
+func (r *testRun) file(ctx context.Context, at files.Place) {
+	before, title := *r, words.Printable(at.Prefix+at.File)
 	err := luatest.Run(ctx, luatest.Options{
-		Folder: os.DirFS(mod.dir), File: mod.file, Prefix: mod.prefix, Coverage: r.coverage,
-		Print:  func(line string) { fmt.Fprintln(r.out.Stdout, words.PrintableLines(line)) },
-		Result: r.result,
+		Folder: r.root.Folder(at.Dir), File: at.File, Prefix: at.Prefix, Coverage: r.coverage, Mods: r.mods,
+		OpenMod: func(name string) (source.Mod, error) { return r.root.Mod(filepath.Join(at.Dir, name)) },
+		Base:    func() (luatest.Base, error) { return r.base(at.Dir) },
+		Print:   func(line string) { fmt.Fprintln(r.out.Stdout, words.PrintableLines(line)) },
+		Result:  r.result,
 	})
 	switch {
 	case err != nil:
@@ -71,6 +82,31 @@ func (r *testRun) file(ctx context.Context, mod modPath) {
 	case r.failed == before.failed:
 		fmt.Fprintf(r.out.Stdout, "ok   %s (%d)\n", title, r.passed-before.passed)
 	}
+}
+
+// baseFile is in a mod's folder, and holds the path from there to the tree that its tests call "base".
+const baseFile = "btlua-base.txt"
+
+func (r *testRun) base(dir string) (luatest.Base, error) {
+	const longestPath = 4096
+	pointer := filepath.Join(dir, baseFile)
+	if info, err := r.root.Stat(pointer); err != nil || !source.IsPlainFile(info.Mode()) || r.root.Follow(pointer) != pointer {
+		return luatest.Base{}, fmt.Errorf(`"base" is the tree that a file %s names; write the path from the test's folder to the game's tree in it`, pointer)
+	}
+	text, err := readAtMost(r.root, pointer, longestPath)
+	if err != nil {
+		return luatest.Base{}, err
+	}
+	path := strings.TrimSpace(strings.TrimPrefix(string(text), "\ufeff"))
+	path = filepath.FromSlash(strings.ReplaceAll(path, `\`, "/"))
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(dir, path)
+	}
+	if at := r.root.Locate(path); filepath.Ext(at.File) != ".lua" || !r.root.Exists(at.Path()) {
+		return luatest.Base{}, fmt.Errorf("%s names %s, which is no Lua file and no folder with a main.lua; correct the path", pointer, path)
+	}
+	base, err := modWithoutGame(&Source{FS: r.root.FS}, path, "", "")
+	return luatest.Base{FS: base.FS, File: base.File, Options: base.Options}, err
 }
 
 func (r *testRun) result(name string, failure *problem.Error) {

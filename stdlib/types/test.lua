@@ -42,8 +42,10 @@ function t.stub(script) end
 ---@field services? table<string, bt.Service>
 ---@field modules? table<string, table> What the game offers to require.
 ---@field stubs? table<string, bt.Child> What replaces each named node.
+---@field with? string[] Mods to apply: folders or zips in the test's folder or beside it. "." is the test's own.
 
----Makes an agent of a tree, or of a file that is loaded as the game would load it.
+---Makes an agent of a tree, or of a file that is loaded as the game would load it. The file "base" is
+---the one that btlua-base.txt names.
 ---@param tree bt.Child|string
 ---@param options? bt.test.Options
 ---@return bt.test.Agent

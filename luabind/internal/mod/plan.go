@@ -68,6 +68,7 @@ func (p *planner) addSites(n *tree.Node, parent *Site, ordinal int, inFact bool)
 		return s
 	}
 	s := &Site{Index: len(p.mod.Sites), Source: n, Kind: n.Kind, Name: n.Name, Parent: parent, ordinal: ordinal}
+	s.Mod = p.mod.Folder.ModOf(n.File)
 	p.mod.Sites = append(p.mod.Sites, s)
 	if n.Kind == tree.Bare {
 		s.Kind = "action"

@@ -9,6 +9,7 @@ import (
 
 	"github.com/btlua/btlua/luabind/internal/lua/problem"
 	"github.com/btlua/btlua/luabind/internal/mod/leaf"
+	"github.com/btlua/btlua/luabind/internal/mod/source"
 	"github.com/btlua/btlua/luabind/internal/mod/survey"
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
 	"github.com/btlua/btlua/stdlib"
@@ -21,7 +22,9 @@ type Site struct {
 	// Kind is the constructor's name; a bare function has become "action" or "condition".
 	Kind string
 	// Name is the name option, else the name of the leaf's function, else "".
-	Name     string
+	Name string
+	// Mod names the mod whose file made the node, if there are mods.
+	Mod      string
 	Parent   *Site
 	Children []*Site
 	// Uses is what the node itself reads, writes and waits for.
@@ -123,6 +126,9 @@ func (s *Site) Lints() (main *survey.Lints, hooks []*survey.Lints) {
 	}
 	return s.Tick.lints, hooks
 }
+
+// IsFromMod reports whether a mod made the node, and not the base.
+func (s *Site) IsFromMod() bool { return s.Mod != "" && s.Mod != source.Base }
 
 // RunsLua reports whether the node has a Lua function.
 func (s *Site) RunsLua() bool { return len(s.functions()) > 0 }

@@ -62,10 +62,15 @@ func (e *Error) Error() string {
 	case e.Path != "":
 		fmt.Fprintf(&b, " (at %s)", words.Printable(e.Path))
 	}
-	if e.Mod != "base" && !strings.Contains(e.File, e.Mod) {
-		fmt.Fprintf(&b, " (in the mod %s)", words.Printable(e.Mod))
+	return b.String() + ModNote(e.File, e.Mod)
+}
+
+// ModNote names the mod at fault, unless that is the base or the file's name shows it.
+func ModNote(file, mod string) string {
+	if mod == "" || mod == "base" || strings.Contains(file, mod+":") || strings.Contains(file, mod+"/") || strings.Contains(file, mod+".zip") || file == mod {
+		return ""
 	}
-	return b.String()
+	return " (in the mod " + words.Printable(mod) + ")"
 }
 
 // Unwrap returns the Cause.

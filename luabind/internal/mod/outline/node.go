@@ -23,6 +23,7 @@ type Node struct {
 	Children []*Node   // a gate's fact comes first
 	File     string
 	Line     int
+	Mod      string // that added it, or ""
 }
 
 // Option is a named value: an option of a node, or a blackboard default.

@@ -23,7 +23,11 @@ func writeBranch(b *strings.Builder, n *Node, indent string) {
 	if title := n.title(); title != "" {
 		b.WriteString(title + ": ")
 	}
-	b.WriteString(n.call() + "\n")
+	b.WriteString(n.call())
+	if n.Mod != "" {
+		b.WriteString("  [" + n.Mod + "]")
+	}
+	b.WriteByte('\n')
 	for i, child := range n.Children {
 		branch, below := "├─ ", "│  "
 		if i == len(n.Children)-1 {

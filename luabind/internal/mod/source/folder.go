@@ -36,6 +36,7 @@ const (
 // Folder is a mod's folder. It is safe for concurrent use.
 type Folder struct {
 	name   string
+	origin *Mod // nil for a base
 	mods   []*Folder
 	fsys   fs.FS
 	dir    string
@@ -145,7 +146,7 @@ func (f *Folder) checkPath(name string) error {
 			return linkError(step)
 		case !ok || !isLast && !mode.IsDir():
 			return missing(suggest.Hint(step, slices.Collect(maps.Keys(listing))))
-		case isLast && !isPlainFile(mode):
+		case isLast && !IsPlainFile(mode):
 			return errNotPlain
 		}
 		dir = path.Join(dir, step)
@@ -177,11 +178,25 @@ func (f *Folder) checkUnlisted(name string, steps []string) error {
 
 var errNotPlain = errors.New("this is not a plain file; name a .lua file")
 
-// isPlainFile is also true of what Go calls irregular, as it does the files of cloud storage on Windows.
-func isPlainFile(mode fs.FileMode) bool { return mode.Type()&^fs.ModeIrregular == 0 }
+// IsPlainFile is also true of what Go calls irregular, as it does the files of cloud storage on Windows.
+func IsPlainFile(mode fs.FileMode) bool { return mode.Type()&^fs.ModeIrregular == 0 }
 
-func linkError(name string) error {
-	return fmt.Errorf("%s is a symbolic link, which could lead out of the mod's folder; copy the file in", name)
+// linkError is for a step of a path that is a link.
+type linkError string
+
+func (e linkError) Error() string {
+	return string(e) + " is a symbolic link, which could lead out of the mod's folder; copy the file in"
+}
+
+// RefuseLinks returns an error if a path below the folder is a link or leads through one.
+func (f *Folder) RefuseLinks(name string) error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	var link linkError
+	if errors.As(f.checkPath(name), &link) {
+		return link
+	}
+	return nil
 }
 
 func (f *Folder) list(dir string) (map[string]fs.FileMode, error) {

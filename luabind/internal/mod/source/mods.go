@@ -43,7 +43,7 @@ func ModAt(fsys fs.FS, at string) (Mod, error) {
 	info, err := fs.Stat(fsys, at)
 	if IsZip(name) && (err != nil || !info.IsDir()) {
 		return Mod{Name: strings.TrimSuffix(name, path.Ext(name)), FS: Zip{fsys, at}}, nil
-	} else if err == nil && isPlainFile(info.Mode()) {
+	} else if err == nil && IsPlainFile(info.Mode()) {
 		return Mod{}, errors.New("a mod is a folder or a .zip file")
 	}
 	folder, err := fs.Sub(fsys, at) // loading reports a folder that is missing
@@ -71,9 +71,9 @@ func FindMods(fsys fs.FS) ([]Mod, error) {
 
 func isHidden(name string) bool { return strings.HasPrefix(name, ".") || name == macFolder }
 
-// Files returns the mod's files as they are now, and the folder among them that holds main.lua: the
+// files returns the mod's files as they are now, and the folder among them that holds main.lua: the
 // top, or the one folder inside it.
-func (m Mod) Files(limits sandbox.Limits) (files fs.FS, dir string, err error) {
+func (m Mod) files(limits sandbox.Limits) (files fs.FS, dir string, err error) {
 	switch archive := m.FS.(type) {
 	case nil:
 		err = errors.New("the mod has no FS")
@@ -116,7 +116,7 @@ func (m Mod) Open(limits sandbox.Limits) (*Folder, error) {
 	case m.Name == "" || strings.ContainsAny(m.Name, ":/") || words.Printable(m.Name) != m.Name:
 		return nil, fmt.Errorf("a mod cannot be called %q; give its folder or zip a plain name, without a colon", m.Name)
 	}
-	files, dir, err := m.Files(limits)
+	files, dir, err := m.files(limits)
 	if err != nil {
 		return nil, err
 	}
@@ -125,6 +125,6 @@ func (m Mod) Open(limits sandbox.Limits) (*Folder, error) {
 		prefix += dir + "/"
 	}
 	folder := NewFolder(files, dir, prefix, limits)
-	folder.name = m.Name
+	folder.name, folder.origin = m.Name, &m
 	return folder, nil
 }

@@ -17,6 +17,6 @@ func (f *Folder) Reread(title string) string {
 	if !ok || f.fsys == nil || path.Ext(name) != ".lua" {
 		return ""
 	}
-	text, _ := NewFolder(f.fsys, f.dir, f.prefix, f.limits).read(name)
+	text, _ := f.reopen().read(name)
 	return string(text)
 }

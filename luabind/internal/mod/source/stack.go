@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"io/fs"
+	"slices"
 	"strings"
 	"testing/fstest"
 
@@ -43,15 +44,27 @@ func (f *Folder) hasRead(name string) bool {
 	return ok
 }
 
-// Changed reports whether any file that was read differs from the one in dir of fsys.
-func (f *Folder) Changed(fsys fs.FS, dir string) bool {
-	now := NewFolder(fsys, dir, f.prefix, f.limits)
+// Edited reports whether a file that was read, here or in a mod, has changed since.
+func (f *Folder) Edited() bool {
+	now := f.reopen()
 	for name, text := range f.Files() {
 		if current, err := now.read(name); err != nil || !bytes.Equal(current, text) {
 			return true
 		}
 	}
-	return false
+	return slices.ContainsFunc(f.mods, (*Folder).Edited)
+}
+
+// reopen returns the folder as it is now. A zip that no longer opens has no files.
+func (f *Folder) reopen() *Folder {
+	if f.origin == nil {
+		return NewFolder(f.fsys, f.dir, f.prefix, f.limits)
+	}
+	now, err := f.origin.Open(f.limits)
+	if err != nil {
+		return NewFolder(fstest.MapFS{}, ".", f.prefix, f.limits)
+	}
+	return now
 }
 
 // An archive is the files of a base and its mods in one list, for a recording. A file of the base

@@ -42,7 +42,7 @@ func (z Zip) unpack(limits sandbox.Limits) (fs.FS, error) {
 	switch {
 	case err != nil:
 		return nil, unreadable(err)
-	case !isPlainFile(info.Mode()):
+	case !IsPlainFile(info.Mode()):
 		return nil, errors.New("this is not a plain file")
 	case info.Size() > most:
 		return nil, tooLarge

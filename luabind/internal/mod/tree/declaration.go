@@ -25,13 +25,9 @@ func declareMod(L *lua.LState) int {
 	if n.Name != "" {
 		sandbox.Raise(L, &sandbox.Error{Code: CodeUnknownOption, Message: "bt.mod: there is no option \"name\"; a mod has the name of its folder or zip"})
 	}
-	names := func(option string) (names []string) {
-		for _, name := range List(n.Option(option)) {
-			names = append(names, Text(name))
-		}
-		return names
-	}
-	d := &Declaration{Needs: names("needs"), After: names("after"), Change: n.Value(0).(*lua.LFunction)}
+	d := &Declaration{Change: n.Value(0).(*lua.LFunction)}
+	d.Needs, _ = Texts(n.Option("needs")) // construct has checked both
+	d.After, _ = Texts(n.Option("after"))
 	d.File, d.Line = Caller(L)
 	L.Push(d)
 	return 1

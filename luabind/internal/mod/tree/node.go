@@ -155,6 +155,14 @@ func List(v lua.LValue) []lua.LValue {
 	return items
 }
 
+// Texts returns a list of names. Nil has none, and anything else is not ok.
+func Texts(v lua.LValue) (names []string, ok bool) {
+	for _, item := range List(v) {
+		names = append(names, Text(item))
+	}
+	return names, v == lua.LNil || texts.Accepts(v)
+}
+
 // Fields returns the entries of a table that have string keys, in its order. Nil has none.
 func Fields(v lua.LValue) []Option {
 	t, ok := v.(*lua.LTable)

@@ -37,6 +37,7 @@ type Leaf struct {
 	Kind         string  `json:"kind"`
 	File         string  `json:"file"`
 	Line         int     `json:"line"`
+	Mod          string  `json:"mod,omitempty"`
 	NsPerTick    float64 `json:"ns_per_tick"`
 	NsPerCall    float64 `json:"ns_per_call"`
 	CallsPerTick float64 `json:"calls_per_tick"`

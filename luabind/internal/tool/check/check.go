@@ -35,6 +35,7 @@ const (
 	codeConditionAlters = "BT315"
 	codeAgainstDefault  = "BT316"
 	codeStraySeparator  = "BT317"
+	codeModConflict     = "BT330"
 	codeUnusedState     = "BT318"
 )
 
@@ -66,6 +67,8 @@ type Problem struct {
 	Fix      string `json:"fix"`
 	Path     string `json:"path"`
 	Source   string `json:"source"`
+	// Mod is set if there are mods.
+	Mod string `json:"mod,omitempty"`
 }
 
 // Report is the result of a check.
@@ -74,6 +77,8 @@ type Report struct {
 	Problems []Problem `json:"problems"`
 	// Contract is nil if the file did not run to its end.
 	Contract *Contract `json:"contract"`
+	// Mods is nil if there are none.
+	Mods *Stack `json:"mods,omitempty"`
 }
 
 // Examine loads a mod as far as it goes. The error is for options that make no sense.
@@ -112,6 +117,7 @@ func Check(m Mod) (*Report, error) {
 	report := &Report{File: m.Options.Prefix + m.File}
 	if program != nil {
 		report.Contract = contractOf(program)
+		report.Mods = c.checkMods()
 		c.checkSyntax()
 		c.checkLeaves()
 		c.checkReach(program.Sites()[0])
@@ -159,7 +165,7 @@ func (c *checker) addLoadError(e *problem.Error) {
 		}
 	}
 	message, fix := c.splitFix(e)
-	c.problems = append(c.problems, Problem{at.File, at.Line, e.Code, "error", message, fix, e.Path, c.sources.line(at)})
+	c.problems = append(c.problems, Problem{at.File, at.Line, e.Code, "error", message, fix, e.Path, c.sources.line(at), e.Mod})
 }
 
 // report adds a problem, unless it is known or the source says to ignore it. s is nil if it concerns no node.
@@ -177,11 +183,11 @@ func (c *checker) report(s *mod.Site, at problem.Position, code, subject string,
 	severity := "error"
 	switch code {
 	case codeNeverWritten, codeBareTest, codeUnreachable, codeUnknownService, codeNodeInLeaf, codeConditionAlters, codeAgainstDefault,
-		codeStraySeparator, codeUnusedState:
+		codeStraySeparator, codeUnusedState, codeModConflict:
 		severity = "warning"
 	}
 	message, fix := explain()
-	found := Problem{File: at.File, Line: at.Line, Code: code, Severity: severity, Message: message, Fix: fix, Source: c.sources.line(at)}
+	found := Problem{File: at.File, Line: at.Line, Code: code, Severity: severity, Message: message, Fix: fix, Source: c.sources.line(at), Mod: c.program.ModOf(at.File)}
 	if s != nil {
 		found.Path = s.Path()
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/btlua/btlua/luabind/internal/agent"
+	"github.com/btlua/btlua/luabind/internal/lua/problem"
 	"github.com/btlua/btlua/luabind/internal/lua/words"
 )
 
@@ -44,6 +45,9 @@ func (r *Report) Write(stdout, stderr io.Writer) {
 	if r.Contract != nil {
 		r.Contract.write(stdout)
 	}
+	if r.Mods != nil {
+		r.Mods.write(stdout)
+	}
 	switch file := words.Printable(r.File); len(r.Problems) {
 	case 0:
 		fmt.Fprintf(stdout, "%s: no problems\n", file)
@@ -62,6 +66,7 @@ func (p Problem) write(w io.Writer) {
 	if p.Path != "" {
 		text += " (at " + p.Path + ")"
 	}
+	text += problem.ModNote(p.File, p.Mod)
 	fmt.Fprintf(w, "%s: %s %s\n", where, p.Code, words.Printable(text))
 	if p.Source != "" {
 		fmt.Fprintf(w, "%6d | %s\n", p.Line, words.Printable(strings.ReplaceAll(p.Source, "\t", " ")))

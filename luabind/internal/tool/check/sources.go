@@ -7,6 +7,7 @@ import (
 
 	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/lua/problem"
+	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/words"
 	"github.com/btlua/btlua/luabind/internal/mod/source"
 )
@@ -28,13 +29,14 @@ var (
 type sources struct {
 	program *agent.Program
 	folder  *source.Folder
+	mods    []source.Mod
 	files   map[string][]string
 	names   map[string]map[string]int
 }
 
 func newSources(m Mod, program *agent.Program) *sources {
 	return &sources{
-		program: program, folder: source.NewFolder(m.FS, ".", m.Options.Prefix, m.Options.Limits),
+		program: program, mods: m.Options.Mods, folder: source.NewFolder(m.FS, ".", m.Options.Prefix, m.Options.Limits),
 		files: map[string][]string{}, names: map[string]map[string]int{},
 	}
 }
@@ -49,6 +51,14 @@ func (s *sources) lines(file string) []string {
 func (s *sources) text(file string) string {
 	if s.program != nil {
 		return s.program.Source(file)
+	}
+	for _, m := range s.mods {
+		if !strings.HasPrefix(file, m.Title("")) {
+			continue
+		}
+		if folder, err := m.Open(sandbox.Limits{}); err == nil {
+			return folder.Reread(file)
+		}
 	}
 	name := strings.TrimPrefix(file, s.folder.Prefix())
 	_, _ = s.folder.Chunk(name) // the folder keeps the text, even if that does not parse

@@ -12,6 +12,7 @@ type Line struct {
 	Node   string `json:"node,omitempty"`
 	File   string `json:"file,omitempty"`
 	Line   int    `json:"line,omitempty"`
+	Mod    string `json:"mod,omitempty"`
 	Name   string `json:"name,omitempty"`
 	Value  string `json:"value,omitempty"`
 	Status string `json:"status,omitempty"`
@@ -40,7 +41,7 @@ const (
 func (l Line) IsAlarming() bool { return l.Event == statusError || l.Event == eventInterrupt }
 
 func (n *node) line(event, format string, args ...any) Line {
-	return Line{Event: event, Text: fmt.Sprintf(format, args...), Node: n.fullPath(), File: n.Source.File, Line: n.Source.Line, index: n.Index + 1}
+	return Line{Event: event, Text: fmt.Sprintf(format, args...), Node: n.fullPath(), File: n.Source.File, Line: n.Source.Line, Mod: n.Mod, index: n.Index + 1}
 }
 
 // isShown reports whether the node's start and end are worth a line.

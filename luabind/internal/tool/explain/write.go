@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/btlua/btlua/luabind/internal/lua/words"
+	"github.com/btlua/btlua/luabind/internal/mod/source"
 )
 
 // In text, one update shows so many different stories, and a label so many ranges of agents.
@@ -110,6 +111,9 @@ func (w *writer) write(l Line, who string) {
 	}
 	if w.several {
 		who = fmt.Sprintf("%-12s ", who)
+	}
+	if l.Mod != "" && l.Mod != source.Base {
+		l.Text += "  [" + l.Mod + "]"
 	}
 	for _, text := range strings.Split(words.PrintableLines(l.Text), "\n") {
 		fmt.Fprintf(w.to, "%4d  %s%s  %s\n", l.Update, who, event, text)

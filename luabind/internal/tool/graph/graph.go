@@ -19,6 +19,9 @@ func Outline(p *agent.Program) outline.Tree {
 func (s *Speller) node(site *mod.Site) *outline.Node {
 	source := site.Source
 	n := &outline.Node{Kind: tree.Kind(site.Kind), Name: site.Name, Options: s.options(source.Options), File: source.File, Line: source.Line}
+	if site.IsFromMod() {
+		n.Mod = site.Mod
+	}
 	values := source.Values
 	if n.Kind.Is(tree.OwnFunction) {
 		values = nil

@@ -13,6 +13,7 @@ import (
 	"github.com/btlua/btlua/luabind/internal/lua/problem"
 	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/mod/source"
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
 	"github.com/btlua/btlua/luabind/internal/tool/luahost"
 )
@@ -22,7 +23,7 @@ const defaultSeed = 1
 
 // newAgent is t.agent. Each agent has a program of its own, as it has its own services.
 func (s *suite) newAgent(L *lua.LState) int {
-	given, err := luahost.Record(L.Get(2), "the options of t.agent", "seed", "blackboard", "host", "services", "stubs", "modules")
+	given, err := luahost.Record(L.Get(2), "the options of t.agent", "seed", "blackboard", "host", "services", "stubs", "modules", "with")
 	luahost.Must(L, err)
 	a := &testAgent{suite: s, stubs: map[*tree.Node]stubCalls{}}
 	var program *agent.Program
@@ -53,12 +54,21 @@ func (s *testAgent) load(what lua.LValue, given *lua.LTable) (program *agent.Pro
 	if err != nil {
 		return nil, err
 	}
+	with, ok := tree.Texts(luahost.Field(given, "with"))
+	if !ok {
+		return nil, luahost.Wrong(luahost.Field(given, "with"), "with", `a list of the mods' folders or zips, as { "." }`)
+	}
 	root, isTree := tree.From(what)
 	switch {
 	case what.Type() == lua.LTString:
+		if options.Mods, err = s.modsFor(with); err != nil {
+			return nil, err
+		}
 		return s.loadFile(tree.Text(what), options, stubs)
 	case !isTree:
 		return nil, luahost.Wrong(what, "the tree of t.agent", "a node or the name of a file")
+	case with != nil:
+		return nil, errors.New(`this tree is loaded already, so no mod can change it; give its file's name, as in t.agent("main.lua", ...)`)
 	case len(options.Modules) > 0:
 		return nil, errors.New(`this tree is loaded already, so it cannot require modules; give its file's name, as in t.agent("main.lua", ...)`)
 	}
@@ -69,17 +79,24 @@ func (s *testAgent) load(what lua.LValue, given *lua.LTable) (program *agent.Pro
 	return agent.FromScript(s.script, root, options)
 }
 
-func (s *testAgent) loadFile(file string, options agent.Options, stubs []tree.Option) (*agent.Program, error) {
+func (s *testAgent) loadTree(file string, options agent.Options) (*agent.Program, error) {
+	if file == source.Base {
+		return s.loadBase(options)
+	}
 	file = path.Clean(file)
 	if !fs.ValidPath(file) {
-		return nil, fmt.Errorf("%s lies outside the test's folder; put the test beside the tree, or above it", file)
+		return nil, fmt.Errorf(`%s lies outside the test's folder; put the test beside the tree or above it, or name the tree in btlua-base.txt and call it "base"`, file)
 	}
 	if _, failure := s.script.Folder.Chunk(file); failure != nil { // which refuses a link on the way
 		return nil, &problem.Error{File: failure.File, Line: failure.Line, Message: failure.Message}
 	}
 	dir, _ := path.Split(file)
 	options.Prefix = s.Prefix + dir
-	program, err := agent.Load(s.Folder, file, options)
+	return agent.Load(s.Folder, file, options)
+}
+
+func (s *testAgent) loadFile(file string, options agent.Options, stubs []tree.Option) (*agent.Program, error) {
+	program, err := s.loadTree(file, options)
 	if err != nil {
 		return nil, err
 	}

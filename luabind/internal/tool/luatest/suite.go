@@ -21,6 +21,11 @@ type Options struct {
 	// Folder holds File. Prefix stands before a file's name in errors.
 	Folder       fs.FS
 	File, Prefix string
+	// Mods are applied to every tree that is loaded from a file.
+	Mods []source.Mod
+	// OpenMod finds a mod by its path from Folder, and Base the tree that a test calls "base".
+	OpenMod func(path string) (source.Mod, error)
+	Base    func() (Base, error)
 	// Print gets each printed line.
 	Print func(line string)
 	// Result gets each case, with a nil failure if it passed.

@@ -22,9 +22,9 @@ func (p *runner) playInRealTime(ctx context.Context) {
 		}
 	}()
 	for {
-		worldFiles := snapshotWorld(p.Plan)
+		worldText := snapshotWorld(p.Plan)
 		if r := p.open(ctx); r != nil {
-			switch r.runInRealTime(ctx, worldFiles) {
+			switch r.runInRealTime(ctx, worldText) {
 			case finished:
 				return
 			case worldEdited:
@@ -75,13 +75,13 @@ const (
 	worldEdited         // its world was edited
 )
 
-func (r *run) runInRealTime(ctx context.Context, worldFiles files) outcome {
+func (r *run) runInRealTime(ctx context.Context, worldText []byte) outcome {
 	if err := r.serve(); err != nil {
 		r.fail(err)
 		r.close("an error ended the run", false)
 		return finished
 	}
-	watch := &watch{run: r, world: worldFiles}
+	watch := &watch{run: r, world: worldText}
 	frames := time.NewTicker(min(max(r.game.Step, minFrame), maxFrame))
 	defer frames.Stop()
 	var polls <-chan time.Time

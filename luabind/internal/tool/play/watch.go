@@ -4,72 +4,51 @@ import (
 	"bytes"
 	"context"
 	"io"
-	"maps"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
+	"github.com/btlua/btlua/luabind/internal/mod/source"
 	"github.com/btlua/btlua/luabind/internal/tool/session"
 )
 
-// files holds source as it was loaded, by its path. A missing file is empty.
-type files map[string][]byte
-
-// snapshotWorld is taken before the world is loaded, so that no edit is missed.
-func snapshotWorld(plan session.Plan) files {
-	if path := plan.WorldPath(); path != "" {
-		return files{path: readSource(path)}
-	}
-	return files{}
-}
-
-// readSource reads no more than loading would, and nothing that is not a plain file.
-func readSource(path string) []byte {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+// snapshotWorld is taken before the world is loaded, so that no edit is missed. It is nil if there is no
+// world, and reads no more than loading would.
+func snapshotWorld(plan session.Plan) []byte {
+	path := plan.WorldPath()
+	if info, err := plan.Root.Stat(path); err != nil || !source.IsPlainFile(info.Mode()) {
 		return nil
 	}
-	file, err := os.Open(path)
+	file, err := plan.Root.Open(path)
 	if err != nil {
 		return nil
 	}
 	defer file.Close()
 	text, _ := io.ReadAll(io.LimitReader(file, int64(sandbox.Limits{}.WithDefaults().SourceBytes)+1))
-	return text
+	return append(text, 0) // an empty world differs from none
 }
 
 // watch compares the files on disk with those that a run has loaded, so that other changes in the folders are
 // ignored.
 type watch struct {
 	*run
-	world   files
+	world   []byte
 	problem string // why the last reload failed
-}
-
-// edited reports whether any of the mod's files, by their path below its folder, differs on disk.
-func (w *watch) edited(loaded files) bool {
-	for name, text := range loaded {
-		if !bytes.Equal(text, readSource(filepath.Join(filepath.Dir(w.Tree), name))) {
-			return true
-		}
-	}
-	return false
 }
 
 // follow acts on a change in the folders. An edited mod is reloaded in place. After an edit of the
 // world, or of a file that it requires, the run must restart. What does not load changes nothing.
 func (w *watch) follow(ctx context.Context) (restart bool) {
-	if !maps.EqualFunc(w.world, snapshotWorld(w.Plan), bytes.Equal) || w.edited(w.game.World.Required()) {
+	if !bytes.Equal(w.world, snapshotWorld(w.Plan)) || w.game.World.Edited() {
 		trial := w.Plan
 		trial.Agents = 1
 		_, err := session.Open(ctx, trial)
-		if w.edited(w.game.Program.Files()) {
+		if w.game.Program.Mod().Folder.Edited() {
 			w.problem = "" // say again what keeps this edit from running
 		}
 		w.reportLoadError(err)
 		return err == nil
 	}
-	if w.problem != "" || w.edited(w.game.Program.Files()) {
+	if w.problem != "" || w.game.Program.Mod().Folder.Edited() {
 		w.reload()
 	}
 	return false

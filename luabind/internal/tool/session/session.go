@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"os"
 	"path/filepath"
 	"time"
 
 	"github.com/btlua/btlua/engine"
 	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/tool/files"
 	"github.com/btlua/btlua/luabind/internal/tool/luahost"
 	"github.com/btlua/btlua/luabind/internal/tool/world"
 )
@@ -19,7 +19,8 @@ const defaultStep = 100 * time.Millisecond
 
 // Plan says what to load and what happens to it.
 type Plan struct {
-	// Tree and World are paths. With no World, the one beside the tree is used if it exists.
+	Root files.Root
+	// Tree and World are paths in Root. With no World, the one beside the tree is used if it exists.
 	Tree, World string
 	// Options are the program's, but for its modules and services.
 	Options agent.Options
@@ -35,7 +36,7 @@ type Plan struct {
 }
 
 // WorldPath returns the path of the plan's world, or "".
-func (p Plan) WorldPath() string { return cmp.Or(p.World, world.Beside(p.Tree)) }
+func (p Plan) WorldPath() string { return cmp.Or(p.World, world.Beside(p.Root, p.Tree)) }
 
 // Session is a loaded tree with its world and its agents.
 type Session struct {
@@ -54,7 +55,7 @@ type Session struct {
 func Open(ctx context.Context, plan Plan) (_ *Session, err error) {
 	s := &Session{plan: plan, World: &world.World{}, Step: defaultStep}
 	if path := plan.WorldPath(); path != "" {
-		if s.World, err = world.Load(path, plan.Tree, s.print); err != nil {
+		if s.World, err = world.Load(plan.Root, path, plan.Tree, s.print); err != nil {
 			return nil, err
 		}
 	}
@@ -65,7 +66,7 @@ func Open(ctx context.Context, plan Plan) (_ *Session, err error) {
 			return nil, cmp.Or(err, ctx.Err())
 		}
 	}
-	if s.Program, err = agent.Load(os.DirFS(filepath.Dir(plan.Tree)), filepath.Base(plan.Tree), s.options()); err != nil {
+	if s.Program, err = agent.Load(plan.Root.Folder(filepath.Dir(plan.Tree)), filepath.Base(plan.Tree), s.options()); err != nil {
 		return nil, err
 	}
 	s.World.Program = s.Program

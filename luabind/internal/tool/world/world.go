@@ -3,7 +3,6 @@ package world
 import (
 	"fmt"
 	"math"
-	"os"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -19,6 +18,7 @@ import (
 	"github.com/btlua/btlua/luabind/internal/mod"
 	"github.com/btlua/btlua/luabind/internal/mod/source"
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
+	"github.com/btlua/btlua/luabind/internal/tool/files"
 	"github.com/btlua/btlua/luabind/internal/tool/luahost"
 )
 
@@ -52,9 +52,9 @@ type World struct {
 }
 
 // Beside returns the path of the world that belongs to a tree's file, or "" if there is none.
-func Beside(treePath string) string {
+func Beside(root files.Root, treePath string) string {
 	path := strings.TrimSuffix(treePath, ".lua") + ".world.lua"
-	if _, err := os.Lstat(path); err != nil {
+	if !root.Exists(path) {
 		return ""
 	}
 	return path
@@ -62,20 +62,16 @@ func Beside(treePath string) string {
 
 // Load runs the world at a path. It can require the files of the mod whose tree is at treePath.
 // print may be nil.
-func Load(path, treePath string, print func(line string)) (*World, error) {
+func Load(root files.Root, path, treePath string, print func(line string)) (*World, error) {
 	limits := sandbox.Limits{WallClock: time.Second}
 	binding, err := host.NewBinding(nil, nil)
 	if err != nil {
 		return nil, err
 	}
 	w := &World{objects: map[*lua.LTable]*object{}, agents: map[*agent.Agent]*luahost.Agent{}, methods: map[string]luahost.Method{"halt": halt}}
-	w.script = mod.NewScript(folderOf(treePath, limits), binding, limits, print)
-	if info, err := os.Lstat(path); err == nil && info.Mode()&os.ModeSymlink != 0 {
-		if target, err := filepath.EvalSymlinks(path); err == nil {
-			path = target
-		}
-	}
-	chunk, failure := folderOf(path, limits).Chunk(filepath.Base(path))
+	w.script = mod.NewScript(folderOf(root, treePath, limits), binding, limits, print)
+	path = root.Follow(path)
+	chunk, failure := folderOf(root, path, limits).Chunk(filepath.Base(path))
 	if failure != nil {
 		return nil, mod.Raised(failure)
 	}
@@ -96,9 +92,9 @@ func Load(path, treePath string, print func(line string)) (*World, error) {
 	return w, nil
 }
 
-func folderOf(path string, limits sandbox.Limits) *source.Folder {
+func folderOf(root files.Root, path string, limits sandbox.Limits) *source.Folder {
 	prefix, _ := filepath.Split(path)
-	return source.NewFolder(os.DirFS(filepath.Dir(path)), ".", filepath.ToSlash(prefix), limits)
+	return source.NewFolder(root.Folder(filepath.Dir(path)), ".", filepath.ToSlash(prefix), limits)
 }
 
 func (w *World) read(result lua.LValue) (err error) {
@@ -188,10 +184,5 @@ func (w *World) Update(a *agent.Agent, n int) error {
 // It knows of the modules, and of the objects that were made so far.
 func (w *World) Callable() bool { return w.callable || len(w.Modules) > 0 }
 
-// Required returns the mod's files that the world has read, by their path below its folder.
-func (w *World) Required() map[string][]byte {
-	if w.script == nil {
-		return nil
-	}
-	return w.script.Folder.Files()
-}
+// Edited reports whether a file of the mod that the world has required has changed since.
+func (w *World) Edited() bool { return w.script != nil && w.script.Folder.Edited() }
