@@ -1,4 +1,4 @@
--- A boss whose attacks change with its health. Cooldowns pace them.
+-- A boss with phases. A state machine holds the phase, and cooldowns pace the attacks.
 local bt = require "bt"
 
 -- A subtree with parameters is a plain function.
@@ -16,12 +16,17 @@ local function heavy(node) return bt.cooldown { seconds = 3, key = "heavy", node
 
 local function roar(_, c) c.agent:say("Enough!") end
 
-return bt.priority { name = "boss",
-  bt.when { bt.member { "hp", "<=", 0, name = "slain" }, bt.idle { name = "dead" } },
-  bt.when { bt.member { "hp", "<", 50, name = "wounded" },
-    bt.loop { name = "enraged",
+return bt.states { "phase", name = "boss",
+  bt.go { bt.member { "hp", "<=", 0, name = "slain" }, to = "dead" },
+
+  bt.state { name = "calm",
+    bt.loop { bt.selector { heavy(attack("slam", 1.5, 20)), swipe } },
+    bt.go { bt.member { "hp", "<", 50, name = "is_hurt" }, to = "roaring" },
+  },
+  bt.state { name = "roaring", roar, next = "enraged" },
+  bt.state { name = "enraged",
+    bt.loop {
       bt.selector {
-        bt.limit { times = 1, roar },
         bt.random_selector { weights = { 3, 1 },
           heavy(attack("firestorm", 1.5, 40)),
           heavy(attack("slam", 1, 20)),
@@ -30,7 +35,5 @@ return bt.priority { name = "boss",
       },
     },
   },
-  bt.loop { name = "calm",
-    bt.selector { heavy(attack("slam", 1.5, 20)), swipe },
-  },
+  bt.state { name = "dead", bt.idle { name = "lie" } },
 }

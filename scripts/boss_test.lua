@@ -36,11 +36,19 @@ t.case("an enraged boss never follows one heavy attack with another", function()
   end
 end)
 
+t.case("healing does not calm the boss", function()
+  local boss, body = new_boss(40)
+  fight(boss, 1)
+  body.hp = 100
+  fight(boss, 1)
+  t.equal(boss.bb.phase, "enraged")
+end)
+
 t.case("a dead boss does nothing", function()
   local boss, body, deeds = new_boss(100)
   fight(boss, 1)
   body.hp = 0
   fight(boss, 5)
-  t.equal(boss:running(), { "boss", "dead" })
+  t.equal(boss:running(), { "boss", "dead", "lie" })
   t.equal(deeds, {})
 end)

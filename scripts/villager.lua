@@ -1,6 +1,7 @@
--- A villager who fetches water, chats when greeted, and sleeps at night.
+-- A villager who weighs hunger against work, chats when greeted, and sleeps at night.
 -- A task is written top to bottom, and waits where it needs to.
 local bt = require "bt"
+local curve = require "bt.curve"
 
 local HOME, WELL = bt.vec(0, 0, 0), bt.vec(3, 0, 0)
 
@@ -9,6 +10,16 @@ local function fetch_water(bb, c)
   c:wait(1)
   if c:request("move", HOME) ~= bt.SUCCESS then return false end
   bb.buckets = bb.buckets + 1
+end
+
+local function get_hungry(bb) bb.hunger = bb.hunger + 1 end
+
+local function appetite(bb) return curve.power(bb.hunger, 0, 20) end
+
+local function eat(bb, c)
+  c:request("move", HOME)
+  c:wait(1)
+  bb.hunger = 0
 end
 
 local function chat(bb, c)
@@ -28,13 +39,20 @@ local function sleep(_, c)
 end
 
 return bt.tree {
-  blackboard = { buckets = 0 },
+  blackboard = { buckets = 0, hunger = 0, diligence = 0.55, patience = 3 },
 
-  bt.priority { name = "villager",
-    bt.on { "dusk", bt.task { sleep } },
-    bt.on { "greeting", into = "visitor",
-      bt.time_limit { seconds = 3, bt.task { chat, stop = take_leave } },
+  bt.during { name = "villager", update = get_hungry, every = 1,
+    bt.priority {
+      bt.on { "dusk", bt.task { sleep } },
+      bt.on { "greeting", into = "visitor",
+        bt.time_limit { seconds = "patience", bt.task { chat, stop = take_leave } },
+      },
+      bt.loop {
+        bt.utility { name = "needs", inertia = 0.1,
+          bt.option { appetite, bt.task { eat } },
+          bt.option { "diligence", name = "work", bt.loop { bt.task { fetch_water } } },
+        },
+      },
     },
-    bt.loop { name = "work", bt.task { fetch_water } },
   },
 }

@@ -7,7 +7,7 @@ local story = {
 
 return {
   dt = 0.25,
-  ticks = 54,
+  ticks = 80,
   host = function()
     return { say = function(_, text) print(text) end }
   end,

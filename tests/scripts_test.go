@@ -26,8 +26,8 @@ func TestEachScriptChecksCleanAndTellsItsStory(t *testing.T) {
 	stories := map[string][]string{
 		"guard":       {"patrol", "noise", "investigate", "player_visible", "chase", "player_visible", "patrol"},
 		"scout":       {"walk", "look_around", "success"},
-		"boss":        {"slam hits", "swipe hits", "Enough!", "firestorm hits", "dead"},
-		"villager":    {"fetch_water", "Good day, Ada.", "dragons", "sleep", "fetch_water"},
+		"boss":        {"slam hits", "swipe hits", "calm to roaring: is_hurt is true", "Enough!", "firestorm hits", "dead"},
+		"villager":    {"fetch_water", "Good day, Ada.", "dragons", "sleep", "fetch_water", "eat 0.72 beat work 0.55 + 0.10"},
 		"timid_guard": {"Intruder!", "chase", "flee", "hide"},
 	}
 	worlds, _ := filepath.Glob("../scripts/*.world.lua")

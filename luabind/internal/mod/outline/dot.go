@@ -32,6 +32,9 @@ func DOT(t Tree) string {
 			fmt.Fprintf(&b, "  n%d -> n%d;\n", p.parent, p.id)
 		}
 	})
+	for _, arrow := range t.transitions() {
+		fmt.Fprintf(&b, "  n%d -> n%d [style=bold, constraint=false, label=%s];\n", arrow.from, arrow.to, dotString(arrow.label))
+	}
 	b.WriteString("}\n")
 	return b.String()
 }

@@ -20,6 +20,7 @@ const (
 	TypeStatus
 	TypeVec
 	TypeTable
+	TypeKey      // a bt.key
 	TypeFunction // stands for a function, whose code is not kept
 	TypeOpaque   // stands for a value that source cannot spell, such as a host object or a cycle
 )
@@ -29,7 +30,7 @@ type Literal struct {
 	Type   Type
 	Bool   bool
 	Number float64
-	Text   string    // a string, a status in lower case, or what an opaque value was
+	Text   string    // a string, a key's name, a status in lower case, or what an opaque value was
 	List   []Literal // a table's positional items, or a vector's three numbers
 	Fields []Field   // a table's other entries, in order
 }
@@ -48,6 +49,9 @@ func String(s string) Literal { return Literal{Type: TypeString, Text: s} }
 
 // Status returns the status called "success", "failure", "running" or "blocked".
 func Status(name string) Literal { return Literal{Type: TypeStatus, Text: strings.ToLower(name)} }
+
+// Key returns a bt.key.
+func Key(name string) Literal { return Literal{Type: TypeKey, Text: name} }
 
 // Vec returns a bt.vec.
 func Vec(x, y, z float64) Literal {
@@ -118,6 +122,8 @@ func (l Literal) write(b *strings.Builder) {
 		b.WriteString("{ ")
 		l.writeItems(b)
 		b.WriteString(" }")
+	case TypeKey:
+		b.WriteString("bt.key(" + words.LuaQuote(l.Text) + ")")
 	case TypeFunction:
 		b.WriteString("function")
 	case TypeOpaque:

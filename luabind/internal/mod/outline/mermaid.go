@@ -42,6 +42,9 @@ func Mermaid(t Tree) string {
 			fmt.Fprintf(&b, "  n%d --> n%d\n", p.parent, p.id)
 		}
 	})
+	for _, arrow := range t.transitions() {
+		fmt.Fprintf(&b, "  n%d ==>|%s| n%d\n", arrow.from, arrow.label, arrow.to)
+	}
 	return b.String()
 }
 

@@ -82,14 +82,9 @@ func (p *parser) value() (Literal, error) {
 	case p.take("bt.vec("), p.take("vec("):
 		return p.vec()
 	case p.take("opaque("):
-		call, err := p.items(")")
-		if err == nil && (len(call.List) != 1 || call.List[0].Type != TypeString) {
-			err = fmt.Errorf("opaque takes one string")
-		}
-		if err != nil {
-			return Literal{}, err
-		}
-		return Opaque(call.List[0].Text), nil
+		return p.textCall("opaque", Opaque)
+	case p.take("bt.key("):
+		return p.textCall("bt.key", Key)
 	}
 	word := p.rest
 	if end := strings.IndexAny(word, " \t,;})]"); end >= 0 {
@@ -101,6 +96,18 @@ func (p *parser) value() (Literal, error) {
 	}
 	p.rest = p.rest[len(word):]
 	return l, nil
+}
+
+// textCall reads the rest of a call that takes one string.
+func (p *parser) textCall(name string, literal func(string) Literal) (Literal, error) {
+	call, err := p.items(")")
+	if err != nil {
+		return Literal{}, err
+	}
+	if len(call.List) != 1 || call.List[0].Type != TypeString {
+		return Literal{}, fmt.Errorf("%s takes one string", name)
+	}
+	return literal(call.List[0].Text), nil
 }
 
 func constant(word string) (Literal, bool) {

@@ -11,13 +11,15 @@ import (
 // value is judged as the string that an import writes in its place.
 func (l Literal) Suits(t tree.Type) bool { return t.Accepts(l.convert(true).Lua()) }
 
-// Value returns the value that l spells. A function or an opaque value becomes an empty table.
+// Value returns the value that l spells. A function, a key or an opaque value becomes an empty table.
 func (l Literal) Value() value.Value { return l.convert(false) }
 
 func (l Literal) convert(standIns bool) value.Value {
 	switch {
 	case standIns && l.Type == TypeFunction:
 		return value.FromLua(tree.GoFunction(nil))
+	case standIns && l.Type == TypeKey:
+		return value.FromLua(tree.NewKey(l.Text))
 	case standIns && l.Type == TypeOpaque:
 		return value.String(l.Text)
 	}

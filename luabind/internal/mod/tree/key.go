@@ -13,9 +13,12 @@ import (
 // keyKind is the Kind of what bt.key returns: a Node that holds the key's name, and can be no child.
 const keyKind = "key"
 
-// newKey is bt.key.
-func newKey(L *lua.LState) int {
-	key := &Node{Kind: keyKind, Name: Text(L.Get(1))}
+// NewKey returns what bt.key does.
+func NewKey(name string) *Node { return &Node{Kind: keyKind, Name: name} }
+
+// keyFunction is bt.key.
+func keyFunction(L *lua.LState) int {
+	key := NewKey(Text(L.Get(1)))
 	charge(L, 1)
 	if key.Name == "" || L.GetTop() > 1 {
 		sandbox.Raise(L, &sandbox.Error{Code: CodeWrongType, Message: `bt.key: it takes the name of a blackboard key, as in bt.key "hp", but got ` + value.Describe(L.Get(1))})

@@ -67,7 +67,7 @@ func NewModule() *Module {
 	}
 	m.Table.RawSetString("mod", asConstructor(GoFunction(declareMod)))
 	m.Table.RawSetString("vec", m.NewVec)
-	m.Table.RawSetString("key", GoFunction(newKey))
+	m.Table.RawSetString("key", GoFunction(keyFunction))
 	Strict(m.Table, "bt")
 	return m
 }

@@ -100,7 +100,13 @@ func (n *Node) String() string {
 // Type, TypeName, Index and Holds make a Node a sandbox object.
 
 func (*Node) Type() lua.LValueType { return lua.LTUserData }
-func (*Node) TypeName() string     { return "node" }
+
+func (n *Node) TypeName() string {
+	if n.Kind == keyKind {
+		return "bt.key"
+	}
+	return "node"
+}
 
 func (n *Node) Index(L *lua.LState, key lua.LValue) lua.LValue {
 	switch key {

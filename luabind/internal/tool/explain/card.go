@@ -152,7 +152,7 @@ func (m *moment) readingOf(n *node) string {
 	switch {
 	case here.barrier != nil:
 		return statusUnread
-	case m.isLive(n) && result != isBroken:
+	case m.isLive(n) && (result != isBroken || n.isChoice()):
 		return strconv.FormatBool(here.reading)
 	case result != unknown:
 		return m.truthOf(n.test(), result)

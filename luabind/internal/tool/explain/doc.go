@@ -2,7 +2,7 @@
 // its sentences, and word none of their own.
 //
 // A story takes the events of one agent, and words them as lines (word.go), leaving out those that
-// only repeat (fold.go). Every line that gives a cause takes it from reason.go.
+// only repeat (fold.go). Every line that gives a cause takes it from reason.go or choice.go.
 //
 // A [Narrator] keeps a story for each agent of a run, and writes the lines as text or JSON.
 // docs/running.md lists them.

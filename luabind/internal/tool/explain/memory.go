@@ -124,7 +124,8 @@ func (m *memory) read(fact *node, holds bool, facts readings) {
 	}
 }
 
-func (m *memory) finished(n *node, status engine.Status) {
+// finished notes the end of a run. why is the reason for a failure, unless a child has one.
+func (m *memory) finished(n *node, status engine.Status, why reason) {
 	if m == nil {
 		return
 	}
@@ -137,7 +138,6 @@ func (m *memory) finished(n *node, status engine.Status) {
 	}
 	made.failed, made.causes = true, m.causesBelow(made)
 	if made.causes == nil {
-		why := ending(n, status)
 		if made.err != nil {
 			why.fault = reading{truth: isBroken, err: made.err}
 		}

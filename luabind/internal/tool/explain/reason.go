@@ -78,6 +78,10 @@ func firing(observer *node) reason {
 // spent says why an observer that is true does not bring its branch back.
 func spent(observer *node) Phrase {
 	n := observer.test()
+	if observer.isChoice() {
+		why := opening(observer)
+		return say(why.past+" already when it failed, and that must change first", why.args...)
+	}
 	if n.fact {
 		return say("%s was already true when it failed, and must be false first", n.label)
 	}
@@ -92,6 +96,8 @@ func (r readings) interruption(t *Tree, e engine.Event) reason {
 		return happened("the game halted the agent")
 	case e.Reason == engine.HaltReload:
 		return happened("the tree was replaced")
+	case e.Reason == engine.HaltBecome:
+		return happened("the agent became another kind")
 	case e.Reason == engine.HaltTimeLimit:
 		return happened("%s ran out", owner.label)
 	case e.Reason == engine.HaltRestart:
@@ -102,6 +108,9 @@ func (r readings) interruption(t *Tree, e engine.Event) reason {
 	cause := &t.nodes[e.Cause]
 	switch {
 	case e.Reason == engine.HaltLowerPriority && (cause.fact || !owner.isReactive()):
+		if owner.watches {
+			return opening(cause)
+		}
 		return firing(cause)
 	case e.Reason == engine.HaltSelf && cause.fact:
 		why := r.falsehood(cause)

@@ -10,6 +10,7 @@ type story struct {
 	board  []entry
 
 	facts  readings
+	scores map[*node]score  // of options
 	told   map[topic]string // what was last said of a fact or a gate
 	memory *memory          // nil, but for a Witness
 
@@ -29,6 +30,7 @@ const (
 	itsReading aspect = iota
 	itsRefusal
 	itsSpending
+	itsChoice
 )
 
 // isNews notes what is true of a topic, and reports whether that differs from before.
@@ -45,6 +47,6 @@ func (s *story) isNews(t topic, state string) bool {
 
 // forget drops what is known of the nodes, as after a reload or a restore.
 func (s *story) forget() {
-	s.facts, s.told = nil, nil
+	s.facts, s.scores, s.told = nil, nil, nil
 	s.memory.forget()
 }

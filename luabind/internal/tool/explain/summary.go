@@ -8,6 +8,7 @@ import (
 
 	"github.com/btlua/btlua/engine"
 	"github.com/btlua/btlua/luabind/internal/agent"
+	"github.com/btlua/btlua/luabind/internal/mod/tree"
 )
 
 const (
@@ -62,11 +63,14 @@ func (w *Witness) Summary() Summary {
 	return s
 }
 
-// isPreferred reports whether a child of a running node would run now, had it not failed.
+// isPreferred reports whether a child of a running node would run now, had it not failed or been outscored.
 func (m *moment) isPreferred(n *node) bool {
 	active, last := m.of(n.parent).active, m.current(n)
 	if active == nil || n.parent.isSelector() && n.parent.isRandom() {
 		return last != nil && last.failed
+	}
+	if n.kind == tree.KindOption {
+		return n != active
 	}
 	return n.parent.isSelector() && n.Index < active.Index
 }
@@ -109,7 +113,7 @@ func (t *Tree) Doing(a *agent.Agent) (int, Phrase) {
 func (t *Tree) Branch(s State) int {
 	branch := -1
 	for _, branch = range s.Running {
-		if parent := t.nodes[branch].parent; parent != nil && parent.isSelector() {
+		if parent := t.nodes[branch].parent; parent != nil && (parent.isSelector() || parent.kind.Is(tree.Chooses)) {
 			break
 		}
 	}

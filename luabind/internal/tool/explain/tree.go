@@ -92,7 +92,15 @@ func (n *node) isSpelled() bool {
 func (n *node) place() string { return fmt.Sprintf("%s:%d", path.Base(n.Source.File), n.Source.Line) }
 
 // value describes one of the node's positional values.
-func (n *node) value(i int) string { return value.Describe(n.Source.Value(i)) }
+func (n *node) value(i int) string { return describe(n.Source.Value(i)) }
+
+// describe spells a value of a node, which may be a bt.key.
+func describe(v lua.LValue) string {
+	if key := tree.Key(v); key != "" {
+		return "bb." + words.Printable(key)
+	}
+	return value.Describe(v)
+}
 
 func (n *node) fullPath() string {
 	if n.path == "" {
@@ -123,7 +131,7 @@ func (n *node) isPart() bool { return n.parent != nil && n.parent.fact }
 
 // test returns a gate's fact, or else the node itself.
 func (n *node) test() *node {
-	if n.kind.HasFact() {
+	if n.kind.HasFact() && len(n.children) > 0 {
 		return n.children[0]
 	}
 	return n
@@ -217,7 +225,7 @@ func (n *node) call() string {
 
 // unquoted describes a value, but leaves out the quotes of a string that needs none.
 func unquoted(v lua.LValue) string {
-	text := value.Describe(v)
+	text := describe(v)
 	if bare := tree.Text(v); bare != "" && text == `"`+bare+`"` {
 		return bare
 	}

@@ -18,6 +18,9 @@ func (m *moment) whileRunning(n *node) (Phrase, Tone) {
 		return plain(last.err.Message), Fault
 	case n.rereads && !m.of(n).reading:
 		return say("%s, but within its grace", m.tell(m.refusalNow(n))), Warning
+	case m.scores[n].update != 0:
+		s := m.scores[n]
+		return m.tell(cause{reason: because("it scores %s", "it scored %s", s.amount()), update: s.update}), Plain
 	case last == nil || last.began == 0:
 		return plain("since" + unseen), Aside
 	}
@@ -38,6 +41,8 @@ func (m *moment) whyNot(n *node) (Phrase, Tone) {
 		return m.tell(last.causes[0]), Interruption
 	case obstacles != nil:
 		return m.tellAll(obstacles, m.tell), toneOf(obstacles[0])
+	case n.kind == tree.KindOption && m.scores[n].update != 0 && m.of(n.parent).active != nil:
+		return m.whyOutscored(n, m.of(n.parent).active)
 	case last != nil && last.failed:
 		return m.whyFailed(n, last.causes)
 	case last != nil && last.abort != nil:
@@ -67,6 +72,9 @@ func (m *moment) tellAll(causes []cause, tell func(cause) Phrase) Phrase {
 }
 
 func (m *moment) refusalNow(gate *node) cause {
+	if gate.isChoice() {
+		return cause{closing(gate), m.memory.update, gate}
+	}
 	why, _ := m.facts.refusal(gate)
 	return cause{why, m.memory.update, gate}
 }
@@ -79,7 +87,7 @@ func (m *moment) obstacles(n *node) (found []cause) {
 		return nil
 	case m.isClosed(n):
 		return []cause{m.refusalNow(n)}
-	case n.isSelector() && !n.fact:
+	case n.isSelector() && !n.fact, n.kind == tree.KindUtility, n.kind == tree.KindSwitch:
 		for _, child := range n.children {
 			more := m.obstacles(child)
 			if more == nil {
@@ -101,7 +109,7 @@ func (m *moment) obstacles(n *node) (found []cause) {
 // if a failure of theirs is the node's.
 func (n *node) entrance() []*node {
 	switch {
-	case n.fact, n.kind == tree.KindInvert, n.kind == tree.KindForceSuccess:
+	case n.fact, n.isChoice(), n.kind == tree.KindGo, n.kind == tree.KindInvert, n.kind == tree.KindForceSuccess:
 		return nil
 	case n.kind == tree.KindSequence:
 		return n.children[:1+slices.IndexFunc(n.children, func(child *node) bool { return !child.fact })]
@@ -197,6 +205,10 @@ func (m *moment) whyNotReached(n *node) (Phrase, Tone) {
 	switch {
 	case active == nil:
 		return say("%s has not started it again yet", parent.title()), Aside
+	case parent.kind.Is(tree.Chooses):
+		return m.whyNotChosen(n, active)
+	case n.kind == tree.KindGo:
+		return n.awaiting(), Aside
 	case parent.isRandom():
 		return say("it is the turn of %s", active.namesake().title()), Aside
 	case parent.isSelector() && n.Index > active.Index:

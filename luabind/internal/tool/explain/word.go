@@ -15,10 +15,11 @@ import (
 type wording struct {
 	*story
 	*Tree
-	update   int
-	started  map[int]int // the place among the lines of each node's start
-	failed   map[int]bool
-	happened map[nodeStep]bool // filled when first needed
+	update     int
+	started    map[int]int // the place among the lines of each node's start
+	failed     map[int]bool
+	lastFailed map[*node]*node   // the option of each utility
+	happened   map[nodeStep]bool // filled when first needed
 }
 
 type nodeStep struct {
@@ -31,7 +32,7 @@ func (s *story) word(t *Tree, update int) {
 	if len(s.events) == 0 {
 		return
 	}
-	w := wording{story: s, Tree: t, update: update, started: map[int]int{}, failed: map[int]bool{}}
+	w := wording{story: s, Tree: t, update: update, started: map[int]int{}, failed: map[int]bool{}, lastFailed: map[*node]*node{}}
 	for i, e := range s.events {
 		if e.Kind == agent.Step {
 			w.step(e, s.events[i+1:])
@@ -64,12 +65,18 @@ func (w *wording) step(e agent.Event, later []agent.Event) {
 		w.observe(n, e.Status == engine.Success)
 	case engine.Spent:
 		w.spend(n, e.Owner)
+	case engine.Scored:
+		w.noteScore(n, e.Event)
+	case engine.Chosen:
+		w.choose(n, e.Event)
 	}
 }
 
 func (w *wording) start(n *node) {
 	w.memory.started(n)
 	delete(w.told, topic{n.Index, itsRefusal})
+	delete(w.told, topic{n.Index, itsChoice})
+	delete(w.lastFailed, n)
 	if n.isShown() {
 		w.started[n.Index] = len(w.lines)
 		w.add(n.line(eventStart, "%s", n.label))
@@ -85,12 +92,21 @@ func (w *wording) dropStart(n *node) {
 }
 
 func (w *wording) finish(n *node, status engine.Status) {
-	w.memory.finished(n, status)
+	why, hadNoChoice := w.noChoice(n, status)
+	if !hadNoChoice {
+		why = ending(n, status)
+	}
+	w.memory.finished(n, status, why)
+	if n.kind == tree.KindOption {
+		w.optionEnded(n, status)
+	}
 	w.dropStart(n)
 	l := n.line(status.String(), "%s", n.label)
 	switch last := len(w.lines) - 1; {
 	case w.failed[n.Index]:
 		l.Text += byAnError
+	case hadNoChoice:
+		l.Text += ": " + why.now().String()
 	case n.kind == tree.KindRequest && last >= 0 && w.lines[last].Event == eventAnswer:
 		answer := &w.lines[last]
 		answer.Event, l.Name, l.Value = "", answer.Name, answer.Value
@@ -124,7 +140,12 @@ func (w *wording) interrupt(e engine.Event, later []agent.Event) {
 		n := &w.nodes[next.Node]
 		halted, isHalted[n], isAbove[n.parent] = append(halted, n), true, true
 	}
-	why := w.facts.interruption(w.Tree, e)
+	var why reason
+	if e.Cause >= 0 && w.nodes[e.Owner].kind.Is(tree.Chooses) {
+		why = w.changeOfMind(e)
+	} else {
+		why = w.facts.interruption(w.Tree, e)
+	}
 	w.memory.interrupted(halted, e, why)
 	for _, leaf := range halted {
 		if isAbove[leaf] {
@@ -198,7 +219,7 @@ func (w *wording) observe(n *node, fires bool) {
 	delete(w.told, topic{fact.Index, itsSpending})
 	if fires {
 		w.isNews(topic{fact.Index, itsReading}, "true")
-		w.add(fact.line("fire", "%s", firing(n).now()))
+		w.add(fact.line("fire", "%s", opening(n).now()))
 	}
 }
 

@@ -126,7 +126,7 @@ func colourOf(event string) string {
 		return "32"
 	case "failure", "blocked":
 		return "31"
-	case "fire", "interrupt", "spent", "note":
+	case "fire", "choose", "interrupt", "spent", "note":
 		return "33"
 	case eventInput, "event", "reload":
 		return "36"

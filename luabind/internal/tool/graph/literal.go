@@ -8,6 +8,7 @@ import (
 	"github.com/btlua/btlua/luabind/internal/lua/sandbox"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
 	"github.com/btlua/btlua/luabind/internal/mod/outline"
+	"github.com/btlua/btlua/luabind/internal/mod/tree"
 )
 
 // A Speller spells about maxBytes, since a table that stands in many places is spelled in each.
@@ -44,6 +45,9 @@ func (s *Speller) Literal(v lua.LValue) outline.Literal {
 		return outline.Function()
 	case *lua.LTable:
 		return s.table(v)
+	}
+	if key := tree.Key(v); key != "" {
+		return outline.Key(key)
 	}
 	if vec, ok := value.FromLua(v).Vec(); ok {
 		return outline.Vec(vec.X, vec.Y, vec.Z)

@@ -159,7 +159,7 @@ func (w *treeWriter) value(l outline.Literal, n *plan.Node, preferred string) *e
 	case outline.TypeOpaque:
 		w.project.Note(n.Place, "a value that the source could not spell is now a string that describes it; replace it")
 		return atom(words.LuaQuote(l.Text))
-	case outline.TypeStatus, outline.TypeVec:
+	case outline.TypeStatus, outline.TypeVec, outline.TypeKey:
 		w.usesBT = true
 	case outline.TypeTable:
 		var items []item
@@ -178,7 +178,7 @@ func (w *treeWriter) key(key outline.Literal, n *plan.Node) string {
 	switch key.Type {
 	case outline.TypeTable, outline.TypeFunction, outline.TypeOpaque:
 		return "[" + w.value(outline.Opaque(key.String()), n, "").text + "]"
-	case outline.TypeStatus, outline.TypeVec:
+	case outline.TypeStatus, outline.TypeVec, outline.TypeKey:
 		w.usesBT = true
 	}
 	return key.AsKey()

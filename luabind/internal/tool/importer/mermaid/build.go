@@ -68,7 +68,7 @@ func (b *builder) node(at occurrence, depth int) (*built, error) {
 	b.nodes = append(b.nodes, n)
 	isGate := k.Kind.HasFact()
 	var children []*built
-	if isGate && len(at.edges) == 1 {
+	if k.Shape == tree.FactAndChild && len(at.edges) == 1 {
 		b.Note(n.Place, "a gate with one child got a placeholder condition as its fact")
 		fact := &plan.Node{Kind: tree.KindCondition, Name: cmp.Or(n.Name, at.id), Place: n.Place}
 		children, n.Name = append(children, &built{fact, true, true}), ""

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/btlua/btlua/luabind/internal/mod/outline"
+	"github.com/btlua/btlua/luabind/internal/mod/tree"
 	"github.com/btlua/btlua/luabind/internal/tool/importer/plan"
 )
 
@@ -147,8 +149,17 @@ func (c *chart) group() (vertices []*vertex, err error) {
 	return vertices, nil
 }
 
+// isTransition reports whether a link is an arrow between states that btlua graph drew. The label of
+// its node says the same.
+func (c *chart) isTransition(from *vertex, label string) bool {
+	return len(c.declarations) > 0 && label != "" && len(from.classes) == 1 && outline.TransitionOption(tree.Kind(from.classes[0])) == label
+}
+
 func (c *chart) connect(parents, children []*vertex, label string) error {
 	for _, parent := range parents {
+		if c.isTransition(parent, label) {
+			continue
+		}
 		for _, child := range children {
 			c.edges++
 			if c.edges > maxElements {

@@ -16,7 +16,7 @@ import (
 func (b *builder) declaredKind(v *vertex) (*kind, error) {
 	var found *kind
 	for _, class := range v.classes {
-		if k := b.kinds.find(class); k != nil && found != nil && k != found {
+		if k := b.kinds.findClass(class); k != nil && found != nil && k != found {
 			return nil, v.place().Errorf("it is both a %s and a %s; keep one of these classes", found.Kind, k.Kind)
 		} else if k != nil {
 			found = k
@@ -120,7 +120,7 @@ func (b *builder) substitute(k *kind, n *plan.Node, children int, inFact bool) *
 	case children == 0 && plan.WithoutChild(k.Kind) != "":
 		n.Kind = plan.WithoutChild(k.Kind)
 		return b.kinds.of(n.Kind)
-	case children == 0 && k.children != 0 && k.Kind != tree.KindNode:
+	case children == 0 && k.children != 0 && k.Kind != tree.KindNode && k.Kind != tree.KindGo:
 		reason, name = "without children", tree.KindAction
 	case inFact && k.Kind == tree.KindAction:
 		reason, name = "in a gate's fact", tree.KindCondition

@@ -22,7 +22,9 @@ func (b *builder) adaptToContext(n *plan.Node, children []*built, above ancestry
 		result.isFact = true
 	case n.Kind.Is(tree.JoinsFacts):
 		result.isFact = !slices.ContainsFunc(children, func(child *built) bool { return !child.isFact })
-	case n.Kind.Is(tree.Gate):
+	case n.Kind == tree.KindStates:
+		result.hasObserver = false
+	case n.Kind.Is(tree.Gate | tree.Chooses):
 		result.hasObserver = true
 	case n.Kind == tree.KindNode: // The game may have registered a condition.
 		result.isFact = len(children) == 0

@@ -68,8 +68,9 @@ func convert(s *scanner, root string, kinds catalog) attempt {
 		a.err = err
 		return a
 	}
+	kinds.drawn = len(c.declarations) > 0
 	a.hasKinds = slices.ContainsFunc(c.vertices, func(v *vertex) bool {
-		isKind := func(class string) bool { return kinds.find(class) != nil }
+		isKind := func(class string) bool { return kinds.findClass(class) != nil }
 		return slices.ContainsFunc(v.classes, isKind) || len(v.edges) > 0 && kinds.fromLabel(v) != nil
 	})
 	top, err := c.chooseRoot(root, a.project)

@@ -27,6 +27,8 @@ func isData(l outline.Literal) bool {
 type catalog struct {
 	names  []string
 	byKind map[tree.Kind]*kind
+	// drawn says that btlua graph drew the chart, so that a class such as :::go is sure to be a kind.
+	drawn bool
 }
 
 func newCatalog() catalog {
@@ -42,12 +44,21 @@ func newCatalog() catalog {
 		if k.Kind.Is(tree.OwnFunction) {
 			k.Values = nil
 		}
-		c.names = append(c.names, string(k.Kind))
+		if !plan.IsEverydayWord(k.Kind) {
+			c.names = append(c.names, string(k.Kind))
+		}
 		c.byKind[k.Kind] = k
 	}
 	return c
 }
 
 func (c catalog) find(spelling string) *kind { return c.byKind[plan.KindNamed(spelling)] }
+
+func (c catalog) findClass(class string) *kind {
+	if k := c.byKind[tree.Kind(class)]; k != nil && c.drawn {
+		return k
+	}
+	return c.find(class)
+}
 
 func (c catalog) of(k tree.Kind) *kind { return c.byKind[k] }

@@ -74,10 +74,10 @@ func wrongValue(n *plan.Node, p tree.Param, got outline.Literal) error {
 func checkAgreement(n *plan.Node) error {
 	has := func(name string) bool { return n.Option(name).Type != outline.TypeNil }
 	switch {
-	case n.Kind == tree.KindWait && len(n.Args) == 2 && n.Args[1].Number < n.Args[0].Number:
+	case n.Kind == tree.KindWait && len(n.Args) == 2 && n.Args[1].Type == outline.TypeNumber && n.Args[1].Number < n.Args[0].Number:
 		return n.Errorf("the longest time is below the shortest; swap them")
 	case n.Kind.Is(tree.Compares) && strings.ContainsAny(n.Args[1].Text, "<>") &&
-		(len(n.Args) < 3 || n.Args[2].Type != outline.TypeNumber && n.Args[2].Type != outline.TypeString):
+		(len(n.Args) < 3 || n.Args[2].Type != outline.TypeNumber && n.Args[2].Type != outline.TypeString && n.Args[2].Type != outline.TypeKey):
 		return n.Errorf("%s needs a number or a string to compare with; give one as the third value", n.Args[1].Text)
 	case n.Kind == tree.KindSet && len(n.Args) == 2 && !isData(n.Args[1]):
 		return n.Errorf("value must be a value without functions, not %.60s", n.Args[1])
@@ -85,6 +85,10 @@ func checkAgreement(n *plan.Node) error {
 		return nil
 	case n.Option("reactive").Bool && n.Option("abort").Text == "lower_priority":
 		return n.Errorf("a selector is either reactive or aborts; keep one of the two options")
+	case n.Kind.Is(tree.JoinsFacts) && has("every") && !n.Option("reactive").Bool:
+		return n.Errorf("every is for a reactive %s; add reactive = true", n.Kind)
+	case n.Option("reactive").Bool && n.Option("resume").Bool:
+		return n.Errorf("a sequence is either reactive or resumes; keep one of the two options")
 	case has("master") && (has("success") || has("failure")):
 		return n.Errorf("master replaces success and failure; keep either")
 	case has("weights") && !areWeights(n.Option("weights"), len(n.Children)):
@@ -101,8 +105,11 @@ func checkAgreement(n *plan.Node) error {
 func areWeights(l outline.Literal, children int) bool {
 	sum := 0.0
 	for _, weight := range l.List {
-		if weight.Type != outline.TypeNumber || weight.Number < 0 {
+		if weight.Number < 0 {
 			return false
+		}
+		if weight.Type != outline.TypeNumber {
+			sum++ // it comes from the agent
 		}
 		sum += weight.Number
 	}
