@@ -2,6 +2,7 @@ package engine
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"time"
 
@@ -90,16 +91,17 @@ func (l *Layout[B]) load(s State, saved []byte, migrate bool) ([]string, error) 
 	loaded := l.NewState(0)
 	u := l.open(&loaded, *new(B))
 	u.header().now, u.header().seed = time.Duration(r.UpTo(uint64(Never-1))), r.UpTo(math.MaxUint64)
+	var dropped []string
 	if version >= 2 {
 		name := r.Text()
 		if root := l.nodes[0].byName[name]; root != nil && l.nodes[0].op == opKinds {
 			l.setKind(loaded, int(root.place))
-		} else if !migrate {
-			r.Failf("the tree has no kind %q", name)
+		} else if !migrate || name != l.nodes[0].name {
+			dropped = append(dropped, fmt.Sprintf("kind %q", name))
 		}
 	}
 	t := l.treeOf(loaded)
-	dropped := t.readLasting(r, loaded, migrate)
+	dropped = append(dropped, t.readLasting(r, loaded, migrate)...)
 	if migrate {
 		r.Rest = nil
 	} else {

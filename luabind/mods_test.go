@@ -78,6 +78,14 @@ local function logged(body)
     start = function(bb) bb.open = bb.open + 1 end,
     stop = function(bb, _, why) bb.open, bb.why = bb.open - 1, why end }
 end
+local function few(bb) return bb.x % 3 end
+local function case(name, node) return bt.tree { name = name, node } end
+local function sensing(every, child)
+  return bt.during { child, every = every,
+    start = function(bb, c) bb.open, c.mem.n = bb.open + 1, 0 end,
+    update = function(bb, c) c.mem.n = c.mem.n + 1; bb.b = c.mem.n % 3 == 0 end,
+    stop = function(bb, c, why) bb.open, bb.why = bb.open - 1, why .. c.mem.n end }
+end
 local leaves = {
   logged(function(bb, c) bb.x = bb.x + 1; return counted(c, 4) end),
   logged(function(bb, c) bb.at = bb.at + bt.vec(c.dt, math.random(), 0); return counted(c, 3) end),
@@ -102,7 +110,7 @@ local leaves = {
 func (g randomMod) pick(choices ...string) string { return choices[g.IntN(len(choices))] }
 
 func (g randomMod) fact() string {
-	return g.pick(`fact "a"`, `fact "b"`, `fact "c"`, `bt.invert { fact "a" }`, `bt.compare { "x", ">", 5 }`,
+	return g.pick(`fact "a"`, `fact "b"`, `fact "c"`, `bt.invert { fact "a" }`, `bt.compare { "x", ">", 5 }`, `bt.compare { "x", ">", bt.key "open" }`,
 		`bt.condition { every = 2, function(bb) return bb.x % 2 == 0 end }`, `bt.condition { function(_, c) return c.now % 5 < 2 end }`,
 		`bt.condition { function(bb) return bb.seen.k1 end }`, `bt.selector { fact "c", bt.condition { function(bb) return bb.stop[1] > 2 end } }`)
 }
@@ -110,7 +118,8 @@ func (g randomMod) fact() string {
 func (g randomMod) leaf() string {
 	switch g.IntN(8) {
 	case 0:
-		return g.pick(`bt.wait { 1, 3 }`, `bt.wait { 6 }`, `bt.idle {}`, `bt.chance { 0.5 }`, `bt.set { "b", true }`, `bt.set { "seen", { 1 } }`)
+		return g.pick(`bt.wait { 1, 3 }`, `bt.wait { 6 }`, `bt.idle {}`, `bt.chance { 0.5 }`, `bt.set { "b", true }`, `bt.set { "seen", { 1 } }`,
+			`bt.wait { "open", few }`, `bt.chance { few }`, `bt.set { "phase", bt.key "job" }`, `bt.set { "job", "two" }`)
 	case 1:
 		return g.pick(`bt.wait_for { "bell", into = "heard" }`, `bt.request { "errand", function(bb) return bb.x end, into = "heard" }`, g.fact())
 	case 2:
@@ -127,16 +136,35 @@ func (g randomMod) node(depth int) string {
 	}
 	one := g.node(depth - 1)
 	several := g.node(g.IntN(depth)) + ", " + one
-	switch g.IntN(7) {
+	switch g.IntN(10) {
+	case 7, 8:
+		return g.chooser(one, g.node(g.IntN(depth)))
+	case 9:
+		return "sensing(" + g.pick("0, ", "1.5, ", "few, ") + one + ")"
 	case 0, 1:
-		return g.pick("bt.sequence {", "bt.selector {", "bt.sequence { reactive = true,", "bt.selector { reactive = true,", "bt.random_selector {", "bt.random_sequence {") + several + "}"
+		return g.pick("bt.sequence { resume = true,", "bt.selector { reactive = true, every = few,", `bt.random_selector { weights = { few, "x" },`,
+			"bt.sequence {", "bt.selector {", "bt.sequence { reactive = true,", "bt.selector { reactive = true,", "bt.random_selector {", "bt.random_sequence {") + several + "}"
 	case 2:
 		return g.pick("bt.parallel {", `bt.parallel { success = "one",`, "bt.parallel { retick = true,", "bt.parallel { master = 2,") + several + "}"
 	case 3, 4:
-		return "bt.priority { bt.when { grace = " + g.pick("0, ", "1, ") + g.fact() + ", " + g.node(g.IntN(depth)) + " }, " + several + "}"
+		return "bt.priority { bt.when { grace = " + g.pick("0, ", "1, ", "few, ") + g.fact() + ", " + g.node(g.IntN(depth)) + " }, " + several + "}"
 	}
 	return g.pick("bt.invert {", "bt.loop { times = 3,", "bt.retry { times = 2,", "bt.time_limit { seconds = 2,", "bt.cooldown { seconds = 3,",
+		"bt.loop { times = few, every = 1.5,", `bt.cooldown { seconds = "x",`, "bt.time_limit { seconds = few,",
 		"bt.limit { times = 4,", `bt.on { "bell", into = "heard",`, "bt.conditional { "+g.fact()+",") + one + "}"
+}
+
+// chooser puts two nodes under a switch, a utility or a state machine.
+func (g randomMod) chooser(one, two string) string {
+	switch g.IntN(3) {
+	case 0:
+		return fmt.Sprintf(`bt.switch { %s, case("default", %s), case("two", %s) }`, g.pick(`"job"`, `function(bb) return bb.a and "two" end`), one, two)
+	case 1:
+		return fmt.Sprintf(`bt.utility { every = %s, inertia = %s, bt.option { %s, %s }, bt.option { %s, %s } }`, g.pick("0", "1.5", "few"), g.pick("0", "1", `"open"`),
+			g.pick("few", `"x"`, `function(bb) return bb.a and 9 end`), one, g.pick("1", `"c"`, `function(_, c) return c.now % 4 end`), two)
+	}
+	return fmt.Sprintf(`bt.states { "phase", bt.go { on = "bell", into = "heard", to = "two" },
+		bt.state { name = "one", %s, bt.go { %s, to = "two" } }, bt.state { name = "two", %s, next = %s } }`, one, g.fact(), two, g.pick(`"one"`, "nil"))
 }
 
 func randomTree(seed uint64, tasks bool) string {
@@ -163,7 +191,11 @@ func (s story) play(t testing.TB, text string, seed uint64) (log []string) {
 	}
 	s.options.Services = map[string]luabind.Service{"errand": {Start: func(*luabind.Request) {}}}
 	if !s.untraced {
-		s.options.Trace = func(_ *luabind.Agent, e engine.Event) { note(e) }
+		s.options.Trace = func(_ *luabind.Agent, e engine.Event) {
+			if e.Type != engine.Scored { // a restored agent takes its readings once more
+				note(e)
+			}
+		}
 	}
 	p, dice := modProgram(t, text, s.options), rand.New(rand.NewPCG(seed, 4))
 	a := must(p.NewAgent(luabind.AgentOptions{Seed: seed}))(t)
@@ -190,7 +222,7 @@ func (s story) play(t testing.TB, text string, seed uint64) (log []string) {
 			_, err = a.Tick(time.Second / 2)
 		}
 		note(a.Status(), a.Now(), strings.ReplaceAll(fmt.Sprint(err), fmt.Sprint("agent ", a.ID()), "agent"))
-		for _, key := range []string{"x", "at", "b", "why", "order", "heard", "made k1"} {
+		for _, key := range []string{"x", "at", "b", "why", "order", "heard", "made k1", "phase"} {
 			note(a.Get(p.Key(key)))
 		}
 	}

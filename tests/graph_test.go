@@ -16,6 +16,10 @@ return bt.tree { blackboard = { hp = 10, home = bt.vec(1, 2, 0), route = { "a", 
     bt.conditional { bt.invert { bt.compare { "hp", ">=", 5 } }, bt.retry { times = 2, bt.chance { 0.25 } } },
     bt.sequence { reactive = true, bt.condition { sees, every = 1 }, bt.limit { times = 1, bt.set { "hp", 3 } }, bt.force_failure { bt.succeed {} } },
     bt.parallel { success = "one", bt.wait_for { "dawn" }, bt.loop { stop_on = bt.FAILURE, bt.task { name = "work", swing } } },
+    bt.switch { "hp", bt.wait { "hp", name = "a" }, bt.during { name = "default", update = swing, every = 1, bt.set { "home", bt.key "hp" } } },
+    bt.utility { inertia = 0.1, bt.option { sees, bt.sequence { resume = true, bt.idle {} } }, bt.option { 1, bt.compare { "hp", "<", bt.key "seen" } } },
+    bt.states { "phase", bt.go { on = "hit", to = "b" },
+      bt.state { name = "a", bt.idle {}, bt.go { sees, to = "b" } }, bt.state { name = "b", bt.wait { 1 }, next = "a" } },
     bt.random_selector { weights = { 1, 2.5 }, bt.wait { 1, 2 }, bt.random_sequence { bt.force_success { bt.fail {} }, bt.idle {} } },
   },
 }
@@ -25,8 +29,8 @@ func TestGraphDrawsNamesKindsAndSettingsInEachFormat(t *testing.T) {
 	dir := folderWith(t, map[string]string{"main.lua": treeOfEveryKind})
 	checkCommandSays(t, dir, []string{"graph", "main.lua"}, 0, "├─ when grace = 0.5\n│  ├─ sees(): condition\n", "swing(): action args = { power = 2 }",
 		"work: task", `compare "hp", ">=", 5`, "loop stop_on = bt.FAILURE", `blackboard = { hp = 10, home = bt.vec(1, 2, 0), route = { "a", far = true } }`)
-	checkCommandSays(t, dir, []string{"graph", "main.lua", "--format", "mermaid"}, 0, "flowchart TD\n", ":::parallel", "n2 -.-> n3")
-	checkCommandSays(t, dir, []string{"graph", "main.lua", "--format", "dot"}, 0, "digraph", "n1 -> n2")
+	checkCommandSays(t, dir, []string{"graph", "main.lua", "--format", "mermaid"}, 0, "flowchart TD\n", ":::parallel", "n2 -.-> n3", " ==>|to| n", " ==>|next| n")
+	checkCommandSays(t, dir, []string{"graph", "main.lua", "--format", "dot"}, 0, "digraph", "n1 -> n2", `label="next"`)
 	checkCommandSays(t, dir, []string{"graph", "main.lua", "--format", "png"}, 2, "text, mermaid or dot")
 }
 

@@ -85,6 +85,9 @@ func (p *planner) addSites(n *tree.Node, parent *Site, ordinal int, inFact bool)
 	}
 	for k, child := range n.Children {
 		site := p.addSites(child, s, k+1, inFact || k == 0 && tree.Kind(n.Kind).HasFact())
+		if child.Case != "" && tree.Kind(n.Kind).Is(tree.NamesChildren) {
+			site.rename(child.Case)
+		}
 		s.Children = append(s.Children, site)
 	}
 	return s

@@ -26,6 +26,7 @@ type Node struct {
 	Values     []lua.LValue // the positional values that are not children
 	Options    []Option     // as written, without name
 	Children   []*Node      // a gate's fact comes first
+	Case       string       // the name that its switch knows it by, if a patch has wrapped the node that had it
 
 	size, depth  int
 	functionName FunctionNamer // its Module's

@@ -179,7 +179,7 @@ func (c patchCall) wrap() (*Node, error) {
 	if c.change != nil {
 		wrapped = c.noteWrapper(wrapped)
 	}
-	put(c.found, wrapped)
+	put(c.found, wrapped.inCaseOf(c.found[0]))
 	return c.result(), nil
 }
 

@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -34,7 +35,20 @@ func (p *patch) replace(found []*occurrence, with *Node) {
 	for _, s := range found {
 		p.noteReplacement(s, with)
 	}
+	if with.Name == "" || found[0].node.Case != "" {
+		with = with.inCaseOf(found[0])
+	}
 	put(found, with)
+}
+
+// inCaseOf returns n, ready to stand in the place of old. A switch still finds it by the old name.
+func (n *Node) inCaseOf(old *occurrence) *Node {
+	if old.parent == nil || !Kind(old.parent.node.Kind).Is(NamesChildren) {
+		return n
+	}
+	copied := *n
+	copied.Case = cmp.Or(old.node.Case, old.name)
+	return &copied
 }
 
 func put(occurrences []*occurrence, n *Node) {
