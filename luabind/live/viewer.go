@@ -46,6 +46,9 @@ func (v *Viewer) Hold(reason string) { v.view.Hold(reason) }
 // Paused reports whether a browser, a breakpoint or Hold has paused the game.
 func (v *Viewer) Paused() bool { return v.view.Paused() }
 
+// Pick shows an agent of the program, as the page's picker does. With no browser, the next one opens on it.
+func (v *Viewer) Pick(a *luabind.Agent) { v.view.Pick(a.ID()) }
+
 // Switch shows another program in place of the present one, and ends a hold. The browsers stay
 // connected, and keep their pause, speed, agent ID and the breakpoints whose nodes it has.
 func (v *Viewer) Switch(program *luabind.Program) { v.view.Switch((*agent.Program)(program)) }

@@ -3,8 +3,6 @@ package browser
 import (
 	"testing"
 
-	"github.com/chromedp/chromedp"
-
 	"github.com/btlua/btlua/luabind/live"
 )
 
@@ -36,11 +34,9 @@ func TestEveryBlockHasItsNameInASmallWindow(t *testing.T) {
 	p := open(t, play(t, `local bt, tree = require "bt", {}
 		for i = 1, 9 do tree[i] = bt.sequence { name = "job " .. i, bt.loop { bt.wait { i } } } end
 		return bt.selector(tree)`, 1, live.Options{}).url())
-	read[bool](p, `(window.written = new Set(), $("#backdrop").getContext("2d").fillText = function (words, ...at) {
-		written.add(words);
-		CanvasRenderingContext2D.prototype.fillText.call(this, words, ...at);
-	}, true)`)
-	p.do(chromedp.EmulateViewport(800, 600))
+	read[bool](p, `recordWriting($("#backdrop"))`)
+	p.resize(800, 600)
+	p.press("e")
 	p.await(`!cards().length && written.has("loop") && [1, 2, 3, 4, 5, 6, 7, 8, 9].every((i) => written.has("job " + i) && written.has("wait " + i))`)
 	p.screenshot("small")
 }

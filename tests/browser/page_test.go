@@ -1,101 +1,55 @@
 package browser
 
 import (
-	"context"
+	_ "embed"
 	"encoding/json"
 	"flag"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"testing"
 	"time"
-
-	"github.com/chromedp/chromedp"
 )
 
 var screenshots = flag.String("screenshots", "", "a folder to save screenshots in")
 
 // patience is how long a condition may take to come true on a loaded machine.
-const patience = 90 * time.Second
+var patience = flag.Duration("patience", 90*time.Second, "how long to wait for the page")
 
 // helpers are in scope of every condition.
-const helpers = `
-const $ = (css) => document.querySelector(css);
-const text = (css) => $(css)?.textContent ?? "";
-const cards = () => [...document.querySelectorAll(".card")];
-const card = (title) => cards().find((c) => c.querySelector(".title").textContent === title);
-const pill = (title) => card(title)?.querySelector(".pill").textContent;
-const note = (title) => card(title)?.querySelector(".note").textContent;
-const value = (key) => [...document.querySelectorAll(".key")].find((row) => row.dataset.key === key)?.querySelector(".value").value;
-const update = () => Number(/update (\d+)/.exec(text("#clock"))?.[1]);
-`
+//
+//go:embed testdata/helpers.js
+var helpers string
 
-// page is a browser of its own with the live view open. Any exception in it fails the test.
+// driver works one tab of a browser.
+type driver interface {
+	navigate(url string) error
+	// evaluate awaits the value of a JavaScript expression, and returns it as JSON.
+	evaluate(expression string) (json.RawMessage, error)
+	click(x, y float64) error
+	press(keys string) error
+	picture() ([]byte, error)
+}
+
+// page is a tab with the live view open.
 type page struct {
-	t   *testing.T
-	ctx context.Context
+	t      *testing.T
+	driver driver
 }
 
-func findChromium(t *testing.T) string {
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
-		if path, err := exec.LookPath(name); err == nil {
-			return path
-		}
+func (p *page) check(err error) {
+	p.t.Helper()
+	if err != nil {
+		p.t.Fatal(err)
 	}
-	t.Skip("no Chromium is on PATH")
-	return ""
-}
-
-func open(t *testing.T, url string) *page {
-	t.Helper()
-	return launch(t).visit(url)
-}
-
-func launch(t *testing.T) *page {
-	t.Helper()
-	options := append(slices.Clone(chromedp.DefaultExecAllocatorOptions[:]),
-		chromedp.ExecPath(findChromium(t)), chromedp.DisableGPU, chromedp.WSURLReadTimeout(patience),
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.Flag("disable-quic", true),
-		chromedp.Flag("disable-background-networking", true), chromedp.Flag("disable-component-update", true))
-	ctx, stop := chromedp.NewExecAllocator(context.Background(), options...)
-	ctx, closeTab := chromedp.NewContext(ctx)
-	p, console, heard := &page{t, ctx}, chromedp.Console(ctx), make(chan struct{})
-	go func() {
-		defer close(heard)
-		for message, err := range console {
-			if err != nil {
-				return
-			}
-			if message.Type == chromedp.ConsoleException {
-				t.Errorf("the page threw: %v", message)
-			}
-		}
-	}()
-	t.Cleanup(func() {
-		closeTab()
-		stop()
-		<-heard
-	})
-	p.do(chromedp.EmulateViewport(1440, 810))
-	return p
 }
 
 func (p *page) visit(url string) *page {
 	p.t.Helper()
-	p.do(chromedp.Navigate(url))
+	p.check(p.driver.navigate(url))
 	p.await(`update() >= 0`)
 	return p
-}
-
-func (p *page) do(actions ...chromedp.Action[chromedp.Void]) {
-	p.t.Helper()
-	ctx, cancel := context.WithTimeout(p.ctx, patience)
-	defer cancel()
-	if err := chromedp.Do(ctx, actions...); err != nil {
-		p.t.Fatal(err)
-	}
 }
 
 // script puts the helpers in scope, and fills each %s with an argument as JSON.
@@ -109,7 +63,11 @@ func script(expression string, args ...any) string {
 
 func read[T any](p *page, expression string, args ...any) T {
 	p.t.Helper()
-	result, err := chromedp.Run(p.ctx, chromedp.Evaluate[T](script(expression, args...), chromedp.EvalAwaitPromise))
+	var result T
+	text, err := p.driver.evaluate(script(expression, args...))
+	if err == nil {
+		err = json.Unmarshal(text, &result)
+	}
 	if err != nil {
 		p.t.Fatalf("%s: %v", expression, err)
 	}
@@ -119,14 +77,18 @@ func read[T any](p *page, expression string, args ...any) T {
 // await waits until a JavaScript condition holds.
 func (p *page) await(condition string, args ...any) {
 	p.t.Helper()
-	milliseconds := patience.Milliseconds()
-	if !read[bool](p, fmt.Sprintf(`new Promise((resolve) => {
-		const deadline = performance.now() + %d;
-		const look = () => (%s) ? resolve(true) : performance.now() > deadline ? resolve(false) : requestAnimationFrame(look);
-		look();
-	})`, milliseconds, condition), args...) {
-		p.screenshot("failed")
+	if !read[bool](p, fmt.Sprintf(`within(%d, () => %s)`, patience.Milliseconds(), condition), args...) {
+		p.screenshot(p.t.Name())
 		p.t.Fatalf("never true: %s %s\nthe page reads:\n%.3000s", condition, args, read[string](p, `document.body.innerText`))
+	}
+}
+
+// expect checks a condition once the page has been drawn.
+func (p *page) expect(condition string, args ...any) {
+	p.t.Helper()
+	if !read[bool](p, `drawn().then(() => Boolean(`+condition+`))`, args...) {
+		p.screenshot(p.t.Name())
+		p.t.Fatalf("not true: %s %s", condition, args)
 	}
 }
 
@@ -134,28 +96,24 @@ func (p *page) await(condition string, args ...any) {
 func (p *page) point(element string, args ...any) (x, y float64) {
 	p.t.Helper()
 	p.await(element+`?.checkVisibility() && !`+element+`.disabled`, slices.Concat(args, args)...)
-	box := read[struct{ X, Y float64 }](p, `((e) => {
-		if (e.closest("aside, [popover]")) e.scrollIntoView({ block: "nearest" });
-		const r = e.getBoundingClientRect();
-		return { X: r.x + r.width / 2, Y: r.y + r.height / 2 };
-	})(`+element+`)`, args...)
+	box := read[struct{ X, Y float64 }](p, `middle(`+element+`)`, args...)
 	return box.X, box.Y
 }
 
 func (p *page) click(css string) {
 	p.t.Helper()
-	p.do(chromedp.MouseClickXY(p.point(`$(%s)`, css)))
+	p.check(p.driver.click(p.point(`$(%s)`, css)))
 }
 
 func (p *page) clickCard(title string) {
 	p.t.Helper()
-	p.do(chromedp.MouseClickXY(p.point(`card(%s)`, title)))
+	p.check(p.driver.click(p.point(`card(%s)`, title)))
 	p.await(`text("#node-head b") === %s && !$("#inspector").hidden`, title)
 }
 
 func (p *page) press(keys string) {
 	p.t.Helper()
-	p.do(chromedp.KeyEvent(keys))
+	p.check(p.driver.press(keys))
 }
 
 // enter replaces a field's text with keys.
@@ -179,6 +137,14 @@ func (p *page) pause() {
 	p.await(`text("#link") === "paused"`)
 }
 
+func (p *page) speedUp() {
+	p.t.Helper()
+	for _, speed := range []string{"2", "4", "8"} {
+		p.press("]")
+		p.await(`$("#speed").value === %s`, speed)
+	}
+}
+
 // step runs one update of a paused game.
 func (p *page) step() {
 	p.t.Helper()
@@ -192,8 +158,8 @@ func (p *page) screenshot(name string) {
 	if *screenshots == "" {
 		return
 	}
-	read[bool](p, `new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(() => drawn(true))))`)
-	picture, err := chromedp.Run(p.ctx, chromedp.CaptureScreenshot())
+	read[bool](p, `drawn()`)
+	picture, err := p.driver.picture()
 	if err == nil {
 		err = os.WriteFile(filepath.Join(*screenshots, name+".png"), picture, 0o644)
 	}

@@ -24,7 +24,7 @@ func TestBreakpointsPauseOnAStartAndOnAnInterruption(t *testing.T) {
 	p.clickCard("answer")
 	p.await(`text("#node-source .here").includes('name = "answer"') && text("#node-source p") === "main.lua:10"`)
 	p.press("b")
-	p.await(`!card("answer").querySelector(".break").hidden`)
+	p.await(`hasBreakpoint("answer")`)
 	p.enter("#send-name", "bell\t{ loud = true }\r")
 	p.await(`text("#link") === "paused" && text("#headline") === "Breakpoint: answer started" && value("rung") === "{ loud = true }"`)
 
@@ -32,7 +32,7 @@ func TestBreakpointsPauseOnAStartAndOnAnInterruption(t *testing.T) {
 	p.click("#pause")
 	p.await(`text("#link") === "live"`)
 	p.click(`.key[data-key=seen] .flag`)
-	p.await(`text("#link") === "paused" && text("#headline") === "Breakpoint: answer was interrupted (lower priority): sees became true"`)
+	p.await(`text("#link") === "paused" && text("#headline") === "Breakpoint: answer was interrupted (lower priority): sees is true"`)
 	p.screenshot("breakpoint")
 }
 
@@ -48,9 +48,9 @@ func TestTheHeadlineDatesAnInterruptionAndDropsItWhenTheBranchRunsAgain(t *testi
 	p.step()
 	p.await(`text("#headline").startsWith("Update " + update() + ": chase was interrupted")`)
 	p.enter("#send-name", "bell\r")
-	p.await(`document.querySelectorAll("#log .line")[0].textContent.includes("sent: bell")`)
+	p.await(`log()[0] === "sent bell"`)
 	p.step()
-	p.await(`text("#headline").endsWith("on bell fired again")`)
+	p.await(`text("#headline").endsWith('the event "bell" came again')`)
 	p.step()
 	p.await(`$("#headline").hidden && pill("answer") === "running"`)
 }
@@ -75,7 +75,7 @@ func TestALostConnectionSaysSoAndComesBack(t *testing.T) {
 func TestErrorsShowTheirPlaceAndAReloadRedrawsTheTree(t *testing.T) {
 	g, p := sentry(t, 3)
 	p.enter(`.key[data-key=amount] .value`, "lots\r")
-	p.await(`text("#notice").includes("expected a value")`)
+	p.await(`text(".key[data-key=amount] .remark") === 'expected a value; text needs quotes, as in "lots"' && $("#notice").hidden`)
 	p.set("amount", "{}")
 	p.await(`text("#problem-list .ref") === "main.lua:4" && text("#problem-list").includes("arithmetic") && pill("patrol") === "error"`)
 	p.await(`text("#alarm") === "1 error"`)
@@ -83,6 +83,9 @@ func TestErrorsShowTheirPlaceAndAReloadRedrawsTheTree(t *testing.T) {
 	p.click("#problem-list .ref")
 	p.await(`text("#node-source .here").includes("bb.total + bb.amount")`)
 	p.screenshot("error")
+	p.await(`text("#link") === "paused"`)
+	p.click("#pause")
+	p.await(`text("#link") === "live" && !$(".key .value").readOnly`)
 	p.set("amount", "2")
 
 	tree := source(t, "sentry.lua")
@@ -145,8 +148,8 @@ func TestABranchSaysWhyItDoesNotRun(t *testing.T) {
 			bt.idle { name = "sulk" },
 		} }`, 1, live.Options{Wait: true, ReadOnly: true})
 	p := open(t, g.url())
-	p.await(`pill("sulk") === "running" && note("shoot") === "ammo > 0 is false" && note("taunt") === "taunt is used up"`)
-	p.await(`text("#refused").includes("charge: find_path failed; angry ~= false was already true, so it cannot fire")`)
+	p.await(`pill("sulk") === "running" && note("shoot") === "ammo > 0 is false" && note("taunt") === "it is used up"`)
+	p.await(`text("#refused").includes("charge: find_path failed in update 1; it cannot fire: angry ~= false was already true")`)
 	p.await(`$("#set").hidden && $(".key .value").readOnly`)
 	p.screenshot("refusals")
 }
@@ -172,7 +175,7 @@ func TestFiveHundredNodesStayReadable(t *testing.T) {
 	p.await(`card("cook trade").querySelector(".fold").textContent === "+5"`)
 	left := read[float64](p, `card("cook trade").getBoundingClientRect().left`)
 	x, y := p.point(`card("cook trade")`)
-	p.do(chromedp.DragAndDropXY(x, y, x-100, y))
+	p.check(p.tab().do(chromedp.DragAndDropXY(x, y, x-100, y)))
 	p.await(`Math.abs(card("cook trade").getBoundingClientRect().left - %s) < 2`, left-100)
 	p.press("tf")
 	p.await(`card("miner deliver") && ` + apart)

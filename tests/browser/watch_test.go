@@ -20,12 +20,12 @@ func TestAWorldEditKeepsTheControlsAndShowsItsError(t *testing.T) {
 	}
 	save("main.lua", source(t, "sentry.lua"))
 	world("2")
-	p := open(t, serve(t, build(t), "run", filepath.Join(dir, "main.lua"), "--watch", "--live"))
+	p := open(t, serve(t, "run", filepath.Join(dir, "main.lua"), "--watch", "--live"))
 	p.await(`update() > 0`)
 	p.clickCard("chase")
 	p.press("b")
 	p.pause()
-	const marked = `card("chase") && !card("chase").querySelector(".break").hidden`
+	const marked = `hasBreakpoint("chase")`
 
 	world("3")
 	p.await(`update() === 0 && text("#link") === "paused" && ` + marked)

@@ -16,7 +16,7 @@ func TestAnObserverThatTheScanSkipsIsUnreadAndNotFalse(t *testing.T) {
 			bt.idle { name = "patrol" },
 		} }`, 1, live.Options{}).url())
 	const behind = `%s.every((title) => pill(title) === "unread" && note(title) === "behind " + %s)`
-	p.await(behind+` && note("attack") === "behind fight" && pill("fight") === "refused"`, []string{"ammo > 0", "gun", "grenade"}, "fight")
+	p.await(behind+` && pill("fight") === "refused"`, []string{"ammo > 0", "gun", "grenade"}, "fight")
 	p.screenshot("unread")
 	p.set("ammo", "0")
 	p.set("enemy", "true")
@@ -26,7 +26,7 @@ func TestAnObserverThatTheScanSkipsIsUnreadAndNotFalse(t *testing.T) {
 	p.set("enemy", "false")
 	p.await(behind, []string{"ammo > 0"}, "fight")
 	p.set("hurt", "true")
-	p.await(`pill("flee") === "running" && pill("ammo > 0") === "idle"`)
+	p.await(`pill("flee") === "running" && pill("ammo > 0") === "true" && note("ammo > 0").startsWith("ammo > 0 was true in update")`)
 }
 
 func TestAFactThatRaisesSaysSoUntilItRecovers(t *testing.T) {
@@ -40,15 +40,49 @@ func TestAFactThatRaisesSaysSoUntilItRecovers(t *testing.T) {
 			bt.sequence { bt.fail {}, bt.when { name = "hit", near, bt.idle {} } },
 			bt.idle { name = "patrol" },
 		} }`, 1, live.Options{}).url())
-	p.await(`text("#refused").includes("flee: hurt raised: attempt to compare") && text("#refused").includes("rest: calm raised: ")`)
-	p.await(`pill("hurt") === "error" && note("hit").startsWith("near cannot be read yet: ")`)
+	p.await(`text("#refused").includes("flee: hurt is false, by an error: attempt to compare") && text("#refused").includes("rest: calm is false, by an error: ")`)
+	p.await(`pill("hurt") === "error" && note("hit").startsWith("near is false, as it cannot be read yet: ")`)
 	p.screenshot("raised")
 	p.set("hp", "100")
-	p.await(`text("#refused").includes("flee: hurt is false") && !text("#refused").includes("raised") && pill("hurt") === "false"`)
+	p.await(`text("#refused").includes("flee: hurt is false") && !text("#refused").includes("error") && pill("hurt") === "false"`)
 	p.set("hp", "10")
 	p.await(`pill("flee") === "running"`)
 	p.pause()
 	p.set("hp", "nil")
 	p.step()
-	p.await(`text("#headline").endsWith("(self): hurt raised an error") && pill("hurt") === "error"`)
+	p.await(`text("#headline").endsWith("(self): hurt is false, by an error") && pill("hurt") === "error"`)
+}
+
+func TestAReasonThatMayNoLongerHoldHasItsUpdate(t *testing.T) {
+	g := play(t, source(t, "stale-reason.lua"), 1, live.Options{Wait: true})
+	p := open(t, g.url())
+	p.set("player_visible", "true")
+	p.await(`update() > 12 && text("#refused") === "chase: sees_player was false in update 1, and a selector does not look again"`)
+	p.screenshot("stale-reason")
+}
+
+func TestACompoundFactBlamesThePartThatIsFalse(t *testing.T) {
+	p := open(t, play(t, source(t, "compound-fact.lua"), 1, live.Options{}).url())
+	p.await(`text("#refused").startsWith("chase: armed is false") && pill("sees_player") === "true" && pill("armed") === "false"`)
+	p.screenshot("compound-fact")
+	p.expect(`all(".card .pill").some((each) => each.textContent === "idle") && all(".card .pill").every((each) => contrast(each) >= 4.5)`)
+	p.set("player_visible", "false")
+	p.set("armed", "true")
+	p.await(`text("#refused").startsWith("chase: sees_player is false") && pill("sees_player") === "false" && pill("armed") === "unread"`)
+}
+
+func TestAnIdleNodeSaysWhyAndANumberIsNotRoundedAcrossALimit(t *testing.T) {
+	p := open(t, play(t, `local bt = require "bt"
+		return bt.tree { blackboard = { hp = 49.9975, near = 49.99999999 }, bt.priority {
+			bt.when { name = "fight", bt.compare { "hp", ">=", 50 }, bt.sequence { bt.wait { 1, name = "aim" }, bt.idle {} } },
+			bt.sequence { bt.idle { name = "rest" }, bt.idle { name = "eat" } },
+			bt.idle { name = "sleep" },
+		} }`, 1, live.Options{Wait: true}).url())
+	p.await(`value("hp") === "49.9975" && value("near") === "49.999999…" && note("fight") === "hp >= 50 is false"`)
+	for title, why := range map[string]string{
+		"aim": "idle under fight refused hp >= 50 is false", "eat": "idle its turn comes after rest", "sleep": "idle sequence comes first, and has not failed",
+	} {
+		p.clickCard(title)
+		p.await(`text("#node-state") === %s`, why)
+	}
 }

@@ -193,7 +193,7 @@ func (m *moment) spentObserver(branch *node) (last *node) {
 func (m *moment) whyNotReached(n *node) (Phrase, Tone) {
 	parent := n.parent
 	if parent == nil {
-		return plain("the agent has had no update since the view began to watch"), Aside
+		return plain("it has not run since the view began to watch"), Aside
 	}
 	if !m.of(parent).running {
 		if last := m.current(parent); last != nil && last.status == engine.Success.String() {

@@ -38,6 +38,7 @@ func (v *Viewer) serveFailure(w http.ResponseWriter, r *http.Request) {
 		e.Observe(f.event)
 		shown.log(e.Updated(int(shown.Update), 0))
 		e.fill(&shown)
+		shown.Headline = []part{{Text: "This agent was not being watched, so only its error and where it stood afterwards are known."}}
 		return nil
 	}) {
 		serveJSON(w, shown)

@@ -73,6 +73,15 @@ func (v *Viewer) Hold(reason string) {
 // Paused reports whether a browser, a breakpoint or Hold has paused the game.
 func (v *Viewer) Paused() bool { return v.session.pace.isPaused() }
 
+// Pick shows the agent with an ID, if there is one.
+func (v *Viewer) Pick(id int) {
+	if s := v.session; s.stop == nil {
+		s.id = id
+	} else {
+		_ = s.pick(id, nil) // a closed agent leaves the view where it is
+	}
+}
+
 // Switch shows another program in place of the present one.
 func (v *Viewer) Switch(program *agent.Program) { v.session.switchTo(program) }
 

@@ -1,32 +1,28 @@
 // The agent picker: an ID to type, and a list that the game hands out a page at a time.
 
 import { get } from "./connection.js";
-import { byId, element, setText } from "./dom.js";
-import { pillFor } from "./explain.js";
-import { pillElement } from "./phrase.js";
-import { lineage } from "./tree.js";
+import { byId, element, fieldById, setText } from "./dom.js";
+import { pill } from "./phrase.js";
 
 /** @param {import("./app.js").App} app */
 export function agentPicker(app) {
-  const field = byId("agent");
+  const field = fieldById("agent");
   let next = 0;
   let loads = 0;
 
-  /** @param {{ id: number, status: string, active?: number }} agent */
-  function row({ id, status, active }) {
-    const names = lineage(app.nodes[active ?? -1]).filter((node, i) => !i || (node.name && node.up));
+  /** @param {import("./messages.js").AgentRow} agent */
+  function row({ id, status, doing = "" }) {
     const onclick = () => {
       byId("agents").hidePopover();
-      app.steer({ do: "pick", agent: id });
+      app.pick(id);
     };
-    const path = names.reverse().map((node) => node.title).join(" › ");
-    return element("button", { onclick, title: path }, element("b", {}, String(id)), pillElement(pillFor(status === "none" ? "idle" : status)),
-      element("span.path", {}, element("bdi", { dir: "ltr" }, path)));
+    return element("button", { onclick, title: doing }, element("b", {}, String(id)), pill(status === "none" ? "idle" : status),
+      element("span.path", {}, element("bdi", { dir: "ltr" }, doing)));
   }
 
   /** @param {number} from */
   async function load(from) {
-    const filter = byId("only").checked && app.selected ? { running: app.selected.id } : {};
+    const filter = fieldById("only").checked && app.selected ? { running: app.selected.id } : {};
     const turn = ++loads;
     try {
       let page = await get("agents", { from, ...filter });
@@ -40,19 +36,19 @@ export function agentPicker(app) {
     }
   }
 
-  byId("agents").ontoggle = (/** @type {ToggleEvent} */ event) => event.newState === "open" && load(0);
+  byId("agents").ontoggle = (event) => event.newState === "open" && load(0);
   byId("only").onchange = byId("refresh-agents").onclick = () => load(0);
   byId("more-agents").onclick = () => load(next);
   field.onblur = () => app.redraw();
-  field.onkeydown = (/** @type {KeyboardEvent} */ event) => {
+  field.onkeydown = (event) => {
     if (event.key !== "Enter") return;
-    if (/^\s*\d{1,9}\s*$/.test(field.value)) app.steer({ do: "pick", agent: Number(field.value) });
+    if (/^\s*\d{1,9}\s*$/.test(field.value)) app.pick(Number(field.value));
     else app.warn("an agent's ID is a whole number");
     field.blur();
   };
 
   return () => {
-    if (document.activeElement !== field) field.value = app.moment?.frame?.agent ?? "";
+    if (document.activeElement !== field) field.value = String(app.frame?.agent ?? "");
     setText(byId("browse"), `of ${app.state.agents.toLocaleString("en")} ▾`);
     byId("only").toggleAttribute("disabled", !app.selected);
     setText(byId("only-text"), app.selected ? `Only those running ${app.selected.title}` : "Select a node to list only those running it");

@@ -1,23 +1,30 @@
 // The page's state. Panels read it when they are drawn, and change it through its methods.
 
-import { post } from "./connection.js";
+import { get, post } from "./connection.js";
 import { History } from "./history.js";
+import { Moment } from "./moment.js";
 import { Stage } from "./stage.js";
-import { linkTree, pathOf } from "./tree.js";
+import { linkTree, successors } from "./tree.js";
 
-/** @typedef {import("./tree.js").TreeNode} TreeNode */
+/**
+ * @typedef {import("./tree.js").TreeNode} TreeNode
+ * @typedef {import("./messages.js").Frame} Frame
+ * @typedef {import("./messages.js").Command} Command
+ * @typedef {import("./messages.js").Problem} Problem
+ */
 
 export class App {
   /** @type {import("./tree.js").Tree | undefined} */
   tree;
-  /** @type {History | undefined} */
-  history;
+  history = new History();
   /** @type {import("./messages.js").State} */
   state = { paused: false, speed: 1, read_only: false, agent: 0, agents: 0, breakpoints: [] };
-  /** @type {import("./messages.js").Problem[]} */
+  /** @type {Problem[]} */
   problems = [];
   /** @type {TreeNode | undefined} */
   selected;
+  /** The line to show with the selected node, in place of its own. @type {{ file: string, line: number } | undefined} */
+  place;
   /** @type {Set<TreeNode>} */
   matches = new Set();
   /** Why there is no connection, or "". */
@@ -29,57 +36,74 @@ export class App {
   /** What draws the page. @type {(() => void)[]} */
   panels = [];
   stage = new Stage(this);
-  /** The sequence number of the frame on show. */
-  #cursor = Infinity;
+  /** The frame on show, unless that is the latest. An error's need not be in the history. @type {Frame | undefined} */
+  #cursor;
+  /** @type {Moment | undefined} */
+  #moment;
+  /** The edit that is on its way. @type {Promise<string> | undefined} */
+  #edit;
   #drawing = false;
 
   get nodes() {
     return this.tree?.nodes ?? [];
   }
 
+  get frame() {
+    return this.#cursor ?? this.history.latest;
+  }
+
+  /** Those of the agent on show. */
   get frames() {
-    return this.history?.frames ?? [];
+    const { frame } = this;
+    const kept = this.history.of(frame?.agent);
+    return frame && kept.lastIndexOf(frame) < 0 ? [frame] : kept;
   }
 
   /** The place in `frames` of the one on show. */
   get index() {
-    return this.history?.indexOf(this.#cursor) ?? -1;
+    return this.frame ? this.frames.lastIndexOf(this.frame) : -1;
   }
 
   get moment() {
-    return this.history?.momentAt(this.index);
+    if (!this.frame) return undefined;
+    if (this.#moment?.frame !== this.frame) this.#moment = new Moment(this.nodes, this.frames, this.index);
+    return this.#moment;
   }
 
   get isPast() {
-    return this.index < this.frames.length - 1;
+    return this.frame !== this.history.latest;
+  }
+
+  get isReplay() {
+    return this.state.updates !== undefined;
   }
 
   get canEdit() {
     return !this.state.read_only && !this.isPast && !this.trouble && this.state.agents > 0;
   }
 
-  /** @param {string} event @param {any} data @param {number} size */
-  receive(event, data, size) {
-    if (event === "tree") this.#replaceTree(linkTree(data));
-    if (event === "frame") this.history?.add(data, size);
-    if (event === "problems") this.problems = data;
-    if (event === "state") this.state = data;
+  /** @param {import("./messages.js").News} news */
+  receive({ event, data }) {
+    if (event === "trouble") this.trouble = data;
+    if (event === "tree") this.#replaceTree(linkTree(JSON.parse(data)));
+    if (event === "frame") this.history.add(JSON.parse(data), data.length);
+    if (event === "problems") this.problems = JSON.parse(data);
+    if (event === "state") this.state = JSON.parse(data);
     this.redraw();
   }
 
   /** @param {import("./tree.js").Tree} tree */
   #replaceTree(tree) {
-    const old = this.nodes;
-    const path = this.selected && pathOf(this.selected);
-    const twin = tree.nodes[this.selected?.id ?? -1];
-    this.selected = path ? [twin, ...tree.nodes].find((node) => node && pathOf(node) === path) : undefined;
+    const same = successors(this.tree, tree);
+    this.selected = same.get(this.selected?.id);
     this.tree = tree;
-    this.history = new History(tree);
+    this.history = new History();
     this.problems = [];
-    this.state = { ...this.state, breakpoints: [], hit: undefined };
-    this.#cursor = Infinity;
+    this.state = { ...this.state, breakpoints: [], hit: undefined, reached: undefined };
+    this.#cursor = undefined;
+    if (!this.isReplay) this.place = undefined;
     this.edition++;
-    this.stage.adopt(old);
+    this.stage.adopt(same);
   }
 
   redraw() {
@@ -92,11 +116,48 @@ export class App {
     });
   }
 
-  /** Sends a command, and says whether the game took it. @param {object} command */
+  /** Sends a command, and says whether the game took it. @param {Command} command */
   async command(command) {
-    const refusal = await post(command).then(() => "", (error) => error.message);
+    const refusal = await post(command);
     this.warn(refusal);
     return !refusal;
+  }
+
+  /** Like `command`, for one whose effect shows in the latest frame. @param {Command} command */
+  steer(command) {
+    this.showLatest();
+    return this.command(command);
+  }
+
+  /** Sets a key or sends an event, and returns why the game refused, or "". @param {Command} command */
+  async edit(command) {
+    const edit = post(command);
+    this.#edit = edit;
+    const refusal = await edit;
+    if (this.#edit === edit) this.#edit = undefined;
+    return refusal;
+  }
+
+  /**
+   * Steps or resumes. It does not if the game refuses the value whose field the user has just left.
+   * A replay goes on from the update on show.
+   * @param {"step" | "resume"} how
+   */
+  async proceed(how) {
+    if (await this.#edit) return;
+    const { frame, isReplay, isPast } = this;
+    if (frame && isReplay && isPast) {
+      if (how === "step") return this.goTo(Math.min(frame.update + 1, this.state.updates ?? 0));
+      await this.steer({ do: "pick", agent: frame.agent, update: frame.update });
+    }
+    await this.steer({ do: how });
+  }
+
+  /** Watches another agent. Of one that is gone, it shows the last that was seen. @param {number} agent */
+  async pick(agent) {
+    if (await this.steer({ do: "pick", agent, update: this.frame?.update })) return;
+    const last = this.history.of(agent).at(-1);
+    if (last) this.travel(last);
   }
 
   /** @param {string} notice */
@@ -105,31 +166,55 @@ export class App {
     this.redraw();
   }
 
-  /** Like `command`, for one whose effect shows in the latest frame. @param {object} command */
-  steer(command) {
-    this.showLatest();
-    return this.command(command);
+  /** Shows an earlier frame, and pauses so that it stays in the history. @param {Frame} frame */
+  travel(frame) {
+    if (frame === this.history.latest) return this.showLatest();
+    if (!this.#cursor && !this.state.paused && !this.trouble) this.command({ do: "pause" });
+    this.#cursor = frame;
+    this.redraw();
   }
 
-  /** Shows an earlier frame, and pauses so that it stays in the history. @param {number} index */
-  travel(index) {
-    const frame = this.frames[Math.max(index, 0)];
-    if (index >= this.frames.length - 1 || !frame) return this.showLatest();
-    if (this.#cursor === Infinity && !this.state.paused && !this.trouble) this.command({ do: "pause" });
-    this.#cursor = frame.seq;
-    this.redraw();
+  /** The frame that an update left an agent in, if it is kept. @param {number} update @param {number} [agent] */
+  frameOf(update, agent = this.frame?.agent) {
+    return this.history.of(agent).find((frame) => frame.update === update && (!frame.between || update === 0));
+  }
+
+  /** Pauses a replay at an update. @param {number} update */
+  goTo(update) {
+    const kept = this.frameOf(update);
+    if (kept && kept !== this.history.latest) this.travel(kept);
+    else this.steer(kept ? { do: "pause" } : { do: "seek", update });
   }
 
   showLatest() {
-    this.#cursor = Infinity;
+    this.#cursor = undefined;
     this.redraw();
+  }
+
+  /** Goes to the line, the agent and the update of an agent's error. @param {Problem} problem */
+  async visitError({ file, line, node = 0, agent = 0, update = 0, id }) {
+    const { edition } = this;
+    const kept = this.frameOf(update, agent);
+    this.visit(this.nodes[node]);
+    this.place = file ? { file, line } : undefined;
+    await post({ do: "pause" });
+    if (this.isReplay) return kept ? this.travel(kept) : void this.steer({ do: "pick", agent, update });
+    await post({ do: "pick", agent }); // it may be gone, and its error is still worth seeing
+    const frame = kept ?? (await get("failure", { id }).catch((error) => this.warn(error.message)));
+    if (frame && edition === this.edition) this.travel(frame);
   }
 
   /** @param {TreeNode | undefined} node */
   select(node) {
     this.selected = node;
-    if (node) this.stage.reveal(node);
+    this.place = undefined;
     this.redraw();
+  }
+
+  /** Selects a node, and brings it into view. @param {TreeNode | undefined} node */
+  visit(node) {
+    this.select(node);
+    if (node) this.stage.reveal(node);
   }
 
   /** @param {TreeNode} node */
@@ -139,6 +224,6 @@ export class App {
 
   /** @param {TreeNode} node @param {string[]} on */
   setBreakpoints(node, on) {
-    this.command({ do: "break", tree: this.tree?.version, node: node.id, on });
+    return this.command({ do: "break", tree: this.tree?.version, node: node.id, on });
   }
 }

@@ -1,44 +1,61 @@
 // The lines over the tree: a lost connection, a refused command, why the game waits, and what has just happened.
 
-import { byId, setText } from "./dom.js";
-import { tellAbort } from "./explain.js";
-import { showPhrase } from "./phrase.js";
+import { byId, element, setText } from "./dom.js";
+import { showPhrase, spell } from "./phrase.js";
 
-/** An interruption leaves the headline after so many of the agent's seconds or updates. */
-const FRESH = { seconds: 2, updates: 120 };
-/** @type {Record<string, string>} */
-const MOMENTS = { start: " started", end: " ended", interrupt: " was interrupted" };
+/** @typedef {import("./messages.js").Phrase} Phrase @typedef {import("./app.js").App} App */
 
-/** The last interruption, unless it is old or its branch runs again. @param {import("./moment.js").Moment} moment */
-function freshAbort({ lastAbort: abort, frame, running }) {
-  if (!abort || !frame || frame.update === abort.frame.update) return abort;
-  const isRecent = frame.now - abort.frame.now < FRESH.seconds && frame.update - abort.frame.update < FRESH.updates;
-  return isRecent && !running.has(abort.branch.id) ? abort : undefined;
+/** @param {string | false | undefined} text @returns {Phrase} */
+const plain = (text) => (text ? [{ text }] : []);
+
+/** @param {App} app @returns {[string, Phrase]} a tone and a phrase */
+function headline({ frame, state, isPast, trouble }) {
+  if (!frame) return ["plain", plain(!trouble && !state.seeking && "Waiting for the game's next frame")];
+  if (!state.agents && !isPast) return ["plain", plain(!state.hold && "The program has no agents")];
+  if (!state.reached || isPast) return ["interrupted", frame.headline ?? []];
+  return [state.hit?.on === "interrupt" ? "interrupted" : "running", [{ text: "Breakpoint: " }, ...state.reached]];
 }
 
-/** @param {import("./app.js").App} app @returns {[string, import("./explain.js").Phrase]} a tone and a phrase */
-function headline({ moment, state, nodes, isPast, trouble }) {
-  if (!moment) return ["plain", trouble ? [] : ["Waiting for the game's next frame"]];
-  if (!state.agents && !isPast) return ["plain", state.hold ? [] : ["The program has no agents"]];
-  const { lastAbort } = moment;
-  const hit = isPast ? undefined : state.hit;
-  if (hit?.on === "interrupt" && lastAbort) return ["interrupted", ["Breakpoint: ", ...tellAbort(lastAbort)]];
-  if (hit) return ["running", ["Breakpoint: ", nodes[hit.node], nodes[hit.node].fact ? " was read" : MOMENTS[hit.on]]];
-  const fresh = freshAbort(moment);
-  return ["interrupted", fresh ? [`Update ${fresh.frame.update}: `, ...tellAbort(fresh)] : []];
+/** Closes those that can be closed, and says whether any was open. */
+export function closeBanners() {
+  const buttons = /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("#banners > :not([hidden]) .close"));
+  for (const button of buttons) button.click();
+  return buttons.length > 0;
 }
 
-/** @param {import("./app.js").App} app */
+/**
+ * Returns what shows a phrase in a banner. One that was closed stays so until it has something else to say.
+ * @param {App} app @param {string} id @param {() => void} closed
+ */
+function closable(app, id, closed = () => app.redraw()) {
+  const words = element("span");
+  let isClosed = false;
+  const onclick = () => {
+    isClosed = true;
+    closed();
+  };
+  byId(id).append(words, element("button.close", { onclick, title: "Close (Esc)", ariaLabel: "Close" }));
+  return (/** @type {Phrase} */ phrase) => {
+    isClosed &&= spell(phrase) === words.textContent;
+    showPhrase(app, words, phrase);
+    byId(id).hidden = isClosed || !phrase.length;
+  };
+}
+
+/** @param {App} app */
 export function banners(app) {
-  byId("notice").onclick = () => app.warn("");
+  const showNotice = closable(app, "notice", () => app.warn(""));
+  const [showLost, showHold, showHeadline] = ["lost", "hold", "headline"].map((id) => closable(app, id));
 
   return () => {
+    const { trouble, notice, isPast, state } = app;
     const [tone, phrase] = headline(app);
-    showPhrase(app, byId("headline"), phrase);
     byId("headline").dataset.tone = tone;
-    setText(byId("offline"), app.trouble);
-    setText(byId("hold"), app.trouble || app.isPast ? "" : (app.state.hold ?? ""));
-    setText(byId("notice"), app.notice && `Not done: ${app.notice}`);
-    for (const banner of byId("banners").children) banner.toggleAttribute("hidden", !banner.textContent);
+    showHeadline(phrase);
+    showNotice(plain(notice && `Not done: ${notice}`));
+    showLost(plain(state.lost && `The edited tree has no match for these nodes, so their breakpoints are gone: ${state.lost.join(", ")}`));
+    showHold(plain(!trouble && !isPast && state.hold));
+    setText(byId("offline"), trouble);
+    byId("offline").hidden = !trouble;
   };
 }

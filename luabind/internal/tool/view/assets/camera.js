@@ -7,9 +7,11 @@ const MAX_SCALE = 2;
 /** Below this scale there are no cards, and paint.js draws blocks. */
 export const CARD_SCALE = 0.45;
 /** The least scale at which cards are easy to read. */
-export const READABLE = 0.8;
+export const READABLE = 0.9;
 // Room for the banner and the tools.
 const MARGIN = { side: 22, top: 56, bottom: 50 };
+// The corner that the minimap covers; see stage.css.
+const MAP = { right: 140, height: 186 };
 const DRAG_THRESHOLD = 4;
 
 /** @typedef {{ x: number, y: number, width: number, height: number }} Area in the layout's units */
@@ -44,9 +46,20 @@ export class Camera {
     return { x: -x / across, y: -y / down, width: stage.clientWidth / across, height: stage.clientHeight / down };
   }
 
+  /** The scale at which the whole layout is in view. */
+  get fittingScale() {
+    return Math.max(MIN_SCALE, Math.min(...this.#filling, 1.2));
+  }
+
+  /** Whether the whole layout is in view, so that there is no minimap. */
+  get showsAll() {
+    const [{ x, y, width, height }, all] = [this.view, this.extent()];
+    return x <= 0 && y <= 0 && x + width >= all.width && y + height >= all.height;
+  }
+
   fit() {
     const { width, height } = this.extent();
-    this.scale = Math.max(MIN_SCALE, Math.min(...this.#filling, 1.2));
+    this.scale = this.fittingScale;
     this.centre(width / 2, height / 2);
   }
 
@@ -56,12 +69,19 @@ export class Camera {
     this.y = (this.stage.clientHeight + MARGIN.top - MARGIN.bottom) / 2 - y * this.scales.down;
   }
 
-  /** Moves as little as it takes to show a card. @param {{ x: number, y: number }} box */
+  /** Moves as little as it takes to show a card, and says whether it had to. @param {{ x: number, y: number }} box */
   include(box) {
+    const { x, y } = this;
     const { clientWidth, clientHeight } = this.stage;
     const [left, top] = [box.x * this.scale, box.y * this.scale];
     this.x = Math.max(MARGIN.side - left, Math.min(this.x, clientWidth - MARGIN.side - left - CARD.width * this.scale));
     this.y = Math.max(MARGIN.top - top, Math.min(this.y, clientHeight - MARGIN.bottom - top - CARD.height * this.scale));
+    const underMap = { across: MAP.right - this.x - left, down: this.y + top + CARD.height * this.scale - clientHeight + MAP.height };
+    if (!this.showsAll && underMap.across > 0 && underMap.down > 0) {
+      if (underMap.across < underMap.down) this.x += underMap.across;
+      else this.y -= underMap.down;
+    }
+    return Math.hypot(this.x - x, this.y - y) > 0.5;
   }
 
   /** Zooms around a point of the stage. @param {number} factor */
@@ -91,7 +111,8 @@ export class Camera {
       grip = isControl ? undefined : { x: clientX - this.x, y: clientY - this.y };
     });
     stage.addEventListener("pointermove", ({ buttons, pointerId, clientX, clientY }) => {
-      if (!grip || !buttons) return void (grip = undefined);
+      if (!buttons) grip = undefined;
+      if (!grip) return;
       const [x, y] = [clientX - grip.x, clientY - grip.y];
       if (!stage.hasPointerCapture(pointerId) && Math.hypot(x - this.x, y - this.y) < DRAG_THRESHOLD) return;
       stage.setPointerCapture(pointerId); // so that letting go is no click on a card

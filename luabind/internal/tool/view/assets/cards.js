@@ -2,9 +2,8 @@
 
 import { CARD_SCALE } from "./camera.js";
 import { element, setText } from "./dom.js";
-import { isCurrent, readingOf, spell, statusOf, whyNot } from "./explain.js";
 import { CARD } from "./layout.js";
-import { namesake } from "./tree.js";
+import { spell, toneOf } from "./phrase.js";
 
 /** @typedef {import("./app.js").App} App @typedef {import("./tree.js").TreeNode} TreeNode */
 
@@ -51,7 +50,7 @@ export class Cards {
       event.stopPropagation();
       this.stage.toggle(node);
     };
-    const card = element("div.card", { role: "treeitem", ariaLevel: node.depth + 1, onclick: () => this.app.select(node), ondblclick: fold },
+    const card = element("div.card", { role: "treeitem", ariaLevel: String(node.depth + 1), onclick: () => this.app.select(node), ondblclick: fold },
       element("span.glyph", {}, GLYPHS[node.kind] ?? (node.fact ? "◆" : "▸")),
       element("span.title"),
       element("span.pill"),
@@ -59,7 +58,7 @@ export class Cards {
       element("span.eye", { hidden: !node.observer, title: "An observer and its last reading; ◉ while it can interrupt" }),
       element("span.break", { title: "breakpoint" }),
       element("button.fold", { hidden: !node.children.length, tabIndex: -1, onclick: fold, ondblclick: (/** @type {Event} */ e) => e.stopPropagation() }));
-    card.dataset.node = node.id;
+    card.dataset.node = String(node.id);
     this.container.append(card);
     this.#cards.set(node, card);
     return card;
@@ -68,22 +67,17 @@ export class Cards {
   /** @param {HTMLElement} card @param {TreeNode} node @param {import("./moment.js").Moment} moment */
   #update(card, node, moment) {
     const [, title, pill, note, eye, breakpoint, fold] = /** @type {HTMLElement[]} */ ([...card.children]);
-    const status = statusOf(moment, node);
-    const why = whyNot(moment, node);
-    const mark = moment.marks.get(node.id);
+    const { status, why, tone, faded, reading, watched, blamed } = moment.cardOf(node);
+    const namesake = this.app.nodes[node.namesake];
     const folded = this.stage.folded.has(node.id);
-    const lit = status.word === "running";
-    setText(pill, status.word, status.tone);
-    setText(title, (folded ? namesake(node) : node).title);
-    const isEcho = mark?.abort && !node.observer && mark.abort.branch !== node && namesake(mark.abort.branch) !== node;
-    if (why && !isEcho) setText(note, spell(why.phrase), why.tone);
-    else setText(note, folded && namesake(node) !== node ? node.title : node.detail, "plain");
+    const lit = status === "running";
+    setText(pill, status, toneOf(status));
+    setText(title, (folded ? namesake : node).title);
+    if (tone) setText(note, spell(why), toneOf(tone));
+    else setText(note, folded && namesake !== node ? node.title : node.detail, "plain");
     setText(fold, folded ? `+${node.end - node.id - 1}` : "−");
     if (node.observer) {
-      const reading = readingOf(moment, node);
-      const watched = moment.isWatched(node) && !moment.barrierOf(node);
-      const word = reading === false && moment.faultOf(node)?.error ? "error" : (reading ?? "unread");
-      setText(eye, (watched ? "◉" : "○") + (node.fact ? "" : ` ${word}`), reading ? "success" : "plain");
+      setText(eye, (watched ? "◉" : "○") + (node.fact ? "" : ` ${reading ?? "unread"}`), toneOf(reading));
       eye.classList.toggle("resting", !watched);
     }
     const classes = {
@@ -91,16 +85,16 @@ export class Cards {
       fact: node.fact,
       lit,
       tip: lit && (folded || !node.children.length),
-      cut: why?.tone === "interrupted",
-      cause: moment.lastAbort?.cause === node && moment.lastAbort.frame === moment.frame,
-      old: !lit && (!why || why.isBehind) && !isCurrent(moment, node),
+      cut: moment.isCut(node),
+      cause: blamed,
+      old: faded,
       match: this.app.matches.has(node),
     };
     const attributes = {
       className: Object.entries(classes).flatMap(([name, on]) => (on ? [name] : [])).join(" "),
       ariaSelected: String(this.app.selected === node),
       ariaExpanded: node.children.length ? String(!folded) : null,
-      title: [node.title, node.detail, why && spell(why.phrase)].filter(Boolean).join("\n"),
+      title: [node.title, node.detail, spell(why)].filter(Boolean).join("\n"),
     };
     for (const [name, value] of Object.entries(attributes)) {
       if (Reflect.get(card, name) !== value) Reflect.set(card, name, value);

@@ -1,55 +1,15 @@
-// Talks to the game: the event stream, which it keeps open, and requests.
+// Talks to the game: the events that stream.js passes on, and requests.
 
-const RETRY_MS = 1000;
-// The server says something every five seconds.
-const SILENCE_MS = 20000;
+/** @typedef {import("./messages.js").Replies} Replies */
 
-/**
- * Follows the event stream until the game refuses this address.
- * @param {(event: string, data: any, size: number) => void} receive
- * @param {(trouble: string) => void} report gets "" when the stream is open
- */
-export async function listen(receive, report) {
-  for (;;) {
-    let trouble = "The connection to the game is lost. Reconnecting… If the game was started again, open its new address.";
-    const ending = new AbortController();
-    try {
-      const response = await fetch("events", { signal: ending.signal });
-      if (response.ok && response.body) {
-        report("");
-        await readEvents(response.body, receive, ending);
-      } else if (response.status === 403) {
-        return report("The game no longer takes this address. Open the new one that it gave when it started.");
-      } else {
-        trouble = `The game refuses: ${(await response.text()).trim()}. Reconnecting…`;
-      }
-    } catch (error) {
-      if (!ending.signal.aborted && !(error instanceof TypeError)) reportError(error);
-    }
-    ending.abort();
-    report(trouble);
-    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
-  }
-}
-
-/**
- * @param {ReadableStream} body
- * @param {(event: string, data: any, size: number) => void} receive
- * @param {AbortController} ending
- */
-async function readEvents(body, receive, ending) {
-  const reader = body.pipeThrough(new TextDecoderStream()).getReader();
-  for (let rest = ""; ; ) {
-    const watchdog = setTimeout(() => ending.abort(), SILENCE_MS);
-    const { value, done } = await reader.read().finally(() => clearTimeout(watchdog));
-    if (done) return;
-    const blocks = (rest + value).split("\n\n");
-    rest = blocks.pop() ?? "";
-    for (const block of blocks) {
-      const [, event, data] = /^event: (\w+)\ndata: (.*)$/s.exec(block) ?? [];
-      if (event) receive(event, JSON.parse(data), data.length);
-    }
-  }
+/** @param {(news: import("./messages.js").News) => void} receive */
+export function listen(receive) {
+  // Where a browser has Trusted Types, the page's policy lets a script's address come only from these.
+  const rules = { createScriptURL: (/** @type {string} */ _) => "stream.js" };
+  const policy = /** @type {typeof rules} */ (Reflect.get(window, "trustedTypes")?.createPolicy("stream", rules) ?? rules);
+  const { port } = new SharedWorker(policy.createScriptURL(""), { type: "module" });
+  port.onmessage = ({ data }) => data.forEach(receive);
+  addEventListener("pagehide", ({ persisted }) => persisted || port.postMessage("leaving"));
 }
 
 /** @param {string} route @param {RequestInit} [options] */
@@ -61,16 +21,26 @@ async function request(route, options) {
   return response;
 }
 
-/** @type {Promise<unknown>} */
-let lastCommand = Promise.resolve();
+let lastCommand = Promise.resolve("");
 
-/** Sends a command after those before it, and rejects with the game's reason. @param {object} command */
+/**
+ * Sends a command after those before it.
+ * @param {import("./messages.js").Command} command
+ * @returns {Promise<string>} why the game refused it, or ""
+ */
 export function post(command) {
   const send = () => request("command", { method: "POST", body: JSON.stringify(command) });
-  return (lastCommand = lastCommand.then(send, send));
+  lastCommand = lastCommand.then(send).then(() => "", (error) => error.message);
+  return lastCommand;
 }
 
-/** @param {string} route @param {Record<string, any>} query */
+/**
+ * @template {keyof Replies} Route
+ * @param {Route} route
+ * @param {Record<string, string | number | undefined>} query
+ * @returns {Promise<Replies[Route]>}
+ */
 export async function get(route, query) {
-  return (await request(`${route}?${new URLSearchParams(query)}`)).json();
+  const pairs = Object.entries(query).flatMap(([name, value]) => (value === undefined ? [] : [[name, String(value)]]));
+  return (await request(`${route}?${new URLSearchParams(pairs)}`)).json();
 }

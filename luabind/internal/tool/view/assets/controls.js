@@ -1,6 +1,6 @@
 // The header's title, connection light, pause, step and speed.
 
-import { byId, element, fill, setText } from "./dom.js";
+import { byId, element, fieldById, fill, setText } from "./dom.js";
 
 const SPEEDS = [0.05, 0.1, 0.25, 0.5, 1, 2, 4, 8, 16];
 
@@ -13,9 +13,9 @@ export function shiftSpeed(app, direction) {
 
 /** @param {import("./app.js").App} app */
 export function controls(app) {
-  byId("pause").onclick = () => app.steer({ do: app.state.paused ? "resume" : "pause" });
-  byId("step").onclick = () => app.steer({ do: "step" });
-  byId("speed").onchange = () => app.command({ do: "speed", speed: Number(byId("speed").value) });
+  byId("pause").onclick = () => (app.state.paused ? app.proceed("resume") : app.steer({ do: "pause" }));
+  byId("step").onclick = () => app.proceed("step");
+  byId("speed").onchange = () => app.command({ do: "speed", speed: Number(fieldById("speed").value) });
 
   return () => {
     const { tree, state, trouble } = app;
@@ -25,11 +25,12 @@ export function controls(app) {
     }
     if (trouble) setText(byId("link"), "disconnected", "failure");
     else if (!tree) setText(byId("link"), "connecting", "plain");
+    else if (state.seeking) setText(byId("link"), "seeking", "running");
     else if (state.paused) setText(byId("link"), "paused", "interrupted");
     else setText(byId("link"), "live", "success");
     setText(byId("pause"), state.paused ? "Resume" : "Pause");
     for (const id of ["pause", "step", "speed", "agent", "browse"]) byId(id).toggleAttribute("disabled", Boolean(trouble));
     const speeds = [...new Set([...SPEEDS, state.speed])].sort((a, b) => a - b);
-    fill(byId("speed"), state.speed, () => speeds.map((value) => element("option", { value, selected: value === state.speed }, `${value}×`)));
+    fill(byId("speed"), state.speed, () => speeds.map((value) => element("option", { value: String(value), selected: value === state.speed }, `${value}×`)));
   };
 }

@@ -2,18 +2,23 @@
 
 /** @typedef {Node | string | false | null | undefined} Child */
 
-/** @param {string} id @returns {any} */
-export const byId = (id) => document.getElementById(id);
+/** @param {string} id */
+export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+/** @param {string} id */
+export const fieldById = (id) => /** @type {HTMLInputElement} */ (byId(id));
+/** @param {string} id */
+export const canvasById = (id) => /** @type {HTMLCanvasElement} */ (byId(id));
 
 /**
- * @param {string} tag an element's name, and its classes after dots
- * @param {Record<string, any>} [properties] `tone` sets data-tone
+ * @template {keyof HTMLElementTagNameMap} Name
+ * @param {Name | `${Name}.${string}`} tag an element's name, and its classes after dots
+ * @param {Partial<HTMLElementTagNameMap[Name]> & { tone?: string }} [properties] `tone` sets data-tone
  * @param {Child[]} children
- * @returns {any}
  */
 export function element(tag, { tone, ...properties } = {}, ...children) {
   const [name, ...classes] = tag.split(".");
-  const made = Object.assign(document.createElement(name), properties);
+  const made = document.createElement(/** @type {Name} */ (name));
+  Object.assign(made, properties);
   made.classList.add(...classes);
   if (tone) made.dataset.tone = tone;
   made.append(...present(children));

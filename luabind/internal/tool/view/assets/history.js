@@ -1,53 +1,60 @@
-// The recent frames, and the moment after any of them.
+// The recent frames, by agent. Each agent's start with a whole one, from which the others follow.
 
-import { Moment } from "./moment.js";
+/** @typedef {import("./messages.js").Frame} Frame @typedef {import("./messages.js").Entry} Entry */
 
 // The server keeps as much.
-const MAX_FRAMES = 3600;
-const MAX_SIZE = 8 << 20;
+export const MAX_FRAMES = 3600;
+export const MAX_SIZE = 8 << 20;
+
+/** Gives tables the items that were left out as unchanged. @param {Entry[]} entries @param {Entry[]} before */
+function completeItems(entries, before) {
+  for (const entry of entries) {
+    if (entry.table) entry.items ??= before.find(({ name }) => name === entry.name)?.items;
+  }
+}
 
 export class History {
-  /** @type {import("./messages.js").Frame[]} */
-  frames = [];
-  /** @type {number[]} */
-  #sizes = [];
+  /** @type {{ frame: Frame, size: number }[]} */
+  #all = [];
   #size = 0;
-  /** What the frames that were dropped left behind. */
-  #start;
-  /** @type {Moment | undefined} */
-  #visited;
+  /** @type {Map<number, Frame[]>} */
+  #byAgent = new Map();
 
-  /** @param {import("./tree.js").Tree} tree */
-  constructor(tree) {
-    this.#start = new Moment(tree);
-    this.latest = new Moment(tree);
+  /** @returns {Frame | undefined} */
+  get latest() {
+    return this.#all.at(-1)?.frame;
   }
 
-  /** @param {import("./messages.js").Frame} frame @param {number} size */
+  /** @param {number | undefined} agent */
+  of(agent) {
+    return this.#byAgent.get(agent ?? 0) ?? [];
+  }
+
+  /** Takes the next frame. After some were missed, it waits for a whole one. @param {Frame} frame @param {number} size */
   add(frame, size) {
-    this.latest.advance(frame);
-    this.frames.push(frame);
-    this.#sizes.push(size);
+    const before = this.latest;
+    if (before?.seq === frame.seq - 1) {
+      frame.why ??= before.why;
+      completeItems(frame.board, before.board);
+    } else if (frame.whole) {
+      frame.gap = true;
+    } else {
+      return;
+    }
+    if (!this.#byAgent.has(frame.agent)) this.#byAgent.set(frame.agent, []);
+    this.of(frame.agent).push(frame);
+    this.#all.push({ frame, size });
     this.#size += size;
-    while (this.frames.length > MAX_FRAMES || (this.#size > MAX_SIZE && this.frames.length > 1)) {
-      this.#start.advance(this.frames.splice(0, 1)[0]);
-      this.#size -= this.#sizes.splice(0, 1)[0];
-    }
+    if (this.#all.length > MAX_FRAMES || this.#size > MAX_SIZE) this.#dropOldest();
   }
 
-  /** The place of the first frame from a sequence number on, or else of the last. @param {number} seq */
-  indexOf(seq) {
-    const index = seq === Infinity ? -1 : this.frames.findIndex((frame) => frame.seq >= seq);
-    return index < 0 ? this.frames.length - 1 : index;
-  }
-
-  /** @param {number} index */
-  momentAt(index) {
-    if (index >= this.frames.length - 1) return this.latest;
-    if (this.#visited?.frame !== this.frames[index]) {
-      this.#visited = this.#start.copy();
-      for (const frame of this.frames.slice(0, index + 1)) this.#visited.advance(frame);
+  /** Drops the frames before the second whole one. */
+  #dropOldest() {
+    const count = this.#all.findIndex(({ frame }, i) => i > 0 && frame.whole);
+    for (const { frame, size } of this.#all.splice(0, count)) {
+      this.#size -= size;
+      this.of(frame.agent).shift();
+      if (!this.of(frame.agent).length) this.#byAgent.delete(frame.agent);
     }
-    return this.#visited;
   }
 }

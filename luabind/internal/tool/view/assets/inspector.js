@@ -1,33 +1,35 @@
-// The selected node: its state, options, source and breakpoints.
+// The selected node: its state and the reason for it, its options, source and breakpoints.
 
-import { get } from "./connection.js";
 import { byId, element, fill } from "./dom.js";
-import { statusOf, whyNot } from "./explain.js";
 import { showPhrase } from "./phrase.js";
-import { pathOf } from "./tree.js";
+import { excerpt } from "./source.js";
+import { lineage, pathOf } from "./tree.js";
 
-/** @typedef {import("./tree.js").TreeNode} TreeNode */
+/** @typedef {import("./tree.js").TreeNode} TreeNode @typedef {import("./app.js").App} App */
 
-/** @param {import("./moment.js").Moment} moment @param {TreeNode} node @returns {import("./phrase.js").Parts} */
+/**
+ * A node's status and reason. One without a reason has that of the nearest node above it.
+ * @param {import("./moment.js").Moment} moment @param {TreeNode} node
+ * @returns {import("./messages.js").Phrase}
+ */
 function stateOf(moment, node) {
-  const status = statusOf(moment, node);
-  const mark = moment.marks.get(node.id);
-  const why = whyNot(moment, node);
-  const when = mark && !node.fact && status.word !== "unread" ? ` ${status.word === "running" ? "since" : "in"} update ${mark.frame.update}` : "";
-  const reason = mark?.abort ? ` (${mark.abort.reason.replace("_", " ")})` : "";
-  return [status, when + reason, ...(why ? [when ? ": " : " ", ...why.phrase] : [])];
+  const status = { text: moment.cardOf(node).status, pill: true };
+  const source = lineage(node).find((other) => moment.cardOf(other).why);
+  if (!source) return [status];
+  const why = moment.cardOf(source).why ?? [];
+  if (source === node) return [status, { text: " " }, ...why];
+  const above = [{ text: source.title, node: source.id }, { text: " " }, { text: moment.cardOf(source).status, pill: true }];
+  return [status, { text: " under " }, ...above, { text: " " }, ...why];
 }
 
-/** Lines of source, which arrive later. @param {string} file @param {number} line */
-function excerpt(file, line) {
-  const lines = element("pre");
-  const show = (/** @type {{ first: number, lines: string[] }} */ source) => {
-    const indent = Math.min(...source.lines.map((text) => text.search(/\S/)).filter((column) => column >= 0));
-    source.lines.forEach((text, i) => lines.append(
-      element(source.first + i === line ? "div.here" : "div", {}, element("span", {}, String(source.first + i)), text.slice(indent))));
-  };
-  get("source", { file, line }).then(show, (error) => lines.append(error.message));
-  return [element("p.code.quiet", {}, `${file}:${line}`), lines];
+/** The line to show: the one asked for, else that of the node's error, else its own. @param {App} app @param {TreeNode} node */
+function placeOf({ place, moment, frames, index }, node) {
+  if (place) return place;
+  for (let i = moment?.cardOf(node).status === "error" ? index : -1; i >= 0; i--) {
+    const error = frames[i].steps.findLast((step) => step.type === "error" && step.node === node.id);
+    if (error?.file) return { file: error.file, line: error.line ?? 0 };
+  }
+  return { file: node.file, line: node.line };
 }
 
 /** @param {TreeNode} node */
@@ -36,35 +38,46 @@ function options({ values = [], options = [] }) {
   return rows.length ? [element("dl.code", {}, ...rows.flatMap(({ name, value }) => [element("dt", {}, name), element("dd", {}, value)]))] : [];
 }
 
-/** @param {import("./app.js").App} app @param {TreeNode} node */
-function breakpoints(app, node) {
-  const onchange = () => app.setBreakpoints(node, [...byId("node-breaks").querySelectorAll(":checked")].map((box) => box.value));
-  const box = (/** @type {string} */ value) => element("label", {},
-    element("input", { type: "checkbox", value, checked: app.breakpointsOf(node).includes(value), onchange }), node.fact ? "each reading" : value);
-  return ["Break on", ...(node.fact ? ["start"] : ["start", "end", "interrupt"]).map(box)];
+/** Wires the breakpoint boxes, and returns what draws them. They stay in place, as one may have the focus. @param {App} app */
+function breakpoints(app) {
+  const boxes = () => [...byId("node-breaks").querySelectorAll("input")];
+  let unanswered = 0;
+  byId("node-breaks").onchange = async () => {
+    if (!app.selected) return;
+    unanswered++;
+    await app.setBreakpoints(app.selected, boxes().filter((box) => box.checked).map((box) => box.value));
+    unanswered--;
+  };
+
+  return (/** @type {TreeNode} */ node) => {
+    const box = (/** @type {string} */ value) => element("label", {}, element("input", { type: "checkbox", value }), node.fact ? "each reading" : value);
+    fill(byId("node-breaks"), Boolean(node.fact), () => ["Break on", ...(node.fact ? ["start"] : ["start", "end", "interrupt"]).map(box)]);
+    if (unanswered) return;
+    for (const each of boxes()) each.checked = app.breakpointsOf(node).includes(each.value);
+  };
 }
 
-/** @param {import("./app.js").App} app */
+/** @param {App} app */
 export function inspector(app) {
   byId("deselect").onclick = () => app.select(undefined);
+  const drawBreakpoints = breakpoints(app);
   let shown = -1;
 
   return () => {
     const { selected: node, moment, edition } = app;
-    byId("inspector").toggleAttribute("hidden", !node);
+    byId("inspector").hidden = !node;
     if (node && node.id !== shown) byId("details").scrollTop = 0;
     shown = node?.id ?? -1;
     if (!node || !moment) return;
     const which = [edition, node.id];
-    const error = moment.marks.get(node.id)?.error;
-    const { file = "", line = 0 } = error?.file ? error : node;
+    const { file, line } = placeOf(app, node);
     fill(byId("node-head"), which, () => [
       element("p", {}, element("b", {}, node.title), element("span.code.quiet", {}, `  bt.${node.kind}`)),
       node.up && element("p.quiet", {}, `in ${pathOf(node.up)}`),
     ]);
     showPhrase(app, byId("node-state"), stateOf(moment, node));
     fill(byId("node-options"), which, () => options(node));
-    fill(byId("node-source"), [edition, file, line], () => (file ? excerpt(file, line) : []));
-    fill(byId("node-breaks"), [which, app.breakpointsOf(node)], () => breakpoints(app, node));
+    fill(byId("node-source"), [edition, file, line], () => (file ? [element("p.code.quiet", {}, `${file}:${line}`), excerpt(file, line)] : []));
+    drawBreakpoints(node);
   };
 }

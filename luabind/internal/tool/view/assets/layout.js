@@ -34,12 +34,12 @@ export function layOut(root, folded, turned) {
       const { near, far } = pack(child);
       const clearance = near.slice(0, row.far.length).map((edge, depth) => row.far[depth] - edge + siblingStep + (depth && cousinGap));
       const place = Math.max(0, ...clearance);
-      near.forEach((edge, depth) => (row.near[depth] ??= edge + place));
-      far.forEach((edge, depth) => (row.far[depth] = edge + place));
+      for (const [depth, edge] of near.entries()) row.near[depth] ??= edge + place;
+      for (const [depth, edge] of far.entries()) row.far[depth] = edge + place;
       return place;
     });
     const middle = (places.at(-1) ?? 0) / 2;
-    shown(node).forEach((child, i) => offsets.set(child, places[i] - middle));
+    for (const [i, child] of shown(node).entries()) offsets.set(child, places[i] - middle);
     return { near: [0, ...row.near.map((edge) => edge - middle)], far: [0, ...row.far.map((edge) => edge - middle)] };
   }
 

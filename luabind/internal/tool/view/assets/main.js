@@ -17,10 +17,4 @@ import { why } from "./why.js";
 const app = new App();
 app.panels = [controls, agentPicker, search, banners, problems, inspector, why, blackboard, log, timeline].map((panel) => panel(app));
 bindKeys(app);
-listen(
-  (event, data, size) => app.receive(event, data, size),
-  (trouble) => {
-    app.trouble = trouble;
-    app.redraw();
-  },
-);
+listen((news) => app.receive(news));

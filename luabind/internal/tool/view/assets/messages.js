@@ -1,7 +1,10 @@
 // The types of what the server sends. docs/live.md describes each field.
 
 /**
- * @typedef {{ name: string, value: string, inexact?: boolean }} Entry
+ * @typedef {{ name: string, value: string, inexact?: boolean, table?: boolean, items?: Entry[] }} Entry
+ * @typedef {{ text: string, node?: number, pill?: boolean }[]} Phrase
+ * @typedef {{ first: number, lines: string[] }} Excerpt
+ * @typedef {{ active: Phrase[], result: Phrase, idle: Phrase[] }} Summary
  *
  * @typedef {object} NodeMessage
  * @property {number} parent
@@ -14,6 +17,10 @@
  * @property {boolean} [fact]
  * @property {boolean} [observer]
  * @property {boolean} [priority]
+ * @property {string} title
+ * @property {string} detail
+ * @property {number} namesake
+ * @property {number} [was]
  *
  * @typedef {object} TreeMessage
  * @property {number} version
@@ -33,6 +40,17 @@
  * @property {string} [text]
  * @property {string} [file]
  * @property {number} [line]
+ * @property {string} [hint]
+ *
+ * @typedef {object} Card
+ * @property {number} node
+ * @property {string} status
+ * @property {Phrase} [why]
+ * @property {string} [tone]
+ * @property {boolean} [faded]
+ * @property {string} [reading]
+ * @property {boolean} [watched]
+ * @property {boolean} [blamed]
  *
  * @typedef {object} Frame
  * @property {number} seq
@@ -46,6 +64,13 @@
  * @property {boolean} [cut]
  * @property {Entry[]} board
  * @property {number} [unshown]
+ * @property {boolean} [whole]
+ * @property {boolean} [gap]
+ * @property {number} [branch]
+ * @property {Card[]} [cards]
+ * @property {Summary} [why]
+ * @property {Phrase} [headline]
+ * @property {{ event: string, text: string }[]} [log]
  *
  * @typedef {object} State
  * @property {boolean} paused
@@ -56,6 +81,10 @@
  * @property {number} agents
  * @property {{ node: number, on: string[] }[]} breakpoints
  * @property {{ node: number, on: string }} [hit]
+ * @property {Phrase} [reached]
+ * @property {string[]} [lost]
+ * @property {number} [updates]
+ * @property {boolean} [seeking]
  *
  * @typedef {object} Problem
  * @property {string} file
@@ -65,5 +94,29 @@
  * @property {number} [agent]
  * @property {number} [update]
  * @property {number} count
+ * @property {number} [id]
+ * @property {Excerpt} [source]
+ *
+ * @typedef {{ id: number, status: string, active?: number, doing?: string }} AgentRow
+ *
+ * @typedef {object} Replies what each route answers
+ * @property {{ agents: AgentRow[], next?: number }} agents
+ * @property {Excerpt} source
+ * @property {Frame} failure
+ *
+ * @typedef {object} Command
+ * @property {string} do
+ * @property {number} [speed]
+ * @property {number} [agent]
+ * @property {number} [update]
+ * @property {string} [name]
+ * @property {string} [value]
+ * @property {number} [tree]
+ * @property {number} [node]
+ * @property {string[]} [on]
+ *
+ * @typedef {object} News an event of the stream, or with the event "trouble" why there is no stream
+ * @property {string} event
+ * @property {string} data
  */
 export {};

@@ -17,12 +17,16 @@ const LABEL_HEIGHT = 15;
 /** The least block that can hold its own name. */
 const ROOMY = { width: 48, height: 9 };
 
+const segmenter = new Intl.Segmenter();
+/** Splits text where a cut leaves no emoji or accent in pieces. @param {string} text */
+const lettersOf = (text) => Array.from(segmenter.segment(text), ({ segment }) => segment);
+
 /** @param {Scene} scene @param {Box} box */
 function colourOf({ moment }, { node }) {
   if (moment.running.has(node.id)) return "running";
-  const mark = moment.marks.get(node.id);
-  if (!mark || (!mark.abort && !mark.error) || moment.isOld(mark)) return "edge";
-  return mark.error ? "failure" : moment.isLastCut(mark) ? "interrupted" : "edge";
+  const { status, faded } = moment.cardOf(node);
+  if (status === "error" && !faded) return "failure";
+  return moment.isCut(node) ? "interrupted" : "edge";
 }
 
 /** @param {Scene} scene @param {Box} box */
@@ -86,7 +90,7 @@ function paintNames(pen, scene, p) {
   for (const box of scene.layout.boxes.values()) {
     const [x, y] = [p.x + box.x * p.across, p.y + box.y * p.down];
     if (x < -width || x > clientWidth || y < -height || y > clientHeight) continue;
-    const letters = [...box.node.title].slice(0, 40);
+    const letters = lettersOf(box.node.title).slice(0, 40);
     let text = letters.join("");
     while (pen.measureText(text).width > width - 6 && letters.pop()) text = `${letters.join("")}…`;
     pen.fillStyle = style(blockColour(scene, box) === "edge" ? "text" : "ground");
@@ -106,7 +110,7 @@ function paintLabels(pen, scene, p) {
   const rank = (/** @type {Box} */ { node }) => (scene.moment.running.has(node.id) ? -1 : node.depth);
   Object.assign(pen, { font: `11px ${style("sans")}`, textBaseline: "middle" });
   for (const box of named.sort((a, b) => rank(a) - rank(b)).slice(0, 300)) {
-    const text = box.node.title.slice(0, 28);
+    const text = lettersOf(box.node.title).slice(0, 28).join("");
     const half = Math.max(pen.measureText(text).width + 8, CARD.width * p.across) / 2;
     const middle = p.x + (box.x + CARD.width / 2) * p.across;
     const [left, right] = [middle - half, middle + half];

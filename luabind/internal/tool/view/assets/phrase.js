@@ -1,27 +1,29 @@
-// Shows a phrase, with its nodes as links.
+// Shows the server's phrases, with their nodes as links and their statuses as pills.
 
 import { element, fill } from "./dom.js";
 
-/**
- * @typedef {import("./app.js").App} App
- * @typedef {(string | import("./tree.js").TreeNode | import("./explain.js").Pill)[]} Parts
- */
+/** @typedef {import("./messages.js").Phrase} Phrase */
 
-/** @param {import("./explain.js").Pill} pill */
-export const pillElement = ({ word, tone }) => element("span.pill", { tone }, word);
+/** The colour of each status, tone of a card and event of the log that has one. @type {Record<string, string>} */
+const TONES = {
+  running: "running", event: "running", success: "success", true: "success", failure: "failure", error: "failure",
+  interrupted: "interrupted", interrupt: "interrupted", blocked: "blocked", warning: "blocked", spent: "blocked",
+  note: "blocked", reload: "blocked", restore: "blocked", edit: "match", sent: "match",
+};
 
-/** What tells one phrase from another, for `fill`. @param {Parts} parts */
-export const keyOf = (parts) => parts.map((part) => (typeof part === "string" || "word" in part ? part : part.id));
+/** @param {string} word */
+export const toneOf = (word = "") => TONES[word] ?? "plain";
 
-/** @param {App} app @param {Parts} parts */
-export function phraseElements(app, parts) {
-  return parts.map((part) => {
-    if (typeof part === "string") return part;
-    return "word" in part ? pillElement(part) : element("button.ref", { onclick: () => app.select(part) }, part.title);
-  });
-}
+/** @param {string} status */
+export const pill = (status) => element("span.pill", { tone: toneOf(status) }, status);
 
-/** @param {App} app @param {Element} container @param {Parts} parts */
-export function showPhrase(app, container, parts) {
-  fill(container, [app.edition, keyOf(parts)], () => phraseElements(app, parts));
+/** @param {Phrase} phrase */
+export const spell = (phrase = []) => phrase.map((part) => part.text).join("");
+
+/** @param {import("./app.js").App} app @param {Element} container @param {Phrase} phrase */
+export function showPhrase(app, container, phrase) {
+  fill(container, [app.edition, phrase], () => phrase.map(({ text, node, pill: isStatus }) => {
+    if (node !== undefined) return element("button.ref", { onclick: () => app.visit(app.nodes[node]) }, text);
+    return isStatus ? pill(text) : text;
+  }));
 }

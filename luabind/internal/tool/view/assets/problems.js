@@ -1,20 +1,22 @@
 // The errors of all agents, and those that the game reported, such as a failed reload.
 
 import { byId, element, fill, setText } from "./dom.js";
+import { excerpt } from "./source.js";
+
+/** @typedef {import("./messages.js").Problem} Problem */
 
 /** @param {import("./app.js").App} app */
 export function problems(app) {
-  /** Goes to the node and the agent of an error. @param {import("./messages.js").Problem} problem */
-  function visit({ node, agent }) {
-    app.select(app.nodes[node ?? -1]);
-    if (agent && agent !== app.state.agent) app.steer({ do: "pick", agent });
-  }
-
-  /** @param {import("./messages.js").Problem} problem @param {number} i */
-  function row({ file, line }, i) {
+  /** An error that no agent raised has no node, so its link opens the source below it. @param {Problem} problem @param {number} i */
+  function row({ file, line, source }, i) {
+    const lines = element("div");
+    const onclick = () => {
+      if (app.problems[i].agent) return app.visitError(app.problems[i]);
+      lines.replaceChildren(...(lines.firstChild ? [] : [excerpt(file, line, source)]));
+      lines.scrollIntoView({ block: "nearest" });
+    };
     return element("div.problem", {},
-      file && element("button.ref.code", { onclick: () => visit(app.problems[i]) }, line ? `${file}:${line}` : file),
-      element("p"), element("p.quiet"));
+      file && element("button.ref.code", { onclick }, line ? `${file}:${line}` : file), element("p"), element("p.quiet"), lines);
   }
 
   byId("alarm").onclick = () => byId("problems").scrollIntoView({ block: "nearest" });
@@ -24,7 +26,7 @@ export function problems(app) {
     setText(byId("alarm"), `${app.problems.length} ${app.problems.length === 1 ? "error" : "errors"}`);
     byId("alarm").toggleAttribute("disabled", !app.problems.length);
     byId("problems").toggleAttribute("hidden", !app.problems.length);
-    fill(list, app.problems.map(({ file, line }) => [file, line]), () => app.problems.map(row));
+    fill(list, app.problems.map(({ file, line, source }) => [file, line, source]), () => app.problems.map(row));
     app.problems.forEach(({ message, node, agent, update, count }, i) => {
       const [text, details] = list.children[i].querySelectorAll("p");
       const times = count > 1 ? `, ${count.toLocaleString("en")} times in all` : "";

@@ -2,15 +2,17 @@
 
 import { CARD_SCALE, Camera, READABLE } from "./camera.js";
 import { Cards } from "./cards.js";
-import { byId } from "./dom.js";
+import { byId, canvasById } from "./dom.js";
 import { CARD, layOut } from "./layout.js";
 import { paintMap, paintStage } from "./paint.js";
-import { lineage, pathOf } from "./tree.js";
+import { contains, lineage } from "./tree.js";
 
 /** @typedef {import("./tree.js").TreeNode} TreeNode @typedef {import("./layout.js").Layout} Layout */
 
-/** A tree with more nodes starts with only its active path open. */
-const LARGE_TREE = 60;
+/** Follow collapses what has not run for so long, if the whole tree is too large to read. */
+const RECENT_MS = 3000;
+/** A tree that fits only at a smaller scale starts with Follow on. */
+const LEGIBLE = 0.8;
 
 export class Stage {
   camera = new Camera(byId("stage"), () => (this.app.tree ? this.layout : CARD));
@@ -22,8 +24,13 @@ export class Stage {
   #following = false;
   /** Whether the camera keeps the whole tree in view, as it does until the user moves it. */
   #fitting = true;
-  /** The active nodes that the camera last went to. */
-  #followed = "";
+  /** The active nodes that Follow keeps in view. @type {TreeNode[]} */
+  #followed = [];
+  /** When each node was last drawn running. @type {Map<number, number>} */
+  #lastRan = new Map();
+  /** Whether the whole tree is too large to read. It is found when the tree is first drawn. @type {boolean | undefined} */
+  #isLarge;
+  #wasLarge = false;
 
   /** @param {import("./app.js").App} app */
   constructor(app) {
@@ -41,20 +48,27 @@ export class Stage {
   }
 
   get layout() {
-    return (this.#layout ??= layOut(this.app.nodes[0], this.folded, this.#turned));
+    this.#layout ??= layOut(this.app.nodes[0], this.folded, this.#turned);
+    return this.#layout;
   }
 
-  /** Takes on the app's new tree. After a reload, the same paths stay collapsed. @param {TreeNode[]} old */
-  adopt(old) {
-    const { nodes } = this.app;
-    const paths = new Set([...this.folded].map((id) => pathOf(old[id])));
-    this.folded = new Set(paths.size ? nodes.filter((n) => n.children.length && paths.has(pathOf(n))).map((n) => n.id) : []);
+  /** Takes on the app's new tree, in which the same nodes stay collapsed. @param {Map<number | undefined, TreeNode>} same */
+  adopt(same) {
+    this.folded = new Set([...this.folded].flatMap((id) => same.get(id) ?? []).filter((n) => n.children.length).map((n) => n.id));
     this.#layout = undefined;
-    this.#followed = "";
-    if (nodes.length > LARGE_TREE && old.length <= LARGE_TREE) {
-      this.#following = true;
-      this.foldInactive();
-    }
+    this.#followed = [];
+    this.#lastRan.clear();
+    this.#wasLarge = this.#isLarge ?? this.#wasLarge;
+    this.#isLarge = undefined;
+  }
+
+  /** Turns Follow on for a tree that is too large to read, unless the one before it was too. */
+  #measure() {
+    const whole = layOut(this.app.nodes[0], new Set(), this.#turned);
+    this.#isLarge = new Camera(this.camera.stage, () => whole).fittingScale < LEGIBLE;
+    if (!this.#isLarge || this.#wasLarge) return;
+    this.#following = true;
+    this.foldInactive();
   }
 
   #takeOver() {
@@ -81,12 +95,13 @@ export class Stage {
 
   toggleFollowing() {
     this.#following = !this.#following;
-    this.#followed = "";
+    this.#followed = [];
     this.app.redraw();
   }
 
   foldInactive() {
     const { nodes, moment } = this.app;
+    this.#lastRan.clear();
     this.folded = new Set(nodes.filter((n) => n.up && n.children.length && !moment?.running.has(n.id)).map((n) => n.id));
     this.#rearrange();
   }
@@ -100,7 +115,7 @@ export class Stage {
   #rearrange() {
     this.#layout = undefined;
     this.#fitting = true;
-    this.#followed = "";
+    this.#followed = [];
     this.app.redraw();
   }
 
@@ -121,27 +136,45 @@ export class Stage {
     const wasShown = this.layout.boxes.has(node.id) && this.camera.scale >= CARD_SCALE;
     for (const above of lineage(node.up)) if (this.folded.delete(above.id)) this.#layout = undefined;
     const box = /** @type {import("./layout.js").Box} */ (this.layout.boxes.get(node.id));
-    const { x, y } = this.camera;
-    this.camera.include(box);
-    if (wasShown && x === this.camera.x && y === this.camera.y) return;
+    if (wasShown) {
+      if (this.camera.include(box)) this.#takeOver();
+      return;
+    }
     this.camera.scale = Math.max(this.camera.scale, READABLE);
     this.camera.centre(box.x + CARD.width / 2, box.y + CARD.height / 2);
     this.#takeOver();
   }
 
-  /** Opens the active path, closes the rest of a large tree, and shows as much of the path as fits. @param {TreeNode[]} tips */
-  #follow(tips) {
-    const { camera, app } = this;
-    if (app.nodes.length > LARGE_TREE) this.foldInactive();
-    for (const node of tips.flatMap(lineage)) this.folded.delete(node.id);
-    this.#layout = undefined;
-    camera.fit();
-    this.#fitting = camera.scale >= READABLE;
-    if (this.#fitting) return;
-    camera.scale = READABLE;
-    camera.centre(this.layout.width / 2, this.layout.height / 2);
-    const deepest = tips.reduce((a, b) => (b.depth > a.depth ? b : a));
-    for (const node of lineage(deepest).reverse()) camera.include(this.layout.boxes.get(node.id) ?? { x: 0, y: 0 });
+  /**
+   * Keeps the active nodes open and in view, and changes as little as it can. Between two passes of a
+   * loop, the path ends above the nodes that it had, and they stay the ones to show.
+   * @param {import("./moment.js").Moment} moment
+   */
+  #follow(moment) {
+    const { camera } = this;
+    const now = performance.now();
+    for (const id of moment.running) this.#lastRan.set(id, now);
+    const isFirst = !this.#followed.length;
+    const tips = moment.tips();
+    if (!tips.every((tip) => this.#followed.some((node) => contains(tip, node)))) this.#followed = tips;
+    const path = this.#followed.flatMap(lineage);
+    const isHidden = path.some((node) => this.folded.has(node.id));
+    if (isHidden || (isFirst && tips.length)) {
+      const isIdle = (/** @type {TreeNode} */ n) => n.up && n.children.length && now - (this.#lastRan.get(n.id) ?? -Infinity) > RECENT_MS;
+      if (this.#isLarge) this.folded = new Set(this.app.nodes.filter(isIdle).map((n) => n.id));
+      for (const node of path) this.folded.delete(node.id);
+      this.#layout = undefined;
+      this.#fitting = true;
+    }
+    if (this.#fitting && camera.fittingScale >= LEGIBLE) return;
+    const deepest = this.#followed.reduce((a, b) => (b.depth > a.depth ? b : a), this.app.nodes[0]);
+    const wanted = this.#fitting ? lineage(deepest).reverse() : [deepest];
+    if (this.#fitting) {
+      this.#fitting = false;
+      camera.scale = READABLE;
+      camera.centre(this.layout.width / 2, this.layout.height / 2);
+    }
+    for (const box of wanted.flatMap((node) => this.layout.boxes.get(node.id) ?? [])) camera.include(box);
   }
 
   /** A click on a block zooms in on it; one on nothing ends the selection. @param {MouseEvent} event */
@@ -151,7 +184,7 @@ export class Stage {
     const distance = (/** @type {import("./layout.js").Box} */ box) =>
       Math.hypot(x + (box.x + CARD.width / 2) * across - offsetX, y + (box.y + CARD.height / 2) * down - offsetY);
     const nearest = [...this.layout.boxes.values()].reduce((a, b) => (distance(b) < distance(a) ? b : a));
-    this.app.select(distance(nearest) < 60 ? nearest.node : undefined);
+    this.app.visit(distance(nearest) < 60 ? nearest.node : undefined);
   }
 
   /** @param {PointerEvent} event */
@@ -168,21 +201,16 @@ export class Stage {
     classList.toggle("past", isPast);
     classList.toggle("offline", Boolean(trouble));
     classList.toggle("turned", this.#turned);
-    byId("follow").ariaPressed = this.#following;
+    byId("follow").ariaPressed = String(this.#following);
     if (!moment) return;
-    const tips = moment.tips();
-    const active = tips.map((node) => node.id).join();
-    if (this.#following && active && active !== this.#followed) {
-      this.#follow(tips);
-      this.#followed = active;
-    }
+    if (this.#isLarge === undefined) this.#measure();
+    if (this.#following) this.#follow(moment);
     const { layout, camera } = this;
     if (this.#fitting) camera.fit();
     const scene = { layout, moment, matches };
-    paintStage(byId("backdrop"), scene, camera);
+    paintStage(canvasById("backdrop"), scene, camera);
     this.cards.render(layout, moment);
-    const { x, y, width, height } = camera.view;
-    byId("minimap").hidden = x <= 0 && y <= 0 && x + width >= layout.width && y + height >= layout.height;
-    if (!byId("minimap").hidden) paintMap(byId("minimap"), scene, camera);
+    byId("minimap").hidden = camera.showsAll;
+    if (!byId("minimap").hidden) paintMap(canvasById("minimap"), scene, camera);
   }
 }
