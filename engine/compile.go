@@ -119,7 +119,7 @@ func (l *Layout[B]) placeData() error {
 }
 
 // placeRuns gives a subtree one range of words. Children that never run at the same time share
-// theirs, so an agent's size follows the tree's widest moment, not its node count.
+// theirs, so an agent's size depends on how much can run at once, and not on the number of nodes.
 func (n *node[B]) placeRuns(from int32) {
 	n.data, n.words = from, n.runWords()
 	if !n.fact && n.hasBeat() {

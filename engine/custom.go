@@ -125,7 +125,7 @@ func (u *update[B]) answered(n *node[B], result Status) Status {
 	}
 	if n.kind.reset != nil {
 		n.kind.reset(u.context(n), u.bb)
-		u.haltChildren(n, n, HaltParallel) // it may have ticked one
+		u.haltChildren(n, n, HaltParallel) // Reset may have started a child
 	}
 	if result != Success && result != Blocked {
 		result = Failure

@@ -40,7 +40,7 @@ func Sensor[B any](kind string, read func(c Context[B], bb B) Reading) Node[B] {
 func Every[B any](period time.Duration, n Node[B]) Node[B] {
 	kept := *n.orMissing()
 	if kept.op != opCondition && !opTraits[kept.op].beats {
-		return build(opInvert, settings{span: max(period, 1)}, n) // which Compile refuses
+		return build(opInvert, settings{span: max(period, 1)}, n) // Compile refuses this node
 	}
 	kept.span = period
 	return Node[B]{&kept}
@@ -95,7 +95,7 @@ func (u *update[B]) readKept(n *node[B]) Reading {
 		}
 		if reading == Broken && u.context(n).Speculative() {
 			h.scanDue = 0
-			return Broken // its data may be there when its branch runs
+			return Broken // not kept, as the data that it lacks may exist once its branch runs
 		}
 		*kept, *expires = uint64(reading), h.after(n.span)
 	}

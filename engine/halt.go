@@ -72,7 +72,7 @@ func (u *update[B]) stop(n *node[B], why Reason) {
 			k.reset(u.context(n), u.bb)
 		}
 		if k.tick != nil {
-			u.haltChildren(n, n, why) // a hook may have ticked one
+			u.haltChildren(n, n, why) // a hook may have started a child
 		}
 	}
 	if tracer := u.layout.tracer; tracer != nil {

@@ -16,7 +16,7 @@ func (u *update[B]) selector(n *node[B]) Status {
 		case result == Success || result == Running:
 			return result
 		case n.op != opPriority || child.next == nil:
-		case result == refused: // no need to read again what refused it
+		case result == refused: // all its observers have just read false, so they are not read again
 			u.recordFalse(n, child.observer, child.observerEnd)
 		default:
 			u.observe(n, child.observer, child.observerEnd, false)

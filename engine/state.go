@@ -31,7 +31,7 @@ const (
 	flagSpeculative Status = 0x08 // on the root: see Context.Speculative
 	flagSleeping    Status = 0x10 // the node called SleepUntil
 	flagLetGo       Status = 0x20 // the scan found that a When, Switch or StateMachine lets go
-	flagPending     Status = 0x40 // the node has finished, and its parent has yet to hear
+	flagPending     Status = 0x40 // the node has finished, and its parent has not taken the result yet
 )
 
 // header starts the data buffer. scanDue, tickDue and resume only let an update skip work,
@@ -127,7 +127,8 @@ func (l *Layout[B]) start(s State, seed uint64) {
 	*s.header() = header{seed: mix(seed), tag: l.tag}
 }
 
-// holds and owns take a pointer because copying a State that has just been passed in registers
+// holds reports whether a State is large enough, and owns whether this layout has initialized it.
+// They take a pointer because copying a State that has just been passed in registers
 // stalls the processor for longer than a small update takes.
 func (l *Layout[B]) holds(s *State) bool {
 	return len(s.Statuses) >= l.statuses && len(s.Data) >= l.words

@@ -11,9 +11,9 @@ const refused Status = 5
 var errNegativeStep = errors.New("a time step cannot be negative")
 
 // An update does not walk down from the root. The header remembers the deepest node that has work to
-// do, since those above it only pass Running on. Tick calls that node. If it finishes, climb parks
+// do, since those above it only pass Running on. Tick calls that node. If it finishes, climb stores
 // the result in its status entry with flagPending and ticks the parent, whose own rule then asks
-// for the child and receives the parked result.
+// for the child and receives the stored result.
 
 // Tick runs one update of an agent and returns the root's status. A root that has finished starts
 // afresh. The error is for a negative dt or a State that does not fit; nothing runs then.
