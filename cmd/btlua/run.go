@@ -36,6 +36,8 @@ func defineRun(flags *pflag.FlagSet) action {
 	flags.Lookup("ticks").Usage += "; without it, until the root finishes, at most 1000"
 	flags.BoolVar(&options.JSON, "json", false, "write each event as a line of JSON")
 	flags.BoolVar(&options.Quiet, "quiet", false, "write only what the scripts print")
+	flags.IntSliceVar(&options.OnlyAgents, "agent", nil, "show only the agent with this `ID`; may be repeated")
+	flags.StringArrayVar(&options.OnlyNodes, "node", nil, "show only the nodes called `NAME`, and those below them; may be repeated")
 	flags.StringVar(&options.Record, "record", "", "write a recording for btlua replay to `FILE`")
 	watching := flags.Bool("watch", false, "run in real time until stopped, and reload edited files")
 	flags.VarPF(liveFlag{&options.Live}, "live", "", "run in real time until stopped, and show the tree in a browser").NoOptDefVal = anyAddress

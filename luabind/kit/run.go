@@ -78,6 +78,10 @@ type RunOptions struct {
 	// JSON writes each event as one line of JSON. Quiet writes only what the scripts print, with
 	// control characters escaped unless RawPrint is set.
 	JSON, Quiet, RawPrint bool
+	// OnlyAgents and OnlyNodes, unless they are empty, limit the output to the agents with those IDs,
+	// and to the nodes with those names and all below them. Every error is still shown.
+	OnlyAgents []int
+	OnlyNodes  []string
 	// Record is the file for a recording that Replay can run, or "".
 	Record string
 	// Changes, if not nil, says that a file of the tree, its mods or its world may have been edited.
@@ -95,11 +99,14 @@ func Run(ctx context.Context, path string, options RunOptions, out Output) error
 		return err
 	case options.JSON && options.Quiet:
 		return UsageError("--json and --quiet are two kinds of output; keep one")
+	case options.Quiet && len(options.OnlyNodes) > 0:
+		return UsageError("--node picks among the lines that --quiet leaves out; keep one")
 	case strings.EqualFold(filepath.Ext(options.Record), ".lua"):
 		return UsageError("--record would overwrite a Lua file; name another, such as run.rec")
 	}
 	if !play.Run(ctx, play.Options{
 		Plan: plan, Style: explain.Style{JSON: options.JSON, Colour: out.Colour}, Quiet: options.Quiet, RawPrint: options.RawPrint,
+		Filter: explain.Filter{Agents: options.OnlyAgents, Nodes: options.OnlyNodes},
 		Record: options.Record, Changes: options.Changes, Live: options.Live, Stdout: out.Stdout, Report: out.Report,
 	}) {
 		return ErrFailed

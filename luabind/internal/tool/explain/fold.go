@@ -115,7 +115,7 @@ func (s *story) endStreaks(update int, all bool) (lines []Line) {
 		if more := len(texts) - maxQuoted; more > 0 {
 			texts = append(texts[:maxQuoted], "and "+words.Count(more, "other line"))
 		}
-		lines = append(lines, Line{Event: "repeat", Count: count, Text: words.Count(count, "more time") + ": " + strings.Join(texts, "; ")})
+		lines = append(lines, Line{Event: eventRepeat, Count: count, Text: words.Count(count, "more time") + ": " + strings.Join(texts, "; ")})
 	}
 	return lines
 }

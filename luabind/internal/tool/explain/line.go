@@ -35,6 +35,7 @@ const (
 	eventStart     = "start"
 	eventInterrupt = "interrupt"
 	eventAnswer    = "answer"
+	eventRepeat    = "repeat"
 )
 
 // IsAlarming reports whether the line tells an error or an interruption.

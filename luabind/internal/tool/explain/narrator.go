@@ -17,6 +17,7 @@ type Style struct{ JSON, Colour bool }
 // Narrator tells the story of one program. Its methods belong to the program's goroutine.
 type Narrator struct {
 	writer
+	filter  Filter
 	program *agent.Program
 	tree    *Tree
 	stories []*story // by agent ID, from 1
@@ -25,7 +26,9 @@ type Narrator struct {
 }
 
 // New returns a Narrator that writes to w.
-func New(w io.Writer, style Style) *Narrator { return &Narrator{writer: writer{to: w, Style: style}} }
+func New(w io.Writer, style Style, filter Filter) *Narrator {
+	return &Narrator{writer: writer{to: w, Style: style}, filter: filter}
+}
 
 // Begin starts the story, once the agents exist. Their defaults are not news.
 func (n *Narrator) Begin(p *agent.Program) {
@@ -69,6 +72,7 @@ func (n *Narrator) Updated() {
 	for i, s := range n.stories {
 		s.word(n.tree, n.update)
 		s.noteChanges(eventSet)
+		n.filter.apply(s, n.tree)
 		s.fold(n.update)
 		ended[i] = s.endStreaks(n.update, false)
 	}
@@ -92,6 +96,7 @@ func (n *Narrator) Flush(printsOnly bool) {
 	all := make([][]Line, len(n.stories))
 	for i, s := range n.stories {
 		s.word(n.tree, n.update)
+		n.filter.apply(s, n.tree)
 		if printsOnly {
 			s.lines = slices.DeleteFunc(s.lines, func(l Line) bool { return l.Event != eventPrint })
 		}

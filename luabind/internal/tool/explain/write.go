@@ -130,7 +130,7 @@ func colourOf(event string) string {
 		return "33"
 	case eventInput, "event", "reload":
 		return "36"
-	case "refuse", "repeat", "cancel":
+	case "refuse", eventRepeat, "cancel":
 		return "2"
 	}
 	return ""

@@ -24,6 +24,7 @@ const maxUpdates = 1000
 type Options struct {
 	session.Plan
 	explain.Style
+	Filter          explain.Filter
 	Quiet, RawPrint bool
 	Record          string
 	Changes         <-chan struct{}
@@ -65,7 +66,10 @@ func (p *runner) fail(err error) {
 	}
 }
 
-func (p *runner) print(_ *agent.Agent, line string) {
+func (p *runner) print(a *agent.Agent, line string) {
+	if a != nil && !p.Filter.HasAgent(a.ID()) {
+		return
+	}
 	if !p.RawPrint {
 		line = words.PrintableLines(line)
 	}
@@ -90,7 +94,7 @@ func (p *runner) open(ctx context.Context) *run {
 	if p.Quiet {
 		plan.Options.Print = p.print
 	} else {
-		r.narrator = explain.New(p.out, p.Style)
+		r.narrator = explain.New(p.out, p.Style, p.Filter)
 		plan.Options.Trace = r.narrator.Observe
 	}
 	if p.Record != "" {
@@ -98,8 +102,9 @@ func (p *runner) open(ctx context.Context) *run {
 		plan.Options.Journal = r.recording.journal
 	}
 	var err error
-	if r.game, err = session.Open(ctx, plan); err == nil {
-		err = r.recording.flush()
+	r.game, err = session.Open(ctx, plan)
+	if err == nil {
+		err = cmp.Or(r.checkFilter(), r.recording.flush())
 	}
 	if err != nil {
 		p.fatal = err
@@ -114,6 +119,29 @@ func (p *runner) open(ctx context.Context) *run {
 		r.hint("--send", plan.Sends, contract.Events)
 	}
 	return r
+}
+
+// checkFilter refuses an agent or a node that is not there, for which the run would show nothing.
+func (r *run) checkFilter() error {
+	for _, id := range r.Filter.Agents {
+		if count := r.game.Program.Population(); id < 1 || id > count {
+			return fmt.Errorf("--agent %d: the IDs of this run are from 1 to %d", id, count)
+		}
+	}
+	var names []string
+	for _, site := range r.game.Program.Sites() {
+		if site.Name != "" {
+			names = append(names, site.Name)
+		}
+	}
+	slices.Sort(names)
+	names = slices.Compact(names)
+	for _, name := range r.Filter.Nodes {
+		if remark, _ := explain.Unknown(name, names); remark != "" {
+			return errors.New("--node: " + remark)
+		}
+	}
+	return nil
 }
 
 // hint points out the names that look like misspellings of those that the tree uses.

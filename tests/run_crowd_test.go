@@ -1,0 +1,27 @@
+package tests
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestARunCanShowSomeAgentsAndNodes(t *testing.T) {
+	const tree = `return bt.parallel {
+		bt.sequence { name = "work", function(bb, c) bb.id = c.id print("dig", c.id) end, bt.idle { name = "dig" } },
+		bt.loop { bt.succeed { name = "hum" } } }`
+	for flags, want := range map[string]string{
+		"--agent 2 --quiet":     "dig 2",
+		"--agent 1,3 --quiet":   "dig 1\ndig 3",
+		"--agent 3 --node dig":  "1 agent 3 start dig\n3 running after 4 updates",
+		"--node hum":            "1 agents 1-3 success hum\n4 agents 1-3 repeat 3 more times: success hum\n3 running after 4 updates",
+		"--agent 2 --node work": "1 agent 2 start work\n1 agent 2 print dig 2\n1 agent 2 success action (tree.lua:2)\n1 agent 2 start dig\n3 running after 4 updates",
+		"--agent 4":             "--agent 4: the IDs of this run are from 1 to 3",
+		"--node wrok":           `--node: the tree does not mention "wrok"; did you mean "work"?`,
+		"--node hum --quiet":    "keep one",
+	} {
+		stdout, stderr, code := runTree(t, tree, "", strings.Fields("--agents 3 --ticks 4 "+flags)...)
+		if code == 0 && squeezed(stdout) != want || code != 0 && !strings.Contains(stderr, want) {
+			t.Errorf("%s exits with %d:\n%s%s\nwant\n%s", flags, code, stdout, stderr, want)
+		}
+	}
+}
