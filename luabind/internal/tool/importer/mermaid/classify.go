@@ -27,7 +27,7 @@ func (b *builder) declaredKind(v *vertex) (*kind, error) {
 	}
 	found = b.kinds.fromLabel(v)
 	if found != nil {
-		b.Note(v.place(), "took a node without a kind for a %s, going by its label", found.Kind)
+		b.Note(v.place(), "a node without a kind became a bt.%s, going by its label", found.Kind)
 	}
 	return found, nil
 }

@@ -15,6 +15,7 @@ type note struct {
 	text   string
 	places []string // the first few
 	count  int
+	seen   map[Place]bool
 }
 
 // Note records something that the user should know. Equal texts merge into one note.
@@ -28,12 +29,13 @@ func (p *Project) Note(at Place, format string, args ...any) {
 		}
 		i = len(p.notes)
 		p.noteAt[text] = i
-		p.notes = append(p.notes, note{text: text})
-	}
-	if at == (Place{}) {
-		return
+		p.notes = append(p.notes, note{text: text, seen: map[Place]bool{}})
 	}
 	n := &p.notes[i]
+	if at == (Place{}) || n.seen[at] {
+		return
+	}
+	n.seen[at] = true
 	n.count++
 	if n.count <= listedPlaces {
 		n.places = append(n.places, fmt.Sprintf("%s on line %d", at.What, at.Line))
