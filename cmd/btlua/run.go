@@ -23,6 +23,7 @@ func runCommand() command {
 			"btlua run scripts/guard.lua",
 			"btlua run guard.lua --ticks 50 --set player_visible=true@10 --send 'noise=vec(3,0,0)@5'",
 			"btlua run guard.lua --agents 1000 --workers 4 --quiet",
+			"btlua run lich --with mods/necro --with mods/hardmode.zip",
 			"btlua run guard.lua --watch --live",
 		},
 		define: defineRun,
@@ -35,6 +36,8 @@ func defineRun(flags *pflag.FlagSet) action {
 	flags.Lookup("ticks").Usage += "; without it, until the root finishes, at most 1000"
 	flags.BoolVar(&options.JSON, "json", false, "write each event as a line of JSON")
 	flags.BoolVar(&options.Quiet, "quiet", false, "write only what the scripts print")
+	flags.IntSliceVar(&options.OnlyAgents, "agent", nil, "show only the agent with this `ID`; may be repeated")
+	flags.StringArrayVar(&options.OnlyNodes, "node", nil, "show only the nodes called `NAME`, and those below them; may be repeated")
 	flags.StringVar(&options.Record, "record", "", "write a recording for btlua replay to `FILE`")
 	watching := flags.Bool("watch", false, "run in real time until stopped, and reload edited files")
 	flags.VarPF(liveFlag{&options.Live}, "live", "", "run in real time until stopped, and show the tree in a browser").NoOptDefVal = anyAddress
@@ -43,7 +46,7 @@ func defineRun(flags *pflag.FlagSet) action {
 			return kit.UsageError("--record needs the name of a file, but got " + options.Record)
 		}
 		if _, err := os.Stat(operands[0]); *watching && err == nil { // Run reports a missing file
-			if options.Changes, err = watch(ctx, operands[0], options.World); err != nil {
+			if options.Changes, err = watch(ctx, operands[0], options.World, options.Source.With); err != nil {
 				return err
 			}
 		}
@@ -63,6 +66,7 @@ func declareSetup(flags *pflag.FlagSet, setup *kit.Setup) {
 	flags.StringArrayVar(&setup.Set, "set", nil, "write `key=value[@tick]` to the blackboard; may be repeated")
 	flags.StringArrayVar(&setup.Send, "send", nil, "send `event[=payload][@tick]`; may be repeated")
 	flags.StringVar(&setup.World, "world", "", "the stand-in world's `FILE` (default: TREE.world.lua, if it exists)")
+	setup.Source = defineWith(flags)
 }
 
 // countFlag is a number from 1 up, which leaves 0 for a flag that was not given.

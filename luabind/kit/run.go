@@ -32,6 +32,8 @@ type Setup struct {
 	Set, Send []string
 	// World is the stand-in world. The default is NAME.world.lua beside NAME.lua, if that exists.
 	World string
+	// Source may be nil.
+	Source *Source
 }
 
 // plan checks the setup for the tree at path.
@@ -46,10 +48,13 @@ func (s Setup) plan(path string) (plan session.Plan, err error) {
 	case s.Workers < 0 || s.Workers > maxWorkers:
 		return plan, UsageError(fmt.Sprintf("--workers is from 1 to %d", maxWorkers))
 	}
-	mod := locate(path)
+	root := s.Source.root()
 	plan = session.Plan{
-		Tree: filepath.FromSlash(mod.prefix) + mod.file, World: s.World, Agents: cmp.Or(s.Agents, 1), Seed: s.Seed, Step: s.Step, Ticks: s.Ticks,
+		Root: root, Tree: root.Locate(path).Path(), World: s.World, Agents: cmp.Or(s.Agents, 1), Seed: s.Seed, Step: s.Step, Ticks: s.Ticks,
 		Options: agent.Options{Workers: s.Workers, Isolate: s.Isolate, Interpret: s.Interpret},
+	}
+	if plan.Options.Mods, err = s.Source.mods(); err != nil {
+		return plan, err
 	}
 	if plan.Sets, err = parseInputs("--set", s.Set, session.ParseSet); err == nil {
 		plan.Sends, err = parseInputs("--send", s.Send, session.ParseSend)
@@ -73,9 +78,13 @@ type RunOptions struct {
 	// JSON writes each event as one line of JSON. Quiet writes only what the scripts print, with
 	// control characters escaped unless RawPrint is set.
 	JSON, Quiet, RawPrint bool
+	// OnlyAgents and OnlyNodes, unless they are empty, limit the output to the agents with those IDs,
+	// and to the nodes with those names and all below them. Every error is still shown.
+	OnlyAgents []int
+	OnlyNodes  []string
 	// Record is the file for a recording that Replay can run, or "".
 	Record string
-	// Changes, if not nil, says that a file of the mod or its world may have been edited.
+	// Changes, if not nil, says that a file of the tree, its mods or its world may have been edited.
 	Changes <-chan struct{}
 	// Live, if not nil, is the address of the live view, as live.Viewer.Serve takes it.
 	Live *string
@@ -90,11 +99,14 @@ func Run(ctx context.Context, path string, options RunOptions, out Output) error
 		return err
 	case options.JSON && options.Quiet:
 		return UsageError("--json and --quiet are two kinds of output; keep one")
+	case options.Quiet && len(options.OnlyNodes) > 0:
+		return UsageError("--node picks among the lines that --quiet leaves out; keep one")
 	case strings.EqualFold(filepath.Ext(options.Record), ".lua"):
 		return UsageError("--record would overwrite a Lua file; name another, such as run.rec")
 	}
 	if !play.Run(ctx, play.Options{
 		Plan: plan, Style: explain.Style{JSON: options.JSON, Colour: out.Colour}, Quiet: options.Quiet, RawPrint: options.RawPrint,
+		Filter: explain.Filter{Agents: options.OnlyAgents, Nodes: options.OnlyNodes},
 		Record: options.Record, Changes: options.Changes, Live: options.Live, Stdout: out.Stdout, Report: out.Report,
 	}) {
 		return ErrFailed

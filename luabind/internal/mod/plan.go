@@ -66,6 +66,7 @@ func (p *planner) addSites(n *tree.Node, parent *Site, ordinal int, inFact bool)
 		return s
 	}
 	s := &Site{Index: len(p.mod.Sites), Source: n, Kind: n.Kind, Name: n.Name, Parent: parent, ordinal: ordinal}
+	s.Mod = p.mod.Folder.ModOf(n.File)
 	p.mod.Sites = append(p.mod.Sites, s)
 	if n.Kind == tree.Bare {
 		s.Kind = "action"
@@ -82,6 +83,9 @@ func (p *planner) addSites(n *tree.Node, parent *Site, ordinal int, inFact bool)
 	}
 	for k, child := range n.Children {
 		site := p.addSites(child, s, k+1, inFact || k == 0 && tree.Kind(n.Kind).HasFact())
+		if child.Case != "" && tree.Kind(n.Kind).Is(tree.NamesChildren) {
+			site.rename(child.Case)
+		}
 		s.Children = append(s.Children, site)
 	}
 	return s

@@ -24,13 +24,9 @@ func declareMod(t *vm.Thread, args vm.Args) value.Value {
 	if n.Name != "" {
 		t.Raise(&vm.Error{Code: CodeUnknownOption, Message: "bt.mod: there is no option \"name\"; a mod has the name of its folder or zip"})
 	}
-	names := func(option string) (names []string) {
-		for _, name := range List(n.Option(option)) {
-			names = append(names, Text(name))
-		}
-		return names
-	}
-	d := &Declaration{Needs: names("needs"), After: names("after"), Change: n.Value(0)}
+	d := &Declaration{Change: n.Value(0)}
+	d.Needs, _ = Texts(n.Option("needs")) // construct has checked both
+	d.After, _ = Texts(n.Option("after"))
 	d.File, d.Line = Caller(t)
 	return value.FromObject(d)
 }

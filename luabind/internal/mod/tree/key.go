@@ -11,9 +11,12 @@ import (
 // keyKind is the Kind of what bt.key returns: a Node that holds the key's name, and can be no child.
 const keyKind = "key"
 
-// newKey is bt.key.
-func newKey(t *vm.Thread, args vm.Args) value.Value {
-	key := &Node{Kind: keyKind, Name: Text(args.Get(1))}
+// NewKey returns what bt.key does.
+func NewKey(name string) *Node { return &Node{Kind: keyKind, Name: name} }
+
+// keyFunction is bt.key.
+func keyFunction(t *vm.Thread, args vm.Args) value.Value {
+	key := NewKey(Text(args.Get(1)))
 	charge(t, 1)
 	if key.Name == "" || args.Len() > 1 {
 		t.Raise(&vm.Error{Code: CodeWrongType, Message: `bt.key: it takes the name of a blackboard key, as in bt.key "hp", but got ` + value.Describe(args.Get(1))})

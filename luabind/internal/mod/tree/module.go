@@ -63,7 +63,7 @@ func NewModule() *Module {
 	}
 	m.Table.SetString("mod", newConstructor("bt.mod", declareMod))
 	m.Table.SetString("vec", vm.NewVec)
-	m.Table.SetString("key", vm.NewNative("bt.key", newKey))
+	m.Table.SetString("key", vm.NewNative("bt.key", keyFunction))
 	Strict(m.Table, "bt")
 	return m
 }

@@ -25,6 +25,7 @@ type Node struct {
 	Values     []value.Value // the positional values that are not children
 	Options    []Option      // as written, without name
 	Children   []*Node       // a gate's fact comes first
+	Case       string        // the name that its switch knows it by, if a patch has wrapped the node that had it
 
 	size, depth  int
 	functionName FunctionNamer // its Module's
@@ -98,7 +99,12 @@ func (n *Node) String() string {
 
 // TypeName, Index and Holds make a Node a value.Object.
 
-func (*Node) TypeName() string { return "node" }
+func (n *Node) TypeName() string {
+	if n.Kind == keyKind {
+		return "bt.key"
+	}
+	return "node"
+}
 
 func (n *Node) Index(t *vm.Thread, key value.Value) value.Value {
 	switch Text(key) {
@@ -158,6 +164,14 @@ func List(v value.Value) []value.Value {
 		items[i] = t.GetInt(i + 1)
 	}
 	return items
+}
+
+// Texts returns a list of names. Nil has none, and anything else is not ok.
+func Texts(v value.Value) (names []string, ok bool) {
+	for _, item := range List(v) {
+		names = append(names, Text(item))
+	}
+	return names, v.IsNil() || texts.Accepts(v)
 }
 
 // Fields returns the entries of a table that have string keys, in its order. Nil has none.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/btlua/btlua/luabind/internal/lua/words"
+	"github.com/btlua/btlua/luabind/internal/mod/source"
 )
 
 // In text, one update shows so many different stories, and a label so many ranges of agents.
@@ -111,6 +112,9 @@ func (w *writer) write(l Line, who string) {
 	if w.several {
 		who = fmt.Sprintf("%-12s ", who)
 	}
+	if l.Mod != "" && l.Mod != source.Base {
+		l.Text += "  [" + l.Mod + "]"
+	}
 	for _, text := range strings.Split(words.PrintableLines(l.Text), "\n") {
 		fmt.Fprintf(w.to, "%4d  %s%s  %s\n", l.Update, who, event, text)
 	}
@@ -122,11 +126,11 @@ func colourOf(event string) string {
 		return "32"
 	case "failure", "blocked":
 		return "31"
-	case "fire", "interrupt", "spent", "note":
+	case "fire", "choose", "interrupt", "spent", "note":
 		return "33"
 	case eventInput, "event", "reload":
 		return "36"
-	case "refuse", "repeat", "cancel":
+	case "refuse", eventRepeat, "cancel":
 		return "2"
 	}
 	return ""

@@ -5,6 +5,7 @@ import (
 
 	"github.com/btlua/btlua/luabind/internal/lua/value"
 	"github.com/btlua/btlua/luabind/internal/mod/outline"
+	"github.com/btlua/btlua/luabind/internal/mod/tree"
 )
 
 // A Speller spells about maxBytes, since a table that stands in many places is spelled in each.
@@ -42,6 +43,9 @@ func (s *Speller) Literal(v value.Value) outline.Literal {
 		return outline.Function()
 	case value.KindTable:
 		return s.table(v.AsTable())
+	}
+	if key := tree.Key(v); key != "" {
+		return outline.Key(key)
 	}
 	if vec, ok := v.Vec(); ok {
 		return outline.Vec(vec.X, vec.Y, vec.Z)

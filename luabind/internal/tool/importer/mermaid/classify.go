@@ -16,7 +16,7 @@ import (
 func (b *builder) declaredKind(v *vertex) (*kind, error) {
 	var found *kind
 	for _, class := range v.classes {
-		if k := b.kinds.find(class); k != nil && found != nil && k != found {
+		if k := b.kinds.findClass(class); k != nil && found != nil && k != found {
 			return nil, v.place().Errorf("it is both a %s and a %s; keep one of these classes", found.Kind, k.Kind)
 		} else if k != nil {
 			found = k
@@ -27,7 +27,7 @@ func (b *builder) declaredKind(v *vertex) (*kind, error) {
 	}
 	found = b.kinds.fromLabel(v)
 	if found != nil {
-		b.Note(v.place(), "took a node without a kind for a %s, going by its label", found.Kind)
+		b.Note(v.place(), "a node without a kind became a bt.%s, going by its label", found.Kind)
 	}
 	return found, nil
 }
@@ -120,7 +120,7 @@ func (b *builder) substitute(k *kind, n *plan.Node, children int, inFact bool) *
 	case children == 0 && plan.WithoutChild(k.Kind) != "":
 		n.Kind = plan.WithoutChild(k.Kind)
 		return b.kinds.of(n.Kind)
-	case children == 0 && k.children != 0 && k.Kind != tree.KindNode:
+	case children == 0 && k.children != 0 && k.Kind != tree.KindNode && k.Kind != tree.KindGo:
 		reason, name = "without children", tree.KindAction
 	case inFact && k.Kind == tree.KindAction:
 		reason, name = "in a gate's fact", tree.KindCondition
