@@ -201,12 +201,12 @@ func TestADamagedSaveChangesNothing(t *testing.T) {
 }
 
 func TestAFailedSaveLeavesTheOldOne(t *testing.T) {
-	g, path := start(t, setup{mod: modOf(`bt.action { function(bb) bb.trick = function() end end }`)}), filepath.Join(t.TempDir(), "save")
+	g, path := start(t, setup{mod: modOf(`bt.action { function(bb) bb.trick = bt.succeed {} end }`)}), filepath.Join(t.TempDir(), "save")
 	must(t, g.save(path))
 	g.step(order{})
 	g.step(order{})
 	if err := g.save(path); err == nil || !strings.Contains(err.Error(), "trick") || g.rewind(1) != 0 {
-		t.Errorf("saving a function gave %v", err)
+		t.Errorf("saving a node gave %v", err)
 	}
 	_, err := g.load(path)
 	must(t, err)

@@ -97,7 +97,7 @@ t.case("a save moves into another agent, and a bad one changes nothing", functio
   t.equal(second.now, 0)
   second:restore(saved)
   for _ = 1, 4 do t.equal({ second:tick(1), second.bb.roll }, { first:tick(1), first.bb.roll }) end
-  first.bb.callback = print
+  first.bb.callback = function() end
   t.raises(function() first:save() end, "bb.callback")
 end)
 
