@@ -4,6 +4,7 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/btlua/btlua/luabind/internal/lua/value"
@@ -29,10 +30,11 @@ type Image struct {
 	Given     []Given
 }
 
-// Memory is a running leaf's c.mem.
+// Memory is a running leaf's c.mem: a Table, or else the Fields that have slots.
 type Memory struct {
-	Node  int
-	Table *value.Table
+	Node   int
+	Table  *value.Table
+	Fields []Entry
 }
 
 // SavedTask is a task that waits. Without Frames it starts again, and only its Path counts.
@@ -85,8 +87,8 @@ func (a *Agent) image() *Image {
 			i = m.layout.Node(i).End - 1
 			continue
 		}
-		if t := memoryOf(site, &a.self.Slots); t != nil {
-			image.Memory = append(image.Memory, Memory{i, t})
+		if memory, ok := memoryOf(site, &a.self.Slots); ok {
+			image.Memory = append(image.Memory, memory)
 		}
 		if site.IsTask() {
 			image.Tasks = append(image.Tasks, a.run(site).saved(site))
@@ -126,20 +128,23 @@ func (e *extraState) describeMeter(m *loadedMod, image *Image) {
 	}
 }
 
-// memoryOf returns a running site's c.mem as a table, or nil if it has none.
-func memoryOf(s *mod.Site, slots *value.Slots) *value.Table {
+// memoryOf returns a running site's c.mem, if it has one.
+func memoryOf(s *mod.Site, slots *value.Slots) (memory Memory, ok bool) {
+	memory.Node = s.Index
 	if s.MemFrom == s.MemTo {
-		return nil
+		return memory, false
 	}
 	if s.Mem == nil {
-		t, _ := slots.Get(s.MemFrom).Table()
-		return t
+		memory.Table, ok = slots.Get(s.MemFrom).Table()
+		return memory, ok
 	}
-	t := value.NewTable(0, len(s.Mem))
-	for _, field := range slices.Sorted(maps.Keys(s.Mem)) {
-		t.SetString(field, slots.Get(s.Mem[field]))
+	for field, slot := range s.Mem {
+		if v := slots.Get(slot); !v.IsNil() {
+			memory.Fields = append(memory.Fields, Entry{field, v})
+		}
 	}
-	return t
+	slices.SortFunc(memory.Fields, func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })
+	return memory, true
 }
 
 // values gives the values of an image that has no frames, with their places.
@@ -152,6 +157,9 @@ func (image *Image) values(m *loadedMod) iter.Seq2[Place, value.Value] {
 	}
 	for _, memory := range image.Memory {
 		add(Place{Name: "c.mem", Site: m.Sites[memory.Node]}, memory.Table.Value())
+		for _, e := range memory.Fields {
+			add(Place{"c.mem.", e.Name, m.Sites[memory.Node]}, e.Value)
+		}
 	}
 	for _, e := range image.Events {
 		add(Place{Prefix: "the event ", Name: e.Name}, e.Value)

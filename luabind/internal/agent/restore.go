@@ -138,25 +138,46 @@ func (r *Restoration) restoreTask(saved SavedTask) bool {
 
 var errMisplaced = fmt.Errorf("%w: it holds state for a node that cannot have any", engine.ErrFormat)
 
+// restoreMemory converts between a table and slots, as a program that isolates its agents has no slots.
 func (r *Restoration) restoreMemory(memories []Memory) error {
 	for _, memory := range memories {
-		site := r.runningSite(r.mod, memory.Node)
-		if site == nil || site.MemFrom == site.MemTo && site.Mem == nil || memory.Table.Frozen() {
+		site, table := r.runningSite(r.mod, memory.Node), memory.Table
+		switch {
+		case site == nil, site.MemFrom == site.MemTo && site.Mem == nil, table != nil && table.Frozen():
 			return errMisplaced
-		}
-		if site.Mem == nil {
-			r.self.Slots.Set(site.MemFrom, memory.Table.Value())
+		case site.Mem == nil:
+			r.self.Slots.Set(site.MemFrom, memory.asTable().Value())
 			continue
 		}
-		for field, v := range memory.Table.All() {
-			index, ok := site.Mem[tree.Text(field)]
+		for _, field := range memory.asFields() {
+			slot, ok := site.Mem[field.Name]
 			if !ok {
 				return errMisplaced
 			}
-			r.self.Slots.Set(index, v)
+			r.self.Slots.Set(slot, field.Value)
 		}
 	}
 	return nil
+}
+
+func (m Memory) asTable() *value.Table {
+	if m.Table == nil {
+		m.Table = value.NewTable(0, len(m.Fields))
+		for _, field := range m.Fields {
+			m.Table.SetString(field.Name, field.Value)
+		}
+	}
+	return m.Table
+}
+
+func (m Memory) asFields() (fields []Entry) {
+	if m.Table == nil {
+		return m.Fields
+	}
+	for key, v := range m.Table.All() {
+		fields = append(fields, Entry{tree.Text(key), v})
+	}
+	return fields
 }
 
 func (r *Restoration) restoreRequests(p *Program, requests []SavedRequest) error {

@@ -42,7 +42,7 @@ func (a *Agent) wakeAtNextTurn() {
 
 // rewindClock keeps the program's clock from overflowing.
 func (p *Program) rewindClock() {
-	for _, a := range p.Agents() {
+	for a := range p.EachAgent() {
 		a.wake()
 	}
 	p.clock = 0

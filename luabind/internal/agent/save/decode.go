@@ -36,6 +36,7 @@ type Decoder struct {
 	next                     int   // of the values
 	entries                  int
 	image                    agent.Image
+	fields                   []agent.Entry // of the image's memories
 }
 
 // NewDecoder reads the values at the start of a frame. Errors stay in the Reader.
@@ -48,7 +49,7 @@ func NewDecoder(r *wire.Reader, scope Scope) *Decoder {
 // begin is NewDecoder, with the storage of the frame before.
 func (d *Decoder) begin(r *wire.Reader, scope Scope) {
 	*d = Decoder{
-		Reader: r, Scope: scope, Tree: r.Uint(), image: d.image,
+		Reader: r, Scope: scope, Tree: r.Uint(), image: d.image, fields: d.fields,
 		objects: d.objects[:0], strings: d.strings[:0], values: d.values[:0], upvalues: d.upvalues[:0],
 	}
 	count := r.Count()

@@ -24,8 +24,7 @@ func (e *Encoder) Image(image *agent.Image) {
 	e.Entries("bb.", image.Board)
 	w.Int(len(image.Memory))
 	for _, memory := range image.Memory {
-		w.Int(memory.Node)
-		e.Value(agent.Place{Name: "c.mem", Site: e.Program.Sites()[memory.Node]}, memory.Table.Value())
+		e.memory(memory)
 	}
 	e.Entries("the event ", image.Events)
 	e.Requests(image.Requests)
@@ -36,14 +35,8 @@ func (e *Encoder) Image(image *agent.Image) {
 func (d *Decoder) Image() *agent.Image {
 	image := &d.image
 	*image = agent.Image{Tree: d.Tree, First: d.First, Engine: d.Bytes(), Board: d.appendEntries(image.Board[:0]), Memory: image.Memory[:0]}
-	d.Each(func() {
-		node := d.Int(engine.MaxNodes)
-		table, ok := d.Value().Table()
-		if !ok {
-			d.Fail(wire.Errorf("a c.mem in it is no table"))
-		}
-		image.Memory = append(image.Memory, agent.Memory{Node: node, Table: table})
-	})
+	d.fields = d.fields[:0]
+	d.Each(func() { image.Memory = append(image.Memory, d.memory()) })
 	image.Events, image.Requests = d.Entries(), d.Requests()
 	if d.First {
 		d.readFirstEnd(image)
@@ -53,12 +46,41 @@ func (d *Decoder) Image() *agent.Image {
 	return image
 }
 
+func (e *Encoder) memory(memory agent.Memory) {
+	site := e.Program.Sites()[memory.Node]
+	e.Fields.Int(memory.Node)
+	e.Fields.Bool(memory.Table == nil)
+	if memory.Table == nil {
+		e.entriesAt(agent.Place{Prefix: "c.mem.", Site: site}, memory.Fields)
+	} else {
+		e.Value(agent.Place{Name: "c.mem", Site: site}, memory.Table.Value())
+	}
+}
+
+func (d *Decoder) memory() agent.Memory {
+	node, first := d.Int(engine.MaxNodes), len(d.fields)
+	if !d.First && d.Bool() {
+		d.fields = d.appendEntries(d.fields)
+		return agent.Memory{Node: node, Fields: d.fields[first:]}
+	}
+	table, ok := d.Value().Table()
+	if !ok {
+		d.Fail(wire.Errorf("a c.mem in it is no table"))
+	}
+	return agent.Memory{Node: node, Table: table}
+}
+
 // Entries adds named values. An error names one by prefix and its name.
 func (e *Encoder) Entries(prefix string, entries []agent.Entry) {
+	e.entriesAt(agent.Place{Prefix: prefix}, entries)
+}
+
+func (e *Encoder) entriesAt(place agent.Place, entries []agent.Entry) {
 	e.Fields.Int(len(entries))
 	for _, entry := range entries {
+		place.Name = entry.Name
 		e.Fields.Text(entry.Name)
-		e.Value(agent.Place{Prefix: prefix, Name: entry.Name}, entry.Value)
+		e.Value(place, entry.Value)
 	}
 }
 
