@@ -18,9 +18,6 @@ bb.out = math.max(-1, some(bb.n % 2 + 1), 0) + math.min(bb.n, bb.m) + math.abs(b
 bb.out = clamp(bb.n, 0, 4) + clamp(7, bb.m, 5); bb.n = bb.n + 1
 bb.out, bb.m = find(LIST, bb.n); bb.n = bb.n + 1
 bb.out = select("#", same(bb.n, nil, nil)) + select(2, bb.n, bb.m)
-bb.out = adder(bb.n)(bb.m)
-local total = 0; local function add(n) total = total + n end add(bb.n) add(bb.m) bb.out = total
-local x = bb.n; local f = adder(x); if bb.yes then x = 0 end bb.out = f(x)
 bb.out = bb.no or bb.missing or bb.n and bb.m; bb.x = bb.no and 1; bb.y = not bb.missing
 bb.out = bb.s == "idle" and "busy" or "idle"; bb.s = bb.out
 bb.out = NAN; bb.x = bb.out == bb.out; bb.y = bb.out >= 1; if bb.out <= 1 then bb.n = 0 end
@@ -40,10 +37,6 @@ local sum = 0; for i, stop in ipairs(ROUTE) do sum = sum + i * stop.at.x + stop.
 local last; for k, v in pairs(LONG) do last = k; bb.n = bb.n + v end bb.out = last
 for k, v in pairs(CONFIG.limits) do bb.out = k; bb.n = bb.n * v end
 bb.out = ROUTE[bb.n % #ROUTE + 1].at; bb.x = LIST[bb.m]; bb.y = CONFIG[bb.yes]; bb.n = bb.n + CONFIG[bb.zero + 2.5]
-bb.out = LONG[bb.s]; bb.x = #bb.s + #CONFIG.name; bb.y = CONFIG.name .. "_" .. 1.5
-local function at(x, y) return { x = x, y = y } end local p = at(bb.n, bb.m); bb.out = p.x * p.y + (p.z or 0)
-local function speed(opts) opts = opts or {} return opts.speed or 1 end bb.out = speed() + speed({ speed = bb.n })
-for i, v in ipairs({ bb.n, bb.no, bb.missing, 4 }) do bb.out = i; bb.x = v end bb.y = #{ 1, 2 } + ({ two(1, bb.n) })[1]
 bb.out = SWORD:reaches(bb.n); SWORD:hit(bb); bb.n = bb.n + 1
 local state = STATES[bb.s]; if state then bb.out, bb.x = state(bb, c) end return bt.RUNNING
 bb.out = (STATES[bb.s] or STATES.idle)(bb, c)
@@ -56,6 +49,13 @@ c.agent:hurt(bb.n * 2); bb.out = math.max(0, c.agent:hurt(clamp(bb.n, 0, 1))); b
 
 // mixed lists leaves that allocate, meet unusual operands or end in an error.
 const mixed = `
+bb.out = adder(bb.n)(bb.m)
+local total = 0; local function add(n) total = total + n end add(bb.n) add(bb.m) bb.out = total
+local x = bb.n; local f = adder(x); if bb.yes then x = 0 end bb.out = f(x)
+bb.out = LONG[bb.s]; bb.x = #bb.s + #CONFIG.name; bb.y = CONFIG.name .. "_" .. 1.5
+local function at(x, y) return { x = x, y = y } end local p = at(bb.n, bb.m); bb.out = p.x * p.y + (p.z or 0)
+local function speed(opts) opts = opts or {} return opts.speed or 1 end bb.out = speed() + speed({ speed = bb.n })
+for i, v in ipairs({ bb.n, bb.no, bb.missing, 4 }) do bb.out = i; bb.x = v end bb.y = #{ 1, 2 } + ({ two(1, bb.n) })[1]
 return
 return nil
 return none()

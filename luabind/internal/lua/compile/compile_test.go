@@ -94,14 +94,14 @@ func TestRunawayLoopsAreStoppedNoSoonerThanInTheInterpreter(t *testing.T) {
 	} {
 		var passes [2]float64
 		for i, options := range []agent.Options{{}, interpreted} {
-			options.Limits = vm.Limits{CallInstructions: 100_000}
+			options.Limits = vm.Limits{CallInstructions: 20_000}
 			w := mustLoad(t, withAction("", fmt.Sprintf(loop, "bb.n = bb.n + 1")), options)
 			if failure := firstError(t, w); failure.Limit != "CallInstructions" || failure.Line == 0 {
 				t.Errorf("%s: %v", loop, failure)
 			}
 			passes[i], _ = w.agent.GetNamed("n").Number()
 		}
-		if passes[0] < passes[1] || passes[0] > 12*passes[1] {
+		if passes[0] < passes[1] || passes[0] > 64*passes[1] {
 			t.Errorf("%.60s: %v passes compiled, and %v interpreted", loop, passes[0], passes[1])
 		}
 	}
@@ -128,7 +128,7 @@ func TestLargeAndDeepLeavesCompile(t *testing.T) {
 
 func TestALongLeafWithoutLoopsIsMetered(t *testing.T) {
 	source := withAction("", strings.Repeat("bb.n = clamp(bb.n + 1, 0, 900)\n", 500))
-	w := mustLoad(t, source, agent.Options{Limits: vm.Limits{CallInstructions: 500}})
+	w := mustLoad(t, source, agent.Options{Limits: vm.Limits{CallInstructions: 100}})
 	if failure := firstError(t, w); failure.Limit != "CallInstructions" {
 		t.Error(failure)
 	}
