@@ -65,7 +65,7 @@ type arithmetic struct {
 
 // operation is what the closure of a binary operator reads.
 type operation struct {
-	a, b input
+	a, b number
 	destination
 	op   vm.Op
 	site *vm.Site
@@ -83,7 +83,7 @@ type operator interface {
 }
 
 func buildArithmetic[S sink](n *arithmetic, to destination) eval {
-	o := &operation{numberInput(n.left), numberInput(n.right), to, n.op, n.site}
+	o := &operation{numberOf(n.left), numberOf(n.right), to, n.op, n.site}
 	switch n.op {
 	case vm.Add:
 		return arithmeticFor[[vm.Add]byte, S](o)
@@ -100,17 +100,34 @@ func buildArithmetic[S sink](n *arithmetic, to destination) eval {
 }
 
 func arithmeticFor[O operator, S sink](o *operation) eval {
-	return bySource(&o.a,
-		bySource(&o.b, applied[O, fromRegister, fromRegister, S], applied[O, fromRegister, fromConstant, S], applied[O, fromRegister, fromEval, S]),
-		bySource(&o.b, applied[O, fromConstant, fromRegister, S], nil, applied[O, fromConstant, fromEval, S]),
-		bySource(&o.b, applied[O, fromEval, fromRegister, S], applied[O, fromEval, fromConstant, S], applied[O, fromEval, fromEval, S]),
-	)(o)
+	return [...]func(*operation) eval{
+		arithmeticOn[O, fromRegister, S], arithmeticOn[O, fromConstant, S], arithmeticOn[O, fromEval, S], arithmeticOn[O, fromField, S], arithmeticOn[O, fromSlot, S],
+	}[o.a.source](o)
+}
+
+func arithmeticOn[O operator, A numberSource, S sink](o *operation) eval {
+	return [...]func(*operation) eval{
+		applied[O, A, fromRegister, S], applied[O, A, fromConstant, S], applied[O, A, fromEval, S], applied[O, A, fromField, S], applied[O, A, fromSlot, S],
+	}[o.b.source](o)
 }
 
 //go:noinline
-func applied[O operator, A, B source, S sink](o *operation) eval {
+func applied[O operator, A, B numberSource, S sink](o *operation) eval {
 	return func(t *vm.Thread, r value.Frame) Value {
-		a, b := read[A](&o.a, t, r), read[B](&o.b, t, r)
+		a := peek[A](&o.a, t, r)
+		if isField[A]() {
+			a = *a.GuessField(o.a.field.guess.Load(), o.a.constant)
+		}
+		if needsEval[A](a) {
+			a = o.a.eval(t, r)
+		}
+		b := peek[B](&o.b, t, r)
+		if isField[B]() {
+			b = *b.GuessField(o.b.field.guess.Load(), o.b.constant)
+		}
+		if needsEval[B](b) {
+			b = o.b.eval(t, r)
+		}
 		if !isNumber[A](a) || !isNumber[B](b) {
 			return o.onOthers(t, r, a, b)
 		}
@@ -129,14 +146,22 @@ func applied[O operator, A, B source, S sink](o *operation) eval {
 		default:
 			x = vm.Mod(x, y)
 		}
-		return deliver[S](&o.destination, value.Number(x+0), t, r)
+		var sink S
+		if len(sink) == len(toCaller{}) {
+			return value.Number(x + 0)
+		}
+		r.At(o.register).PutNumber(x + 0)
+		return o.next(t, r)
 	}
 }
 
 //go:noinline
 func power[S sink](o *operation) eval {
 	return func(t *vm.Thread, r value.Frame) Value {
-		a, b := o.a.get(t, r), o.b.get(t, r)
+		a, b := o.a.eval(t, r), o.b.constant
+		if o.b.source != len(fromConstant{}) {
+			b = o.b.eval(t, r)
+		}
 		switch {
 		case !a.IsNumber() || !b.IsNumber():
 			return o.onOthers(t, r, a, b)

@@ -35,12 +35,12 @@ func (u *unit) call(e *ast.FuncCallExpr, wanted int, isTail bool) []operand {
 	c := &call{site: u.site(e.Line()), base: u.callBase(), wanted: wanted}
 	args, c.more = splitList(args)
 	build := u.chooseCall(c, callee, args, e.Line())
-	u.size = max(u.size, c.base+2+c.count) // the function, and one value of more
+	u.size = max(u.size, c.base+1+c.count+fewMore)
 	if c.wanted == tail && c.code != nil && c.code.Proto != nil {
 		u.end(build)
 		return nil
 	}
-	u.highest = max(u.highest, c.base+2+c.count)
+	u.highest = max(u.highest, c.base+1+c.count+fewMore)
 	c.register = u.reserve(max(c.wanted, 1))
 	if mayWait {
 		u.addPoint(c, e, pending)

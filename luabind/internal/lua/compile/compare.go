@@ -33,8 +33,9 @@ func holds(order int, x, y float64) bool {
 	return x >= y
 }
 
-// comparing is what the closure of a comparison reads.
+// comparing is what the closure of a comparison reads. An ordering has x and y, and an equality a and b.
 type comparing struct {
+	x, y            number
 	a, b            input
 	then, otherwise eval
 	order           int
@@ -54,7 +55,7 @@ func (u *unit) comparison(e *ast.RelationalOpExpr) operand {
 		return known(value.Bool(holds(order, a.value.Float(), b.value.Float())))
 	}
 	return computedBy(test(func(then, otherwise eval) eval {
-		c := &comparing{numberInput(a), numberInput(b), then, otherwise, order, site}
+		c := &comparing{x: numberOf(a), y: numberOf(b), then: then, otherwise: otherwise, order: order, site: site}
 		return [...]func(*comparing) eval{
 			orderFor[[below]byte], orderFor[[atMost]byte], orderFor[[above]byte], orderFor[[atLeast]byte],
 		}[order](c)
@@ -62,18 +63,36 @@ func (u *unit) comparison(e *ast.RelationalOpExpr) operand {
 }
 
 func orderFor[O ordering](c *comparing) eval {
-	return bySource(&c.a,
-		bySource(&c.b, ordered[O, fromRegister, fromRegister], ordered[O, fromRegister, fromConstant], ordered[O, fromRegister, fromEval]),
-		bySource(&c.b, ordered[O, fromConstant, fromRegister], nil, ordered[O, fromConstant, fromEval]),
-		bySource(&c.b, ordered[O, fromEval, fromRegister], ordered[O, fromEval, fromConstant], ordered[O, fromEval, fromEval]),
-	)(c)
+	return [...]func(*comparing) eval{
+		orderOn[O, fromRegister], orderOn[O, fromConstant], orderOn[O, fromEval], orderOn[O, fromField], orderOn[O, fromSlot],
+	}[c.x.source](c)
+}
+
+func orderOn[O ordering, A numberSource](c *comparing) eval {
+	return [...]func(*comparing) eval{
+		ordered[O, A, fromRegister], ordered[O, A, fromConstant], ordered[O, A, fromEval], ordered[O, A, fromField], ordered[O, A, fromSlot],
+	}[c.y.source](c)
 }
 
 //go:noinline
-func ordered[O ordering, A, B source](c *comparing) eval {
+func ordered[O ordering, A, B numberSource](c *comparing) eval {
 	return func(t *vm.Thread, r value.Frame) Value {
+		a := peek[A](&c.x, t, r)
+		if isField[A]() {
+			a = *a.GuessField(c.x.field.guess.Load(), c.x.constant)
+		}
+		if needsEval[A](a) {
+			a = c.x.eval(t, r)
+		}
+		b := peek[B](&c.y, t, r)
+		if isField[B]() {
+			b = *b.GuessField(c.y.field.guess.Load(), c.y.constant)
+		}
+		if needsEval[B](b) {
+			b = c.y.eval(t, r)
+		}
 		var order O
-		switch a, b := read[A](&c.a, t, r), read[B](&c.b, t, r); {
+		switch {
 		case !isNumber[A](a) || !isNumber[B](b):
 			return c.orderOthers(t, r, a, b)
 		case holds(len(order), a.Float(), b.Float()):

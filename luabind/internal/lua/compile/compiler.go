@@ -89,7 +89,7 @@ func (c *Compiler) Leaf(leaf Leaf) *vm.Entry {
 		c.leaves[key] = &leaf
 	}
 	if v := c.forArguments(fn, []Value{entry.Board, entry.Context}, c.leaves[key], !leaf.Condition, 0); v != nil {
-		entry.Code, entry.Direct = v.code, !v.code.Vararg && !slices.Contains(v.params, value.None())
+		entry.Code, entry.Direct = v.code, v.code.Fixed && !slices.Contains(v.params, value.None())
 	}
 	return entry
 }
@@ -204,7 +204,7 @@ func (c *Compiler) request(v *variant) *variant {
 
 func (c *Compiler) add(key variantKey, v *variant) {
 	source := v.proto.Syntax
-	v.code = &vm.Code{Proto: v.proto, Params: len(source.Params), Vararg: source.Vararg(), Cost: c.planOf(source).entrySteps}
+	v.code = &vm.Code{Proto: v.proto, Params: len(source.Params), Fixed: !source.Vararg(), Cost: c.planOf(source).entrySteps}
 	c.variants[key], c.queue = v, append(c.queue, v)
 }
 

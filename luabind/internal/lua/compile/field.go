@@ -249,13 +249,10 @@ func readField[A source, S sink](n *fieldReading) eval {
 	f := n.field
 	return func(t *vm.Thread, r value.Frame) Value {
 		object := read[A](&n.object, t, r)
-		if object.IsTable() {
-			if table, slot := object.AsTable(), int(f.guess.Load()); table.Shape().Has(slot, f.name) {
-				if v := *table.Field(slot); v.Truthy() {
-					return deliver[S](&n.destination, v, t, r)
-				}
-			}
+		v := *object.GuessField(f.guess.Load(), f.name)
+		if !v.Truthy() {
+			v = f.get(t, r, object)
 		}
-		return deliver[S](&n.destination, f.get(t, r, object), t, r)
+		return deliver[S](&n.destination, v, t, r)
 	}
 }

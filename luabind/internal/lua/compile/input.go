@@ -22,14 +22,6 @@ func inputOf(o operand) input {
 	return input{eval: o.eval(), register: -1}
 }
 
-// numberInput is inputOf for a closure that takes any constant for a number.
-func numberInput(o operand) input {
-	if o.form == constant && !o.isNumber() {
-		o = closure(o.eval())
-	}
-	return inputOf(o)
-}
-
 // variableInput is inputOf for a closure that has no form for a constant.
 func variableInput(o operand) input {
 	if o.form == constant {
@@ -86,12 +78,6 @@ func read[S source](in *input, t *vm.Thread, r value.Frame) Value {
 		return in.constant
 	}
 	return run(in.eval, t, r)
-}
-
-// isNumber tests what was read from a numberInput.
-func isNumber[S source](v Value) bool {
-	var s S
-	return len(s) == len(fromConstant{}) || v.IsNumber()
 }
 
 // bySource picks the closure maker that suits an input.

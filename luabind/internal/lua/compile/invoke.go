@@ -41,7 +41,7 @@ func (c *call) ofCode() eval {
 		}
 		t.Enter(c.site)
 		var result Value
-		if code := c.code; !code.Vararg && t.Admit(code, frame) {
+		if code := c.code; code.Fixed && t.Admit(code, frame) {
 			result = code.Body(t, frame)
 		} else {
 			result = t.RunCode(code, frame, c.count)
@@ -63,7 +63,7 @@ func (c *call) ofCodeInTail() eval {
 			arg := &c.args[i]
 			*frame.At(arg.position) = arg.get(t, r)
 		}
-		if code := c.code; !code.Vararg && t.AdmitInPlace(code, frame) {
+		if code := c.code; code.Fixed && t.AdmitInPlace(code, frame) {
 			return code.Body(t, frame)
 		}
 		for _, arg := range c.omitted {
@@ -97,50 +97,80 @@ func (c *call) ofNative() eval {
 	}
 }
 
+// fewMore is how many values of a spread have room in the caller's frame. Passing them is free.
+const fewMore = 4
+
+type (
+	no     = [0]byte
+	yes    = [1]byte
+	choice interface{ no | yes }
+)
+
+func pick[T any](condition bool, ifNot, ifSo T) T {
+	if condition {
+		return ifSo
+	}
+	return ifNot
+}
+
 // ofValue calls whatever the callee turns out to be.
-//
-//go:noinline
 func (c *call) ofValue() eval {
+	isMethod, spreads := c.method != nil, c.more != nil
+	return pick(c.wanted == tail,
+		pick(spreads, pick(isMethod, callValue[no, no, no], callValue[yes, no, no]), pick(isMethod, callValue[no, yes, no], callValue[yes, yes, no])),
+		pick(spreads, pick(isMethod, callValue[no, no, yes], callValue[yes, no, yes]), pick(isMethod, callValue[no, yes, yes], callValue[yes, yes, yes])),
+	)(c)
+}
+
+//go:noinline
+func callValue[Method, More, Tail choice](c *call) eval {
 	return func(t *vm.Thread, r value.Frame) Value {
+		var (
+			isMethod Method
+			spreads  More
+			isTail   Tail
+		)
 		frame, callee := r.From(c.base), c.callee.get(t, r)
-		if c.method != nil {
+		if len(isMethod) > 0 {
 			*frame.At(1) = callee
-			callee = c.method.get(t, r, callee)
+			if found := c.method.inherited.pairs[0].Load(); found != nil && callee.IsTable() &&
+				callee.AsTable().Metatable() == found.key && callee.AsTable().Shape().Lacks(c.method.name) {
+				callee = found.value
+			} else {
+				callee = c.method.get(t, r, callee)
+			}
 		}
 		*frame.At(0) = callee
 		for i := range c.args {
 			arg := &c.args[i]
 			*frame.At(arg.position) = arg.get(t, r)
 		}
-		code, count := ownCode(callee), c.count
-		if c.more != nil {
-			last := *r.At(c.more.register)
-			if c.more.isRange || last.IsSignal() {
-				return c.withMore(t, r, code)
+		code, count := vm.OwnCode(callee), c.count
+		if len(spreads) > 0 {
+			more := c.more.values(t, r)
+			if len(more) > fewMore {
+				return c.withMore(t, r, code, more)
 			}
-			count++
-			*frame.At(count) = last
+			frame.From(1 + count).Fill(more)
+			count += len(more)
 		}
-		var result Value
-		switch {
-		case code == nil || code.Waits:
-			t.Enter(c.site)
-			result = t.Invoke(frame, count)
-		case code.Body == nil:
-			t.Enter(c.site)
-			result = t.CallNative(code, frame, count)
-		case c.wanted == tail:
-			if count >= code.Params && !code.Vararg && t.AdmitInPlace(code, frame) {
+		if len(isTail) > 0 && code != nil && code.Body != nil {
+			if code.Fixed && count >= code.Params && t.AdmitInPlace(code, frame) {
 				return code.Body(t, frame)
 			}
 			return t.TailCall(frame, count)
+		}
+		t.Enter(c.site)
+		var result Value
+		switch {
+		case code == nil || code.Waits:
+			result = t.Invoke(frame, count)
+		case code.Fixed && count >= code.Params && t.Admit(code, frame):
+			result = code.Body(t, frame)
+		case code.Body == nil:
+			result = t.CallNative(code, frame, count)
 		default:
-			t.Enter(c.site)
-			if count >= code.Params && !code.Vararg && t.Admit(code, frame) {
-				result = code.Body(t, frame)
-			} else {
-				result = t.RunCode(code, frame, count)
-			}
+			result = t.RunCode(code, frame, count)
 		}
 		if result.IsSignal() || c.wanted > 1 {
 			return c.finish(t, r, result)
@@ -151,18 +181,9 @@ func (c *call) ofValue() eval {
 	}
 }
 
-// ownCode returns the code of a function, unless the interpreter has made it.
-func ownCode(callee Value) *vm.Code {
-	if !callee.IsFunction() {
-		return nil
-	}
-	code, _ := callee.AsFunction().Code.(*vm.Code)
-	return code
-}
-
-// withMore makes a call whose last argument spreads.
-func (c *call) withMore(t *vm.Thread, r value.Frame, code *vm.Code) Value {
-	frame, more := r.From(c.base), c.more.values(t, r)
+// withMore makes a call whose last argument gives many values.
+func (c *call) withMore(t *vm.Thread, r value.Frame, code *vm.Code, more []Value) Value {
+	frame := r.From(c.base)
 	t.Enter(c.site)
 	if c.wanted == tail && code != nil && code.Body != nil {
 		result := t.TailCallWith(frame, c.count, more)
@@ -176,8 +197,11 @@ func (c *call) withMore(t *vm.Thread, r value.Frame, code *vm.Code) Value {
 func (c *call) finish(t *vm.Thread, r value.Frame, result Value) Value {
 	result = t.Finish(result, r.From(c.base))
 	t.Leave()
-	if result == vm.Suspended() {
+	switch result {
+	case vm.Suspended():
 		return t.Suspend(c.point, r)
+	case vm.Raised():
+		return result
 	}
 	c.deliver(t, r, result)
 	return c.next(t, r)

@@ -86,8 +86,19 @@ func writeItem[A, K source](x *indexing) eval {
 				}
 			}
 		}
-		setIndexAt(t, r, object, key, v, x.site)
+		x.set(t, r, object, key, v)
 		return x.next(t, r)
+	}
+}
+
+func (x *indexing) set(t *vm.Thread, r value.Frame, object, key, v Value) {
+	if !object.IsTable() || object.AsTable().Metatable() != nil || object.AsTable().Frozen() ||
+		!key.Truthy() || key.IsLongText() || key.IsNumber() && key.Float() != key.Float() {
+		setIndexAt(t, r, object, key, v, x.site)
+	} else if cost := object.AsTable().Set(key, v); cost != (value.Cost{}) {
+		t.Enter(x.site)
+		t.Pay(cost)
+		t.Leave()
 	}
 }
 
@@ -96,10 +107,6 @@ func isStorable(v Value) bool { return v.IsNumber() || !v.IsNil() && !v.Borrowed
 
 func setIndexAt(t *vm.Thread, r value.Frame, object, key, v Value, site *vm.Site) {
 	t.EnterFrom(site, r)
-	if object.IsTable() && object.AsTable().Metatable() == nil {
-		t.RawSet(object.AsTable(), key, v)
-	} else {
-		t.SetIndex(object, key, v)
-	}
+	t.SetIndex(object, key, v)
 	t.Leave()
 }

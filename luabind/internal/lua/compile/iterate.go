@@ -104,7 +104,7 @@ func (l *iterating) call(t *vm.Thread, r value.Frame, iterator, state Value) Val
 			t.CheckIterator(iterator)
 		}
 		t.Spend(callSteps)
-		spreadOver(variables, t, t.Call(iterator, state, variables[0]))
+		spreadOver(variables, t, t.CallWithTwo(iterator, state, variables[0]))
 		t.Leave()
 		if variables[0].IsNil() {
 			return l.after(t, r)
@@ -118,7 +118,12 @@ func (l *iterating) call(t *vm.Thread, r value.Frame, iterator, state Value) Val
 
 // spreadOver puts the values of a result in registers, and nil in those that are left.
 func spreadOver(registers []Value, t *vm.Thread, result Value) {
-	values := t.All(result)
+	var values []Value
+	if result == vm.Many() {
+		values = t.Results
+	} else if !result.IsSignal() {
+		values = []Value{result}
+	}
 	for i := range registers {
 		if i < len(values) {
 			registers[i] = values[i]

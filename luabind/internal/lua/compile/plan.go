@@ -232,7 +232,7 @@ func (p *planner) own(e ast.Expr) int {
 		return closureSteps + len(upvalues)
 	case *ast.FuncCallExpr:
 		p.ordinals[e] = len(p.ordinals)
-		p.noteInsert(e)
+		p.noteCall(e)
 		return callSteps + len(e.Args)
 	case *ast.AttrGetExpr:
 		if _, named := e.Key.(*ast.StringExpr); !named {

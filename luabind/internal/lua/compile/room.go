@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/yuin/gopher-lua/ast"
@@ -10,14 +11,17 @@ import (
 // the statements that follow its constructor. No script can tell whether the guess was right.
 
 const (
-	mostRoom     = 8
-	guessedItems = 4
+	mostRoom      = 8
+	guessedItems  = 4
+	guessedFields = 4
 )
 
 // room is what is later stored in the table of a constructor.
 type room struct {
 	names []string
 	items bool
+	// object is set for an almost empty table with a metatable, whose class will give it its fields.
+	object bool
 }
 
 // noteTable follows local t = {...} and local t = setmetatable({...}, class).
@@ -27,7 +31,7 @@ func (p *planner) noteTable(s *ast.LocalAssignStmt) {
 			e = call.Args[0]
 		}
 		if table, ok := e.(*ast.TableExpr); ok {
-			p.room[table] = &room{}
+			p.room[table] = cmp.Or(p.room[table], &room{})
 			p.tables[p.file.Declared[s][i]] = p.room[table]
 		}
 	}
@@ -55,7 +59,13 @@ func (p *planner) noteStore(object, key ast.Expr) {
 	}
 }
 
-func (p *planner) noteInsert(e *ast.FuncCallExpr) {
+// noteCall follows table.insert(t, ...) and setmetatable({...}, class).
+func (p *planner) noteCall(e *ast.FuncCallExpr) {
+	if callee, ok := e.Func.(*ast.IdentExpr); ok && callee.Value == "setmetatable" && len(e.Args) > 0 {
+		if table, ok := e.Args[0].(*ast.TableExpr); ok && len(table.Fields) <= 1 {
+			p.room[table] = &room{object: true}
+		}
+	}
 	if callee, ok := e.Func.(*ast.AttrGetExpr); ok && len(e.Args) > 0 && p.roomOf(e.Args[0]) != nil {
 		if key, ok := callee.Key.(*ast.StringExpr); ok && key.Value == "insert" {
 			p.roomOf(e.Args[0]).items = true
@@ -72,6 +82,9 @@ func (r *room) spare(names []string, items int) (spareFields, spareItems int) {
 		if !slices.Contains(names, name) {
 			spareFields++
 		}
+	}
+	if r.object && !r.items {
+		spareFields = max(spareFields, guessedFields-len(names))
 	}
 	if r.items {
 		spareItems = max(0, guessedItems-items)

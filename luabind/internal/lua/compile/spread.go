@@ -25,13 +25,11 @@ func splitList(operands []operand) ([]operand, *spread) {
 
 // values are valid until the next call.
 func (s *spread) values(t *vm.Thread, r value.Frame) []Value {
-	switch v := *r.At(s.register); {
-	case s.isRange:
+	v := r.At(s.register)
+	if s.isRange {
 		return v.AsRange()
-	case v.IsSignal():
-		return t.All(v)
 	}
-	return r.From(s.register).Values(1)
+	return t.ValuesAt(v)
 }
 
 func (s *spread) charged(t *vm.Thread, r value.Frame, site *vm.Site) []Value {

@@ -39,15 +39,16 @@ func writeField[A, V source](w *fieldWriting) eval {
 	f := w.field
 	return func(t *vm.Thread, r value.Frame) Value {
 		object, v := read[A](&w.object, t, r), read[V](&w.stored, t, r)
-		if object.IsTable() && isStorable(v) {
-			if table, slot := object.AsTable(), int(f.guess.Load()); table.Shape().Has(slot, f.name) && !table.Frozen() {
-				if place := table.Field(slot); place.Truthy() {
-					*place = v
-					return w.next(t, r)
-				}
-			}
+		switch place := object.GuessField(f.guess.Load(), f.name); {
+		case !place.Truthy() || object.AsTable().Frozen():
+			w.set(t, r, object, v)
+		case v.IsNumber() && place.IsNumber():
+			place.SetFloat(v.Float())
+		case isStorable(v):
+			*place = v
+		default:
+			w.set(t, r, object, v)
 		}
-		w.set(t, r, object, v)
 		return w.next(t, r)
 	}
 }
@@ -74,7 +75,10 @@ func (w *fieldWriting) set(t *vm.Thread, r value.Frame, object, v Value) {
 
 func (w *fieldWriting) setInTable(t *vm.Thread, object, v Value) (done bool) {
 	table := object.AsTable()
-	slot := w.find(table)
+	slot := -1
+	if !table.Shape().Lacks(w.name) {
+		slot = w.find(table)
+	}
 	if slot >= 0 && !table.Field(slot).IsNil() {
 		table.SetSlot(slot, v.Keep())
 		return true

@@ -80,7 +80,7 @@ func compileVariant(c *Compiler, v *variant) {
 	u := &unit{Compiler: c, variant: v, function: c.newFunction(v.proto, v.upvalues), block: &block{}}
 	u.prologue()
 	u.statements(u.source.Expr.Stmts)
-	v.code.Body, v.code.Size = u.block.then(giveNone), u.size
+	v.code.Body, v.code.Size = u.block.then(giveNone), max(u.size, vm.MinSize)
 	for _, site := range u.sites {
 		site.Size = u.size
 	}

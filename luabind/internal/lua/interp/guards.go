@@ -106,7 +106,6 @@ func negate(f *fiber) int {
 
 func (f *fiber) arith(op vm.Op) int { return f.push(f.t.Arith(op, f.operand(1), f.arg(2))) }
 
-
 func compare(f *fiber) int {
 	f.waive(4)
 	a, b, result := f.operand(2), f.arg(3), false

@@ -32,14 +32,13 @@ var baseLibrary = library{
 
 func baseAssert(t *vm.Thread, args vm.Args) value.Value {
 	if !args.Any(1).Truthy() {
-		t.RaiseValue(value.String(args.OptString(2, "assertion failed!")), 1)
+		return t.Throw(value.String(args.OptString(2, "assertion failed!")), 1)
 	}
 	return t.Return(args.From(1)...)
 }
 
 func baseError(t *vm.Thread, args vm.Args) value.Value {
-	t.RaiseValue(args.Get(1), args.OptInt(2, 1))
-	return value.None()
+	return t.Throw(args.Get(1), args.OptInt(2, 1))
 }
 
 func baseGetmetatable(_ *vm.Thread, args vm.Args) value.Value {

@@ -83,7 +83,7 @@ func (s *sorter) less(a, b value.Value) bool {
 	t := s.t
 	if !s.order.IsNil() {
 		t.Spend(compareSteps + callSteps)
-		return t.CallOne(s.order, a, b).Truthy()
+		return t.First(t.CallWithTwo(s.order, a, b)).Truthy()
 	}
 	t.Spend(compareSteps)
 	if a.IsNumber() && b.IsNumber() {

@@ -32,6 +32,19 @@ func (t *Table) Field(slot int) *Value { return FrameAt(t.fields).At(slot) }
 
 func (t *Table) fieldValues() []Value { return unsafe.Slice(t.fields, len(t.shape.keys)) }
 
+// GuessField returns the place of a table's field if its name is known to be in that slot. For any
+// other value or slot, it returns a place that holds nil and must not be written.
+func (v Value) GuessField(slot uint32, name Value) *Value {
+	if v.n == uint64(KindTable) && v.p != unsafe.Pointer(&numberMark) {
+		if t := (*Table)(v.p); uint(slot) < uint(len(t.shape.keys)) && t.shape.keys[slot] == name {
+			return (*Value)(unsafe.Add(unsafe.Pointer(t.fields), int(slot)*valueSize))
+		}
+	}
+	return &nowhere
+}
+
+var nowhere Value
+
 // GetName is Get for a key that is known to be a string.
 func (t *Table) GetName(name Value) Value {
 	if slot := t.shape.FindName(name); slot >= 0 {
@@ -54,10 +67,7 @@ func (t *Table) reserveField() {
 		return
 	}
 	old, fields := t.fieldValues(), make([]Value, grownFields(count))
-	copy(fields, old)
-	if count <= 8 { // they may lie in the table's own allocation, and would keep their values alive
-		clear(old)
-	}
+	moveValues(fields, old, old)
 	t.fields, t.fieldRoom = &fields[0], uint32(len(fields))
 }
 
@@ -98,6 +108,10 @@ func (t *Table) remembersTooMany() bool {
 
 func (t *Table) setField(key, v Value) Cost {
 	slot := t.shape.Find(key)
+	if slot >= 0 && !v.IsNil() && !t.Field(slot).IsNil() {
+		*t.Field(slot) = v
+		return Cost{}
+	}
 	if !v.IsNil() && t.remembersTooMany() && (slot < 0 || t.Field(slot).IsNil()) {
 		t.forgetDeleted()
 		slot = -1
@@ -114,14 +128,10 @@ func (t *Table) setField(key, v Value) Cost {
 
 // appendField gives a key that has no slot the next one.
 func (t *Table) appendField(key, v Value) {
-	t.reserveField()
-	if t.shape.shared {
+	if s := t.shape; s.shared || len(s.keys) == min(cap(s.keys), int(t.fieldRoom)) {
 		t.ownShape()
 	}
 	s := t.shape
-	if len(s.keys) == cap(s.keys) {
-		s.keys = append(make([]Value, 0, t.fieldRoom), s.keys...)
-	}
 	*t.Field(len(s.keys)) = v
 	s.add(key)
 	if v.IsNil() {
@@ -129,23 +139,36 @@ func (t *Table) appendField(key, v Value) {
 	}
 }
 
-// ownShape gives t a copy of its shape that it may change.
+// ownShape gives t a shape that it may change, with room for one more key. The keys and the fields
+// share one allocation.
 func (t *Table) ownShape() {
-	var own *Shape
-	if t.fieldRoom <= 4 {
-		small := new(withRoom[Shape, [4]Value])
-		own, small.head.keys = &small.head, small.room[:0]
-	} else {
-		own = &Shape{keys: make([]Value, 0, t.fieldRoom)}
+	s, old := t.shape, t.fieldValues()
+	size := max(grownFields(len(old)), int(t.fieldRoom))
+	own, room := s, []Value(nil)
+	switch {
+	case size == 4:
+		small := new(withRoom[Shape, [8]Value])
+		own, room = &small.head, small.room[:]
+	case s.shared || cap(s.keys) == 4: // the room of a small shape is freed only with it
+		own = new(Shape)
+		fallthrough
+	default:
+		room = make([]Value, 2*size)
 	}
-	own.keys = append(own.keys, t.shape.keys...)
-	own.reindex()
-	for _, field := range t.fieldValues() {
-		if field.IsNil() {
-			own.deleted++
+	own.deleted, own.filter, own.index = s.deleted, s.filter, nil
+	own.keys = append(room[size:size], s.keys...)
+	if s.shared {
+		for _, field := range old {
+			if field.IsNil() {
+				own.deleted++
+			}
 		}
 	}
-	t.shape = own
+	if len(old) > scannedKeys {
+		own.reindex()
+	}
+	moveValues(room, old, old)
+	t.shape, t.fields, t.fieldRoom = own, &room[0], uint32(size)
 }
 
 func (t *Table) forgetDeleted() {

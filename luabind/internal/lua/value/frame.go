@@ -20,6 +20,13 @@ func (f Frame) From(i int) Frame { return Frame{f.At(i)} }
 // Values returns the first count registers.
 func (f Frame) Values(count int) []Value { return unsafe.Slice(f.first, count) }
 
+// Fill copies values to the first registers, which do not lie after them. For a few, it is quicker than copy.
+func (f Frame) Fill(values []Value) {
+	for i, v := range values {
+		*f.At(i) = v
+	}
+}
+
 // Fits reports whether size registers from f end before the place end, in the same stack.
 func (f Frame) Fits(size int, end Frame) bool {
 	return uintptr(unsafe.Pointer(f.first))+uintptr(size*valueSize) <= uintptr(unsafe.Pointer(end.first))

@@ -141,11 +141,21 @@ func (t *Table) reserve(count int) {
 // moveItems makes a copy of items the array.
 func (t *Table) moveItems(items []Value, room int) {
 	array := make([]Value, room)
-	copy(array, items)
-	if t.room <= 8 { // the old array may lie in the table's own allocation, and would keep its values alive
-		clear(t.array())
-	}
+	moveValues(array, items, t.array())
 	t.items, t.count, t.room = unsafe.SliceData(array), uint32(len(items)), uint32(room)
+}
+
+// moveValues copies values, which are all or the end of old. If old may lie in the table's own
+// allocation, it is cleared, or it would keep its values alive.
+func moveValues(to, values, old []Value) {
+	if len(old) > 8 {
+		copy(to, values)
+		return
+	}
+	FrameAt(&to[0]).Fill(values)
+	for i := len(old) - 1; i >= 0; i-- {
+		old[i] = Value{}
+	}
 }
 
 func (t *Table) setIndex(index int, v Value) Cost {
@@ -205,6 +215,7 @@ func (t *Table) trim() {
 // extend makes the list reach index, and takes in the fields whose keys it then covers or touches.
 func (t *Table) extend(index int, v Value) Cost {
 	first := t.Len() + 1
+	t.reserve(index - int(t.skipped))
 	for next := first; next <= largestIndex; next++ {
 		var item Value
 		if t.sparse {

@@ -60,12 +60,6 @@ func (s *Shape) Len() int { return len(s.keys) }
 // Keys returns the keys by slot. They must not be changed.
 func (s *Shape) Keys() []Value { return s.keys }
 
-// Has reports whether slot is known to hold a key that is a string. Another copy of the string
-// does not count.
-func (s *Shape) Has(slot int, name Value) bool {
-	return uint(slot) < uint(len(s.keys)) && s.keys[slot] == name
-}
-
 // Lacks reports whether a string is known not to be among the keys.
 func (s *Shape) Lacks(name Value) bool { return s.filter&name.filterBit() == 0 }
 

@@ -120,13 +120,23 @@ func (t *Table) Freeze() { t.frozen = true }
 
 // Get is rawget.
 func (t *Table) Get(key Value) Value {
-	if index, ok := key.listIndex(); ok && index <= t.Len() {
+	var slot int
+	switch index, isIndex := key.listIndex(); {
+	case key.IsString():
+		slot = t.shape.FindName(key)
+	case !isIndex:
+		slot = t.shape.Find(key)
+	case index <= t.Len():
 		return t.item(index)
+	case !t.sparse:
+		return Value{}
+	default:
+		slot = t.shape.findIdentical(key)
 	}
-	if slot := t.shape.Find(key); slot >= 0 {
-		return *t.Field(slot)
+	if slot < 0 {
+		return Value{}
 	}
-	return Value{}
+	return *t.Field(slot)
 }
 
 // GetInt is Get for a whole key.

@@ -96,6 +96,13 @@ func (v Value) Number() (float64, bool) { return v.Float(), v.IsNumber() }
 // SetFloat replaces the number that v is known to be. It is quicker than assigning a Value.
 func (v *Value) SetFloat(f float64) { v.n = math.Float64bits(f) }
 
+// PutNumber stores a number in v. Where one was already, the collector need not be told.
+func (v *Value) PutNumber(f float64) {
+	if v.n = math.Float64bits(f); !v.IsNumber() {
+		v.p = unsafe.Pointer(&numberMark)
+	}
+}
+
 // Status returns s as a Value.
 func Status(s engine.Status) Value {
 	return Value{unsafe.Pointer(&unitMark), uint64(KindStatus) | uint64(s)<<16}

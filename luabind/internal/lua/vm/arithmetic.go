@@ -63,20 +63,19 @@ func (e *Env) Apply(op Op, a, b float64) float64 {
 
 // Arith applies an operator to any two values.
 func (t *Thread) Arith(op Op, a, b Value) Value {
-	if a.IsVec() || b.IsVec() {
-		if v, ok := VecArith(op, a, b); ok {
-			return t.Vec(v)
-		}
+	if handler := Metamethod(a, op.Event()); !handler.IsNil() {
+		return t.CallHandler(handler, a, b)
+	}
+	if handler := Metamethod(b, op.Event()); !handler.IsNil() {
+		return t.CallHandler(handler, a, b)
+	}
+	if v, ok := VecArith(op, a, b); ok {
+		return t.Vec(v)
 	}
 	x, leftIsNumber := t.ToNumber(a)
 	y, rightIsNumber := t.ToNumber(b)
 	if leftIsNumber && rightIsNumber {
 		return value.Number(t.Env.Apply(op, x, y))
-	}
-	for _, v := range [...]Value{a, b} {
-		if handler := Metamethod(v, op.Event()); !handler.IsNil() {
-			return t.callHandler(handler, a, b)
-		}
 	}
 	switch {
 	case a.IsVec() && b.IsNil(), leftIsNumber && !b.IsVec():
@@ -97,7 +96,7 @@ func (t *Thread) Equal(a, b Value) bool {
 		return true
 	}
 	handler := sharedHandler(a, b, eventEqual)
-	return !handler.IsNil() && t.callHandler(handler, a, b).Truthy()
+	return !handler.IsNil() && t.CallHandler(handler, a, b).Truthy()
 }
 
 // sharedHandler returns the metamethod that two tables have in common, or nil.
@@ -128,14 +127,14 @@ func (t *Thread) Less(a, b Value, orEqual bool) bool {
 		return a.String() < b.String()
 	}
 	if handler := sharedHandler(a, b, eventAtMost); orEqual && !handler.IsNil() {
-		return t.callHandler(handler, a, b).Truthy()
+		return t.CallHandler(handler, a, b).Truthy()
 	}
 	handler := sharedHandler(a, b, eventLess)
 	switch {
 	case handler.IsNil():
 		t.raiseOrder(a, b)
 	case orEqual:
-		return !t.callHandler(handler, b, a).Truthy()
+		return !t.CallHandler(handler, b, a).Truthy()
 	}
-	return t.callHandler(handler, a, b).Truthy()
+	return t.CallHandler(handler, a, b).Truthy()
 }

@@ -13,8 +13,12 @@ func Suspended() Value { return value.Signal(3) }
 // tailCall says that the function in Thread.tail is to be called in place of the one that returned.
 func tailCall() Value { return value.Signal(4) }
 
+// Raised says that the call ends with the error that Throw has left in the Thread. Compiled code
+// passes it up to the nearest pcall, which is far quicker than a panic.
+func Raised() Value { return value.Signal(5) }
+
 // FirstFreeSignal is the first number of a signal that package compile may give a meaning.
-const FirstFreeSignal = 5
+const FirstFreeSignal = 6
 
 // Return gives any number of results. They may lie in t.Results.
 func (t *Thread) Return(values ...Value) Value {
@@ -24,7 +28,11 @@ func (t *Thread) Return(values ...Value) Value {
 	case 1:
 		return values[0]
 	}
-	t.Results = append(t.Results[:0], values...)
+	if len(values) > cap(t.Results) {
+		t.Results = make([]Value, len(values), 2*len(values))
+	}
+	t.Results = t.Results[:len(values)]
+	value.FrameAt(&t.Results[0]).Fill(values)
 	return Many()
 }
 
@@ -51,6 +59,17 @@ func (t *Thread) All(result Value) []Value {
 	return t.Results
 }
 
+// ValuesAt is All for a result in a register, which it does not copy.
+func (t *Thread) ValuesAt(result *Value) []Value {
+	if !result.IsSignal() {
+		return value.FrameAt(result).Values(1)
+	}
+	if result.IsNone() {
+		return nil
+	}
+	return t.Results
+}
+
 // Call calls fn from a Native, and returns a value, None or Many. It raises what fn raises. No task
 // can wait inside.
 func (t *Thread) Call(fn Value, args ...Value) Value {
@@ -65,33 +84,33 @@ func (t *Thread) Call(fn Value, args ...Value) Value {
 // CallOne is Call for the first result.
 func (t *Thread) CallOne(fn Value, args ...Value) Value { return t.First(t.Call(fn, args...)) }
 
-func (t *Thread) callAtTop(fn Value, args []Value) Value {
-	r := t.top
-	if !r.Fits(1+len(args), t.end) {
-		return t.invokeElsewhere(r, fn, args, nil)
+// CallWithTwo is Call for two arguments, and quicker.
+func (t *Thread) CallWithTwo(fn, a, b Value) Value {
+	code, r := OwnCode(fn), t.top
+	if code == nil || !code.Fixed || code.Params > 2 || !t.Admit(code, r) {
+		return t.Call(fn, a, b)
 	}
-	*r.At(0) = fn
-	for i, arg := range args {
-		*r.At(1 + i) = arg
+	*r.At(0), *r.At(1), *r.At(2) = fn, a, b
+	t.pinned++
+	result := code.Body(t, r)
+	if result.IsSignal() {
+		result = t.raiseThrown(t.Finish(result, r))
 	}
-	var result Value
-	if code := t.Direct(fn, r, len(args)); code != nil {
-		result = t.Finish(code.Body(t, r), r)
-	} else {
-		result = t.Invoke(r, len(args))
-	}
+	t.pinned--
 	t.top = r
 	return result
 }
 
-// Direct returns the code of fn, and charges for the call, if its Body can run in r as it is.
-func (t *Thread) Direct(fn Value, r value.Frame, count int) *Code {
-	if fn.IsFunction() {
-		if code, ok := fn.AsFunction().Code.(*Code); ok && code.Body != nil && count >= code.Params && !code.Vararg && t.Admit(code, r) {
-			return code
-		}
+func (t *Thread) callAtTop(fn Value, args []Value) Value {
+	r := t.top
+	if !r.Fits(1+len(args), t.end) {
+		return t.raiseThrown(t.invokeElsewhere(r, fn, args, nil))
 	}
-	return nil
+	*r.At(0) = fn
+	r.From(1).Fill(args)
+	result := t.raiseThrown(t.Invoke(r, len(args)))
+	t.top = r
+	return result
 }
 
 // Admit charges for a call of compiled code in r, unless it needs the checks of Invoke.
@@ -105,7 +124,9 @@ func (t *Thread) Admit(code *Code, r value.Frame) bool {
 
 // AdmitInPlace is Admit for a tail call that is made as a plain one, which is quicker. It allows that
 // only near the bottom of the stack, so endless tail calls come to TailCall before long.
-func (t *Thread) AdmitInPlace(code *Code, r value.Frame) bool { return t.segment < 2 && t.Admit(code, r) }
+func (t *Thread) AdmitInPlace(code *Code, r value.Frame) bool {
+	return t.segment < 2 && t.Admit(code, r)
+}
 
 // Finish makes the tail call, if the result of a Body that ran in r is one.
 func (t *Thread) Finish(result Value, r value.Frame) Value {
@@ -127,7 +148,7 @@ func (t *Thread) followTail(r value.Frame) Value {
 	for result == tailCall() {
 		call := t.tail
 		r = t.room(r, len(call))
-		copy(r.Values(len(call)), call)
+		r.Fill(call)
 		result = t.dispatch(r, len(call)-1)
 	}
 	t.backTo(m)
@@ -135,14 +156,14 @@ func (t *Thread) followTail(r value.Frame) Value {
 }
 
 // Invoke calls what is in register 0 of r with the count arguments that follow it. Nothing above
-// them is in use. The result may be Suspended.
+// them is in use. The result may be Suspended or Raised.
 func (t *Thread) Invoke(r value.Frame, count int) Value { return t.Finish(t.dispatch(r, count), r) }
 
 // InvokeWith is Invoke with more arguments, which need not fit in r.
 func (t *Thread) InvokeWith(r value.Frame, count int, more []Value) Value {
 	t.ChargeValues(len(more))
 	if total := count + len(more); r.Fits(1+total, t.end) {
-		copy(r.Values(1 + total)[1+count:], more)
+		r.From(1 + count).Fill(more)
 		return t.Invoke(r, total)
 	}
 	return t.invokeElsewhere(r, *r.At(0), r.Values(1 + count)[1:], more)
@@ -152,7 +173,7 @@ func (t *Thread) InvokeWith(r value.Frame, count int, more []Value) Value {
 func (t *Thread) TailCallWith(r value.Frame, count int, more []Value) Value {
 	t.ChargeValues(len(more))
 	if total := count + len(more); r.Fits(1+total, t.end) {
-		copy(r.Values(1 + total)[1+count:], more)
+		r.From(1 + count).Fill(more)
 		return t.TailCall(r, total)
 	}
 	t.tail = append(r.Values(1+count), more...)
@@ -198,21 +219,32 @@ func (t *Thread) RunCode(code *Code, r value.Frame, count int) Value {
 		t.Raise(t.TooDeep())
 	}
 	t.Spend(code.Cost)
+	own := r
+	if !code.Fixed {
+		own = r.From(1 + count)
+	}
+	if !own.Fits(code.Size, t.end) {
+		m := t.mark()
+		result := t.runIn(t.laterSegment(code.Size), code, r, count)
+		t.backTo(m)
+		return result
+	}
+	return t.runIn(own, code, r, count)
+}
+
+// runIn runs code in the frame own, for the call that is in r.
+func (t *Thread) runIn(own value.Frame, code *Code, r value.Frame, count int) Value {
 	given := min(count, code.Params)
-	if !code.Vararg && r.Fits(code.Size, t.end) {
-		clear(r.Values(1 + code.Params)[1+given:])
-		return code.Body(t, r)
+	if own != r {
+		own.Fill(r.Values(1 + given))
 	}
-	m := t.mark()
-	own := t.room(r.From(1+count), code.Size)
-	copy(own.Values(1+given), r.Values(1+given))
-	clear(own.Values(1 + code.Params)[1+given:])
-	if code.Vararg {
-		*own.At(1 + code.Params) = value.Range(r.Values(1 + count)[1+given:])
+	for i := given; i < code.Params; i++ {
+		*own.At(1 + i) = Value{}
 	}
-	result := code.Body(t, own)
-	t.backTo(m)
-	return result
+	if !code.Fixed {
+		*own.At(1 + code.Params) = value.Range(r.From(1 + given).Values(count - given))
+	}
+	return code.Body(t, own)
 }
 
 // callOther calls a value that is not a function, by its __call.
@@ -222,13 +254,15 @@ func (t *Thread) callOther(r value.Frame, count int) Value {
 		t.top = r.From(1 + count)
 		return object.Call(t, Args{t, r, count})
 	}
-	handler := Metamethod(callee, eventCall)
+	handler := Metamethod(callee, EventCall)
 	if !handler.IsFunction() {
 		t.raiseCall(callee)
 	}
 	m := t.mark()
 	own := t.room(r, 2+count)
-	copy(own.Values(2 + count)[1:], r.Values(1+count))
+	for i := count; i >= 0; i-- {
+		*own.At(i + 1) = *r.At(i)
+	}
 	*own.At(0) = handler
 	result := t.dispatch(own, 1+count)
 	t.backTo(m)

@@ -68,14 +68,18 @@ type Body func(t *Thread, r value.Frame) Value
 // Native is a function written in Go. It returns one value, value.None(), or what Return gave.
 type Native func(t *Thread, args Args) Value
 
+// MinSize is room for a function and two arguments.
+const MinSize = 3
+
 // Code is what a function runs: a Body or a Native. It is immutable once loading has ended.
 type Code struct {
 	Body   Body
 	Params int
-	Size   int // the registers that Body needs
+	Size   int // the registers that Body needs, and MinSize at least
 	Cost   int // the steps that a call is charged at its start
-	// Vararg is set if the register after the parameters holds a value.Range of the other arguments.
-	Vararg bool
+	// Fixed is set for a Body that takes no other arguments. Any other Body finds a value.Range of
+	// them in the register after its parameters.
+	Fixed bool
 	// Points are the calls at which Body can wait, by their ordinals. An entry may be nil.
 	Points []*Point
 
@@ -109,6 +113,15 @@ func (c *Code) Position() (file string, line int) {
 
 // Shared returns c. The interpreter embeds a Code in what it keeps for each closure.
 func (c *Code) Shared() *Code { return c }
+
+// OwnCode returns the code of a function, and nil for any other value or an interpreted function.
+func OwnCode(v Value) *Code {
+	if !v.IsFunction() {
+		return nil
+	}
+	code, _ := v.AsFunction().Code.(*Code)
+	return code
+}
 
 // CodeOf returns what fn runs.
 func CodeOf(fn *value.Function) *Code {

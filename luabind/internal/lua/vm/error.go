@@ -3,6 +3,7 @@ package vm
 import (
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/btlua/btlua/luabind/internal/lua/problem"
@@ -26,7 +27,7 @@ func Text(err *Error) string {
 	if err.File == "" {
 		return err.Message
 	}
-	return fmt.Sprintf("%s:%d: %s", err.File, err.Line, err.Message)
+	return err.File + ":" + strconv.Itoa(err.Line) + ": " + err.Message
 }
 
 // Raise raises err at the calling Lua line. An *Error keeps its position if it has one,
@@ -58,22 +59,30 @@ func (t *Thread) Raisef(format string, args ...any) {
 
 // Traceback lists the innermost calls of Lua, the innermost first.
 func (t *Thread) Traceback() []problem.Position {
-	var positions []problem.Position
-	for _, s := range t.Callers(MaxTraceback) {
-		positions = append(positions, problem.Position{File: s.Chunk.Name, Line: s.Line})
+	t.callers = t.appendCallers(t.callers[:0], MaxTraceback)
+	if len(t.callers) == 0 {
+		return nil
+	}
+	positions := make([]problem.Position, len(t.callers))
+	for i, s := range t.callers {
+		positions[i] = problem.Position{File: s.Chunk.Name, Line: s.Line}
 	}
 	return positions
 }
 
 // FailureOf gives err the current position, unless it has one.
 func (t *Thread) FailureOf(err *Error) *Failure {
+	return &Failure{err, value.String(Text(t.locate(err)))}
+}
+
+func (t *Thread) locate(err *Error) *Error {
 	if err.Traceback == nil {
 		err.Traceback = t.Traceback()
 	}
 	if err.File == "" && len(err.Traceback) > 0 {
 		err.File, err.Line = err.Traceback[0].File, err.Traceback[0].Line
 	}
-	return &Failure{err, value.String(Text(err))}
+	return err
 }
 
 // Diagnose turns what a call panicked with into a Failure. The sites must be as the panic left them.
@@ -84,11 +93,16 @@ func (t *Thread) Diagnose(cause any) *Failure {
 	return t.FailureOf(&Error{Message: fmt.Sprint("a Go function panicked: ", cause)})
 }
 
-// RaiseValue is Lua's error. A text gets the position of the Lua function at that level.
-func (t *Thread) RaiseValue(v Value, level int) {
+// Throw is Lua's error, for a Native to return. A text gets the position of the Lua function at that level.
+func (t *Thread) Throw(v Value, level int) Value {
 	isText := v.IsString() || v.IsNumber()
-	err := &Error{Message: v.String(), Traceback: t.Traceback()}
-	if !isText {
+	err := &Error{Traceback: t.Traceback()}
+	switch {
+	case isText:
+		err.Message = v.String()
+	case v.IsTable():
+		err.Message = "error was called with a table value, not a message"
+	default:
 		err.Message = "error was called with a " + v.TypeName() + " value, not a message"
 	}
 	t.Spend(len(err.Message) / BytesPerStep)
@@ -101,12 +115,26 @@ func (t *Thread) RaiseValue(v Value, level int) {
 		if len(err.Message) > t.limits.StringBytes {
 			t.Raise(t.TooLong())
 		}
-		panic(t.FailureOf(err))
-	}
-	if rethrown && strings.HasPrefix(err.Message, t.caught.Err.File) {
+		v = value.String(Text(err))
+	} else if rethrown && strings.HasPrefix(err.Message, t.caught.Err.File) {
 		*err = *t.caught.Err
 	}
-	panic(&Failure{t.FailureOf(err).Err, v.Keep()})
+	t.thrown = &Failure{t.locate(err), v.Keep()}
+	return Raised()
+}
+
+func (t *Thread) takeThrown() *Failure {
+	thrown := t.thrown
+	t.thrown = nil
+	return thrown
+}
+
+// raiseThrown returns result, unless it is Raised.
+func (t *Thread) raiseThrown(result Value) Value {
+	if result == Raised() {
+		panic(t.takeThrown())
+	}
+	return result
 }
 
 // report finishes an error that leaves Lua: a raised table gets the text of its __tostring.

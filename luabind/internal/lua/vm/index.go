@@ -29,7 +29,7 @@ func (t *Thread) Index(object, key Value) Value {
 		case handler.IsNil():
 			return Value{}
 		case handler.IsFunction():
-			return t.callHandler(handler, object, key)
+			return t.CallHandler(handler, object, key)
 		}
 		object = handler
 	}
@@ -94,7 +94,7 @@ func (t *Thread) SetIndex(object, key, v Value) {
 			return
 		}
 		if handler.IsFunction() {
-			t.callHandler(handler, object, key, v)
+			t.CallHandler(handler, object, key, v)
 			return
 		}
 		object = handler
@@ -161,7 +161,7 @@ func (t *Thread) Length(v Value) Value {
 		t.raiseLength(v)
 	}
 	if handler := Metamethod(v, eventLength); !handler.IsNil() {
-		return t.callHandler(handler, v)
+		return t.CallHandler(handler, v)
 	}
 	return value.Int(v.AsTable().Len())
 }

@@ -50,8 +50,12 @@ func Metamethod(v, event Value) Value {
 // handlerSteps is the price of calling a metamethod, besides what it runs.
 const handlerSteps = 16
 
-func (t *Thread) callHandler(handler Value, args ...Value) Value {
+// CallHandler calls a metamethod for its first result.
+func (t *Thread) CallHandler(handler Value, args ...Value) Value {
 	t.Spend(handlerSteps)
+	if len(args) == 2 {
+		return t.First(t.CallWithTwo(handler, args[0], args[1]))
+	}
 	return t.CallOne(handler, args...)
 }
 

@@ -141,4 +141,3 @@ func unpackVarargs(packed Value) Value {
 	}
 	return value.Range(values)
 }
-

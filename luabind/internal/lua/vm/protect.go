@@ -60,16 +60,28 @@ func (t *Thread) Run(e *Entry, third Value) (result Value, err *Error) {
 	}()
 	t.scratch.Reset()
 	if code, r := e.Code, t.top; e.Direct && t.Admit(code, r) {
-		result = t.Finish(code.Body(t, r), r)
-		t.top = r
+		if result = code.Body(t, r); result.IsSignal() && !result.IsNone() {
+			result = t.onlyFirst(t.raiseThrown(t.Finish(result, r)))
+		}
+		if t.top != r {
+			t.top = r
+		}
 	} else {
-		result = t.enter(e, third)
+		result = t.onlyFirst(t.enter(e, third))
 	}
-	if result == Many() {
-		result = t.Return(t.Results[:min(1, len(t.Results))]...)
+	if t.caught != nil {
+		t.caught = nil
 	}
-	t.caught, finished = nil, true
+	finished = true
 	return result, nil
+}
+
+// onlyFirst cuts Many to its first value, or to None.
+func (t *Thread) onlyFirst(result Value) Value {
+	if result != Many() {
+		return result
+	}
+	return t.Return(t.Results[:min(1, len(t.Results))]...)
 }
 
 func (t *Thread) enter(e *Entry, third Value) Value {
@@ -82,8 +94,8 @@ func (t *Thread) enter(e *Entry, third Value) Value {
 	}
 	r := t.top
 	*r.At(0) = e.Function
-	copy(r.From(1).Values(len(args)), args)
-	result := t.Finish(t.RunCode(e.Code, r, len(args)), r)
+	r.From(1).Fill(args)
+	result := t.raiseThrown(t.Finish(t.RunCode(e.Code, r, len(args)), r))
 	t.top = r
 	return result
 }
@@ -127,6 +139,8 @@ func (t *Thread) protectedCall(r value.Frame, count int, handler Value) Value {
 	switch {
 	case failed != nil:
 		return t.Catch(failed, handler)
+	case result == Raised():
+		return t.Catch(t.takeThrown(), handler)
 	case result == Suspended():
 		return t.suspendProtected(handler)
 	}
@@ -135,6 +149,10 @@ func (t *Thread) protectedCall(r value.Frame, count int, handler Value) Value {
 
 // Succeed is what pcall returns for a call that gave result.
 func (t *Thread) Succeed(result Value) Value {
+	if !result.IsSignal() {
+		t.Results = append(t.Results[:0], value.Bool(true), result)
+		return Many()
+	}
 	count := len(t.All(result))
 	t.ChargeValues(count)
 	t.Results = append(t.Results, Value{})

@@ -19,6 +19,7 @@ type stack struct {
 	depth   int
 	// sites has the place of each call in progress, the outermost first. An entry may be nil.
 	sites    []*Site
+	callers  []Site // for making a traceback
 	maxDepth int
 	segments [maxSegments][]Value
 }
@@ -62,6 +63,7 @@ func (s *stack) forget() {
 		clear(registers)
 	}
 	clear(s.sites)
+	s.callers = nil
 }
 
 // mark is a state of the stack to come back to.
@@ -120,8 +122,9 @@ func (t *Thread) TooDeep() *Error {
 }
 
 // Callers returns the innermost places of Lua that are running, the innermost first.
-func (t *Thread) Callers(most int) []Site {
-	var sites []Site
+func (t *Thread) Callers(most int) []Site { return t.appendCallers(nil, most) }
+
+func (t *Thread) appendCallers(sites []Site, most int) []Site {
 	for i := t.depth - 1; i >= 0 && len(sites) < most; i-- {
 		switch s := t.sites[i]; {
 		case s == nil:

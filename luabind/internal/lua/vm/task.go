@@ -93,10 +93,8 @@ func (t *Thread) Resume(k *Task, e *Entry, results ...Value) (result Value, err 
 		result, err = t.resumeFrames(k, e, t.Return(results...))
 	}
 	t.inTask, t.caught = false, nil
-	if result == Many() {
-		result = t.Return(t.Results[:min(1, len(t.Results))]...)
-	}
 	if result != Suspended() {
+		result = t.onlyFirst(result)
 		t.Release(k)
 	}
 	return result, err
@@ -193,7 +191,7 @@ func (t *Thread) resumeAt(layout *layout, saved []Value, result Value) Value {
 		t.Refuel()
 		t.Leave()
 	}
-	result = t.Finish(p.Resume(t, r, result), r)
+	result = t.raiseThrown(t.Finish(p.Resume(t, r, result), r))
 	t.backTo(m)
 	return result
 }

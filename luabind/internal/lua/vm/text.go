@@ -83,7 +83,7 @@ func (t *Thread) ToString(v Value) Value {
 		return v
 	}
 	if handler := Metamethod(v, EventToString); !handler.IsNil() {
-		return t.callHandler(handler, v)
+		return t.CallHandler(handler, v)
 	}
 	if v.IsNumber() {
 		t.ChargeNumberText(v.Float())
@@ -154,7 +154,7 @@ func (t *Thread) join(parts []Value) Value {
 func (t *Thread) concatByHandler(a, b Value) Value {
 	for _, v := range [...]Value{a, b} {
 		if handler := Metamethod(v, eventConcat); !handler.IsNil() {
-			return t.callHandler(handler, a, b)
+			return t.CallHandler(handler, a, b)
 		}
 	}
 	if isText(a) {

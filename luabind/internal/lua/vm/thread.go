@@ -64,6 +64,7 @@ type Thread struct {
 	limits  Limits
 	scratch value.Scratch
 	tail    []Value  // the function and arguments of a call that returned Tail
+	thrown  *Failure // of a call that returned Raised
 	caught  *Failure // the latest that pcall returned
 	text    []byte   // for joining short strings
 	waiting
