@@ -12,8 +12,11 @@ const hasBreakpoint = (/** @type {string} */ title) => Boolean(card(title)?.quer
 const row = (/** @type {string} */ key) => all(".key").find((each) => each.getAttribute("data-key") === key);
 const value = (/** @type {string} */ key) => row(key)?.querySelector("input")?.value;
 const update = () => Number(/update (\d+)/.exec(text("#clock"))?.[1]);
-/** The log's lines, the latest first, without their updates. */
-const log = () => all("#log .line").map(({ children }) => `${children[1].textContent} ${children[2].textContent}`);
+/** The log's lines, the latest first, of all updates or of one. @param {number} [only] */
+function log(only) {
+  const lines = all("#log .line").map(({ children }) => [...children].map((cell) => cell.textContent));
+  return lines.filter(([at]) => !only || Number(at) === only).map((cells) => cells.slice(1).join(" "));
+}
 
 /** @returns {Promise<boolean>} */
 const drawn = () => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(() => resolve(true))));

@@ -33,12 +33,15 @@ type Card struct {
 	Watched bool
 	// IsCause says that the node caused an interruption in the latest update.
 	IsCause bool
+	// Score is an option's last, with its inertia. Share is its part of 1, or of a sibling's that is higher.
+	Score string
+	Share float64
 }
 
 // Equal reports whether two cards show the same.
 func (c Card) Equal(o Card) bool {
 	return c.Status == o.Status && c.Tone == o.Tone && c.Faded == o.Faded && c.Reading == o.Reading &&
-		c.Watched == o.Watched && c.IsCause == o.IsCause && slices.Equal(c.Why, o.Why)
+		c.Watched == o.Watched && c.IsCause == o.IsCause && c.Score == o.Score && c.Share == o.Share && slices.Equal(c.Why, o.Why)
 }
 
 // IsBlank reports whether the card is that of a node of which nothing is known.
@@ -57,6 +60,7 @@ func (m *moment) cards() []Card {
 			cards[i].Reading, cards[i].Watched = m.readingOf(n), m.isLive(n) && m.of(n).watched
 		}
 	}
+	m.addScores(cards)
 	if last := m.memory.abort; last != nil && last.by >= 0 && m.isNow(last.update) {
 		cards[last.by].IsCause = true
 	}
@@ -81,6 +85,11 @@ func (m *moment) nodeCard(n *node) Card {
 		c.Status = last.status
 	}
 	c.Why, c.Tone = m.whyNot(n)
+	for i, part := range c.Why {
+		if part.Text == pronoun && part.Node >= 0 && part.Node != n.Index {
+			c.Why[i].Text = m.tree.nodes[part.Node].label.String() // the reason is that of a gate below
+		}
+	}
 	return c
 }
 
@@ -97,8 +106,7 @@ func (m *moment) factCard(n *node) Card {
 		return Card{Status: statusUnread, Why: behind(barrier), Tone: Plain, Faded: true}
 	}
 	isLive := m.isLive(reader)
-	wholeResult, lastRead := m.facts.evaluate(whole)
-	if wholeResult != unknown && n.Index > lastRead.Index {
+	if lastRead := m.facts.skippedAfter(n); lastRead != nil {
 		return Card{Status: statusUnread, Why: say("not needed after %s", lastRead.label), Tone: Plain, Faded: true}
 	}
 	result, leaf := m.facts.evaluate(n)

@@ -170,7 +170,9 @@ func (w *wording) choose(chosen *node, e engine.Event) {
 	case owner.kind == tree.KindUtility:
 		text = w.optionChosen(chosen)
 	case e.From >= 0:
-		text = transition(&w.nodes[e.From], chosen, &w.nodes[e.Cause]).now()
+		why := transition(&w.nodes[e.From], chosen, &w.nodes[e.Cause])
+		w.memory.moved(chosen, &w.nodes[e.Cause], why)
+		text = why.now()
 	default:
 		return // the start of the state says as much
 	}
@@ -214,42 +216,4 @@ func closing(choice *node) reason {
 		return because("%s does not score above 0", "%s did not score above 0", choice.namesake().label)
 	}
 	return because("%s is not %s", "%s was not %s", subjectOf(choice.parent), choice.link(words.Quote(choice.Name)))
-}
-
-// whyNotChosen says why a child of a running switch, utility or machine is not the one that runs.
-func (m *moment) whyNotChosen(n, active *node) (Phrase, Tone) {
-	switch n.parent.kind {
-	case tree.KindSwitch:
-		return picking(active).now(), Aside
-	case tree.KindUtility:
-		return m.whyOutscored(n, active)
-	}
-	if n.kind == tree.KindState {
-		return say("%s is %s", subjectOf(n.parent), active.link(words.Quote(active.Name))), Aside
-	}
-	return n.awaiting(), Aside
-}
-
-// awaiting says what a transition waits for.
-func (n *node) awaiting() Phrase {
-	if len(n.children) == 0 {
-		return say("it waits for the event %s", plain(words.Quote(n.Subject())))
-	}
-	return say("it waits until %s is true", n.test().label)
-}
-
-func (m *moment) whyOutscored(option, active *node) (Phrase, Tone) {
-	s, isScored := m.scores[option]
-	_, isRivalScored := m.scores[active]
-	switch {
-	case !isScored || !isRivalScored:
-		return say("%s was chosen", active.namesake().title()), Aside
-	case s.Status == engine.Blocked:
-		why, _ := m.facts.refusal(&m.tree.nodes[s.Cause])
-		return m.tell(cause{reason: why, update: s.update}), Plain
-	case s.Status == engine.Failure:
-		return say("it scores %s, but has failed, and must fall behind %s first", s.amount(), m.scored(active)), Warning
-	}
-	why := because("%s does not beat %s", "%s did not beat %s", s.amount(), m.scored(active))
-	return m.tell(cause{reason: why, update: s.update}), Plain
 }

@@ -54,13 +54,9 @@ func (r readings) evaluate(fact *node) (result truth, last *node) {
 	if len(fact.children) == 0 {
 		return r[fact.Index].truth, fact
 	}
-	goesOn := isFalse
-	if fact.isSequence() {
-		goesOn = isTrue
-	}
 	for _, part := range fact.children {
 		result, last = r.evaluate(part)
-		if result != goesOn {
+		if result != fact.goesOn() {
 			break
 		}
 	}
@@ -71,6 +67,30 @@ func (r readings) evaluate(fact *node) (result truth, last *node) {
 		result = isTrue
 	}
 	return result, last
+}
+
+// goesOn returns the result of a part after which a fact reads its next.
+func (n *node) goesOn() truth {
+	if n.isSequence() {
+		return isTrue
+	}
+	return isFalse
+}
+
+// skippedAfter returns the leaf whose result kept a part of a fact from being read, or nil.
+func (r readings) skippedAfter(part *node) (leaf *node) {
+	for ; part.isPart(); part = part.parent {
+		for _, before := range part.parent.children {
+			if before == part {
+				break
+			}
+			if result, last := r.evaluate(before); result != unknown && result != part.parent.goesOn() {
+				leaf = last
+				break
+			}
+		}
+	}
+	return leaf
 }
 
 // blame returns the part of a false fact that made it so.

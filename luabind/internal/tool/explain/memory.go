@@ -28,6 +28,7 @@ type memory struct {
 	changed bool  // something happened since the cards were last made
 	result  *mark // the last end of a leaf
 	abort   *abort
+	moves   map[*node]move // the last transition of each state machine
 }
 
 // mark is the last thing that happened to a node.
@@ -61,7 +62,7 @@ type abort struct {
 
 func (m *memory) forget() {
 	if m != nil {
-		*m = memory{update: m.update, marks: map[*node]*mark{}, changed: true}
+		*m = memory{update: m.update, marks: map[*node]*mark{}, moves: map[*node]move{}, changed: true}
 	}
 }
 

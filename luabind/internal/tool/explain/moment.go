@@ -1,6 +1,10 @@
 package explain
 
-import "strconv"
+import (
+	"strconv"
+
+	"github.com/btlua/btlua/luabind/internal/mod/tree"
+)
 
 // moment is an agent at one time: what a Witness remembers of it, and where it stands.
 type moment struct {
@@ -37,7 +41,7 @@ func newMoment(w *Witness, s State) *moment {
 	var barrier *node
 	for i := 1; i < len(nodes); i++ {
 		n, here, above := &nodes[i], &m.at[i], m.of(nodes[i].parent)
-		here.watched = above.watched || n.parent.watches && above.active != nil && i < above.active.Index
+		here.watched = above.watched && !n.parent.isOpaque() || n.parent.watches && above.active != nil && i < above.active.Index
 		here.restarted, here.refused = above.restarted, above.refused
 		if last := w.memory.marks[n.parent]; last != nil {
 			here.restarted = max(here.restarted, last.began)
@@ -54,6 +58,9 @@ func newMoment(w *Witness, s State) *moment {
 	}
 	return m
 }
+
+// isOpaque reports whether a priority above the node watches nothing inside it.
+func (n *node) isOpaque() bool { return n.isChoice() || n.kind == tree.KindStates }
 
 // isFactWith reports whether n is a fact, and other is n or one of its parts.
 func (n *node) isFactWith(other *node) bool { return n.fact && n.contains(other) }

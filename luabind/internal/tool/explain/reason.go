@@ -54,13 +54,16 @@ func (r readings) refusal(n *node) (why reason, fact *node) {
 	return r.falsehood(fact), fact
 }
 
+// pronoun stands for a gate in its own reason.
+const pronoun = "it"
+
 // guarded names what a gate without a name stands above. One line of a helper function often makes
 // several such gates, so their own labels would not tell them apart.
 func guarded(gate *node) Phrase {
 	if child := gate.children[0]; gate.Name == "" && child.Name != "" {
 		return child.label
 	}
-	return gate.link("it")
+	return gate.link(pronoun)
 }
 
 // firing says that an observer reads true.

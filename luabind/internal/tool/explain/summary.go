@@ -28,6 +28,8 @@ type Summary struct {
 	Result Phrase
 	// Idle gives the reason for each branch that comes before one that runs.
 	Idle []Phrase
+	// States has the state and the last transition of each state machine that runs.
+	States []Phrase
 }
 
 // Summary sums up the cards that Cards returned last.
@@ -39,6 +41,9 @@ func (w *Witness) Summary() Summary {
 		n := &w.tree.nodes[i]
 		if m.of(n).active == nil {
 			s.Active = append(s.Active, n.namedPath())
+		}
+		if n.kind == tree.KindStates {
+			s.States = append(s.States, say("%s: %s", subjectOf(n), m.stateOf(n)))
 		}
 		for _, child := range n.children {
 			if m.isPreferred(child) {
@@ -58,7 +63,7 @@ func (w *Witness) Summary() Summary {
 	for _, n := range idle {
 		s.Idle = append(s.Idle, say("%s: %s", n.namesake().title(), w.cards[n.Index].Why))
 	}
-	s.Active, s.Idle = shorten(s.Active), shorten(s.Idle)
+	s.Active, s.Idle, s.States = shorten(s.Active), shorten(s.Idle), shorten(s.States)
 	w.hasPresent = w.hasPresent || m.hasPresent
 	return s
 }

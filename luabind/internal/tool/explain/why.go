@@ -16,6 +16,8 @@ func (m *moment) whileRunning(n *node) (Phrase, Tone) {
 	switch {
 	case last != nil && last.err != nil && m.isNow(last.errUpdate):
 		return plain(last.err.Message), Fault
+	case n.kind == tree.KindStates:
+		return m.stateOf(n), Plain
 	case n.rereads && !m.of(n).reading:
 		return say("%s, but within its grace", m.tell(m.refusalNow(n))), Warning
 	case m.scores[n].update != 0:
@@ -208,7 +210,7 @@ func (m *moment) whyNotReached(n *node) (Phrase, Tone) {
 	case parent.kind.Is(tree.Chooses):
 		return m.whyNotChosen(n, active)
 	case n.kind == tree.KindGo:
-		return n.awaiting(), Aside
+		return m.awaiting(n), Aside
 	case parent.isRandom():
 		return say("it is the turn of %s", active.namesake().title()), Aside
 	case parent.isSelector() && n.Index > active.Index:

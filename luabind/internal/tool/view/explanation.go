@@ -54,6 +54,8 @@ type card struct {
 	Reading string       `json:"reading,omitempty"`
 	Watched bool         `json:"watched,omitempty"`
 	Blamed  bool         `json:"blamed,omitempty"`
+	Score   string       `json:"score,omitempty"`
+	Share   float64      `json:"share,omitempty"`
 }
 
 // summary is an explain.Summary.
@@ -61,6 +63,7 @@ type summary struct {
 	Active [][]part `json:"active"`
 	Result []part   `json:"result"`
 	Idle   [][]part `json:"idle"`
+	States [][]part `json:"states,omitempty"`
 }
 
 // line is an explain.Line, or something that was done to the agent.
@@ -85,11 +88,11 @@ func (e *explainer) fill(f *frame) {
 	}
 	for i, c := range cards {
 		if f.Whole && !c.IsBlank() || !f.Whole && !c.Equal(e.cards[i]) {
-			f.Cards = append(f.Cards, card{i, c.Status, phraseOf(c.Why), c.Tone, c.Faded, c.Reading, c.Watched, c.IsCause})
+			f.Cards = append(f.Cards, card{i, c.Status, phraseOf(c.Why), c.Tone, c.Faded, c.Reading, c.Watched, c.IsCause, c.Score, c.Share})
 		}
 	}
 	s := e.Summary()
-	why := summary{phrasesOf(s.Active), phraseOf(s.Result), phrasesOf(s.Idle)}
+	why := summary{phrasesOf(s.Active), phraseOf(s.Result), phrasesOf(s.Idle), phrasesOf(s.States)}
 	text, _ := json.Marshal(why) // it holds nothing that fails
 	if f.Whole || !bytes.Equal(text, e.summary) {
 		f.Why = &why

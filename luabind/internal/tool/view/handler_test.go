@@ -27,7 +27,7 @@ func TestEveryRouteNeedsTheToken(t *testing.T) {
 	r, other := newRig(t, sentry, 1, Options{}), newRig(t, sentry, 1, Options{})
 	token := r.access.token
 	for _, folder := range []string{"/", "//", "/" + other.Path(), "/" + token[1:] + "/", "/" + token + "x/", "/" + token + "/x/", "/%00/"} {
-		for _, route := range []string{"", "main.js", "events", "command", "agents", "source", "?token=" + token} {
+		for _, route := range []string{"", "main.js", "events", "command", "agents", "source", "failure", "?token=" + token} {
 			if w := get(r, httptest.NewRequest("GET", "http://localhost"+folder+route, nil)); w.Code != http.StatusForbidden {
 				t.Errorf("%s%s gives %d", folder, route, w.Code)
 			} else if strings.Contains(w.Body.String(), token) {
@@ -95,6 +95,8 @@ func TestBadRequestsAreRefusedWithTheirReason(t *testing.T) {
 		{"command", `{"do": "set", "agent": 1, "name": "total", "value": "os.exit()"}`, 400, "expected a value"},
 		{"command", `{"do": "set", "agent": 1, "name": "total", "value": "{ function }"}`, 400, "not data"},
 		{"command", `{"do": "set", "value": "` + strings.Repeat("1", maxCommandBytes) + `"}`, 413, "at most"},
+		{"command", `{"do": "seek", "update": 1}`, 400, "only a replay"},
+		{"failure?id=1", "", 400, "no such error"},
 		{"command", "", 405, "POST"},
 		{"events", "{}", 405, "GET"},
 		{"agents?from=x", "", 400, "whole number"},

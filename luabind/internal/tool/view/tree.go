@@ -34,6 +34,7 @@ type node struct {
 	Title    string `json:"title"`
 	Detail   string `json:"detail"`
 	Namesake int    `json:"namesake"`
+	Mod      string `json:"mod,omitempty"`
 	Was      *int   `json:"was,omitempty"` // the same node in the version before
 
 	source string // its line
@@ -79,6 +80,7 @@ func describeNodes(p *agent.Program, sentences *explain.Tree) []node {
 	for i, site := range p.Sites() {
 		n, caption := describeNode(p, site), sentences.Caption(i)
 		n.Title, n.Detail, n.Namesake = clip(caption.Title, maxLabelBytes), clip(caption.Detail, maxLabelBytes), caption.Namesake
+		n.Mod = label(p.ModOf(n.File))
 		if files[n.File] == nil {
 			files[n.File] = linesOf(p.Source(n.File))
 		}

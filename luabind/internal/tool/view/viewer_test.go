@@ -280,6 +280,28 @@ func TestSourceComesFromTheLoadedTextWhateverItsLineEnds(t *testing.T) {
 	}
 }
 
+func TestPollServesCommandsAndStepsButRunsNoFrame(t *testing.T) {
+	r := watched(t, 1)
+	polled := []bool{r.Poll()}
+	r.do(`{"do": "step"}`)
+	if polled = append(polled, r.Poll(), r.Poll()); !slices.Equal(polled, []bool{false, true, false}) || r.frame() != 0 {
+		t.Errorf("Poll gave %v", polled)
+	}
+}
+
+func TestAPickByTheGameWaitsForABrowser(t *testing.T) {
+	r := newRig(t, sentry, 3, Options{})
+	r.Pick(2)
+	r.connect()
+	r.frame()
+	first := r.last().Agent
+	r.Pick(3)
+	r.Pick(9)
+	if r.frame(); first != 2 || r.last().Agent != 3 {
+		t.Errorf("the view showed agent %d, then %d", first, r.last().Agent)
+	}
+}
+
 func BenchmarkFrame(b *testing.B) {
 	tick := func(r *rig) { _ = r.program.TickAll(time.Second) }
 	b.Run("only Next", func(b *testing.B) {

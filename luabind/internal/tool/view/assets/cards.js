@@ -12,6 +12,7 @@ const GLYPHS = {
   sequence: "→", selector: "?", priority: "!", random_selector: "~", random_sequence: "~", parallel: "⇉",
   conditional: "◇", when: "◇", on: "↯", wait_for: "↯", invert: "¬", loop: "↻", retry: "↻", force_success: "✓", succeed: "✓",
   force_failure: "✗", fail: "✗", limit: "#", time_limit: "◔", cooldown: "◔", wait: "◔", request: "↗", set: "=", chance: "%",
+  switch: "⑂", utility: "≡", option: "≥", states: "◎", state: "○", go: "↪", during: "∥", claim: "⚑",
 };
 
 export class Cards {
@@ -57,7 +58,9 @@ export class Cards {
       element("span.note"),
       element("span.eye", { hidden: !node.observer, title: "An observer and its last reading; ◉ while it can interrupt" }),
       element("span.break", { title: "breakpoint" }),
-      element("button.fold", { hidden: !node.children.length, tabIndex: -1, onclick: fold, ondblclick: (/** @type {Event} */ e) => e.stopPropagation() }));
+      element("button.fold", { hidden: !node.children.length, tabIndex: -1, onclick: fold, ondblclick: (/** @type {Event} */ e) => e.stopPropagation() }),
+      element("span.score"),
+      node.mod !== "base" && node.mod && element("span.mod", {}, node.mod));
     card.dataset.node = String(node.id);
     this.container.append(card);
     this.#cards.set(node, card);
@@ -66,8 +69,8 @@ export class Cards {
 
   /** @param {HTMLElement} card @param {TreeNode} node @param {import("./moment.js").Moment} moment */
   #update(card, node, moment) {
-    const [, title, pill, note, eye, breakpoint, fold] = /** @type {HTMLElement[]} */ ([...card.children]);
-    const { status, why, tone, faded, reading, watched, blamed } = moment.cardOf(node);
+    const [, title, pill, note, eye, breakpoint, fold, bar] = /** @type {HTMLElement[]} */ ([...card.children]);
+    const { status, why, tone, faded, reading, watched, blamed, score = "", share = 0 } = moment.cardOf(node);
     const namesake = this.app.nodes[node.namesake];
     const folded = this.stage.folded.has(node.id);
     const lit = status === "running";
@@ -76,6 +79,10 @@ export class Cards {
     if (tone) setText(note, spell(why), toneOf(tone));
     else setText(note, folded && namesake !== node ? node.title : node.detail, "plain");
     setText(fold, folded ? `+${node.end - node.id - 1}` : "−");
+    if (node.kind === "option") {
+      setText(bar, score);
+      bar.style.setProperty("--share", String(share));
+    }
     if (node.observer) {
       setText(eye, (watched ? "◉" : "○") + (node.fact ? "" : ` ${reading ?? "unread"}`), toneOf(reading));
       eye.classList.toggle("resting", !watched);
@@ -94,7 +101,7 @@ export class Cards {
       className: Object.entries(classes).flatMap(([name, on]) => (on ? [name] : [])).join(" "),
       ariaSelected: String(this.app.selected === node),
       ariaExpanded: node.children.length ? String(!folded) : null,
-      title: [node.title, node.detail, spell(why)].filter(Boolean).join("\n"),
+      title: [node.title, node.detail, node.mod && `from the mod ${node.mod}`, spell(why)].filter(Boolean).join("\n"),
     };
     for (const [name, value] of Object.entries(attributes)) {
       if (Reflect.get(card, name) !== value) Reflect.set(card, name, value);

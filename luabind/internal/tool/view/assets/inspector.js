@@ -74,6 +74,7 @@ export function inspector(app) {
     fill(byId("node-head"), which, () => [
       element("p", {}, element("b", {}, node.title), element("span.code.quiet", {}, `  bt.${node.kind}`)),
       node.up && element("p.quiet", {}, `in ${pathOf(node.up)}`),
+      node.mod && element("p.quiet", {}, node.mod === "base" ? "from the game's own files" : `from the mod ${node.mod}`),
     ]);
     showPhrase(app, byId("node-state"), stateOf(moment, node));
     fill(byId("node-options"), which, () => options(node));

@@ -4,7 +4,7 @@
  * @typedef {{ name: string, value: string, inexact?: boolean, table?: boolean, items?: Entry[] }} Entry
  * @typedef {{ text: string, node?: number, pill?: boolean }[]} Phrase
  * @typedef {{ first: number, lines: string[] }} Excerpt
- * @typedef {{ active: Phrase[], result: Phrase, idle: Phrase[] }} Summary
+ * @typedef {{ active: Phrase[], result: Phrase, idle: Phrase[], states?: Phrase[] }} Summary
  *
  * @typedef {object} NodeMessage
  * @property {number} parent
@@ -20,6 +20,7 @@
  * @property {string} title
  * @property {string} detail
  * @property {number} namesake
+ * @property {string} [mod]
  * @property {number} [was]
  *
  * @typedef {object} TreeMessage
@@ -51,6 +52,8 @@
  * @property {string} [reading]
  * @property {boolean} [watched]
  * @property {boolean} [blamed]
+ * @property {string} [score]
+ * @property {number} [share]
  *
  * @typedef {object} Frame
  * @property {number} seq

@@ -6,7 +6,7 @@ import { element, fill } from "./dom.js";
 
 /** The colour of each status, tone of a card and event of the log that has one. @type {Record<string, string>} */
 const TONES = {
-  running: "running", event: "running", success: "success", true: "success", failure: "failure", error: "failure",
+  running: "running", event: "running", choose: "running", success: "success", true: "success", failure: "failure", error: "failure",
   interrupted: "interrupted", interrupt: "interrupted", blocked: "blocked", warning: "blocked", spent: "blocked",
   note: "blocked", reload: "blocked", restore: "blocked", edit: "match", sent: "match",
 };

@@ -1,4 +1,4 @@
-// Finds nodes by name, kind, options or file and line. Enter goes from one to the next.
+// Finds nodes by name, kind, options, mod, or file and line. Enter goes from one to the next.
 
 import { byId, fieldById, setText } from "./dom.js";
 
@@ -23,7 +23,7 @@ export function search(app) {
   function find() {
     const wanted = folded(field.value).trim();
     const isMatch = (/** @type {import("./tree.js").TreeNode} */ node) =>
-      folded(`${node.title}\n${node.kind}\n${node.detail}`).includes(wanted) || (wanted.includes(":") && folded(`${node.file}:${node.line}`).endsWith(wanted));
+      folded(`${node.title}\n${node.kind}\n${node.detail}\n${node.mod ?? ""}`).includes(wanted) || (wanted.includes(":") && folded(`${node.file}:${node.line}`).endsWith(wanted));
     app.matches = new Set(wanted ? app.nodes.filter(isMatch) : []);
     edition = app.edition;
   }

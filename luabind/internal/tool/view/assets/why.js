@@ -11,6 +11,7 @@ export function why(app) {
   return () => {
     const summary = app.frame?.why;
     showPhrase(app, byId("active"), lines(summary?.active));
+    showPhrase(app, byId("states"), lines(summary?.states));
     showPhrase(app, byId("last-result"), summary?.result ?? []);
     showPhrase(app, byId("refused"), lines(summary?.idle));
   };
