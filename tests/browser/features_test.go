@@ -43,7 +43,7 @@ func TestANodeNamesItsMod(t *testing.T) {
 			t.Fatal("cannot write", path)
 		}
 	}
-	p := open(t, serve(t, "run", filepath.Join(dir, "game/main.lua"), "--mods", filepath.Join(dir, "mods"), "--live"))
+	p := open(t, serve(t, "run", filepath.Join(dir, "game/main.lua"), "--with", filepath.Join(dir, "mods/naps"), "--live"))
 	p.clickCard("nap")
 	p.await(`card("nap").querySelector(".mod")?.textContent === "naps" && !card("patrol").querySelector(".mod")`)
 	p.await(`text("#node-head").includes("from the mod naps") && text("#node-source .here").includes("nap")`)

@@ -59,7 +59,7 @@ func play(t *testing.T, tree string, agents int, options live.Options) *game {
 }
 
 func (g *game) loop() {
-	frames := time.NewTicker(20 * time.Millisecond)
+	frames := time.NewTicker(50 * time.Millisecond)
 	defer frames.Stop()
 	for {
 		select {

@@ -54,11 +54,11 @@ func (p *page) visit(url string) *page {
 
 // script puts the helpers in scope, and fills each %s with an argument as JSON.
 func script(expression string, args ...any) string {
+	spelled := make([]any, len(args))
 	for i, arg := range args {
-		spelled, _ := json.Marshal(arg)
-		args[i] = spelled
+		spelled[i], _ = json.Marshal(arg)
 	}
-	return "(() => {" + helpers + "return " + fmt.Sprintf(expression, args...) + "})()"
+	return "(() => {" + helpers + "return " + fmt.Sprintf(expression, spelled...) + "})()"
 }
 
 func read[T any](p *page, expression string, args ...any) T {
@@ -79,7 +79,7 @@ func (p *page) await(condition string, args ...any) {
 	p.t.Helper()
 	if !read[bool](p, fmt.Sprintf(`within(%d, () => %s)`, patience.Milliseconds(), condition), args...) {
 		p.screenshot(p.t.Name())
-		p.t.Fatalf("never true: %s %s\nthe page reads:\n%.3000s", condition, args, read[string](p, `document.body.innerText`))
+		p.t.Fatalf("never true: %s %v\nthe page reads:\n%.3000s", condition, args, read[string](p, `document.body.innerText`))
 	}
 }
 
@@ -88,7 +88,7 @@ func (p *page) expect(condition string, args ...any) {
 	p.t.Helper()
 	if !read[bool](p, `drawn().then(() => Boolean(`+condition+`))`, args...) {
 		p.screenshot(p.t.Name())
-		p.t.Fatalf("not true: %s %s", condition, args)
+		p.t.Fatalf("not true: %s %v", condition, args)
 	}
 }
 

@@ -105,11 +105,11 @@ func (m *moment) factCard(n *node) Card {
 	if barrier := m.of(reader).barrier; barrier != nil && reader.observer {
 		return Card{Status: statusUnread, Why: behind(barrier), Tone: Plain, Faded: true}
 	}
-	isLive := m.isLive(reader)
 	if lastRead := m.facts.skippedAfter(n); lastRead != nil {
 		return Card{Status: statusUnread, Why: say("not needed after %s", lastRead.label), Tone: Plain, Faded: true}
 	}
 	result, leaf := m.facts.evaluate(n)
+	isLive := m.isLive(reader) || result != unknown && m.isTried(reader)
 	if n == whole && isLive && result == unknown {
 		result = map[bool]truth{true: isTrue, false: isFalse}[m.of(reader).reading]
 	}

@@ -60,6 +60,36 @@ func (m *moment) addScores(cards []Card) {
 	}
 }
 
+// tellScored words what the last scoring of an option found. Unless its utility has a beat, a scan
+// is left out only when it would find the same, so that still holds.
+func (m *moment) tellScored(option *node, why reason) Phrase {
+	hasBeat := false
+	for _, given := range option.parent.Source.Options {
+		hasBeat = hasBeat || given.Name == "every"
+	}
+	if hasBeat {
+		return m.tell(cause{reason: why, update: m.scores[option].update})
+	}
+	return m.tell(cause{reason: why, update: m.memory.update})
+}
+
+// isTried reports whether n is a transition that the latest update has tried, or would have if
+// anything had changed.
+func (m *moment) isTried(n *node) bool {
+	if n.kind != tree.KindGo || !m.of(n.parent).running {
+		return false
+	}
+	machine := n.parent
+	if machine.kind == tree.KindState {
+		machine = machine.parent
+	}
+	state := m.of(machine).active
+	if state == nil || m.memory.moves[machine].update == m.memory.update {
+		return false
+	}
+	return n.parent == state || state != machine.stateNamed(tree.Text(n.Source.Option("to")))
+}
+
 // whyNotChosen says why a child of a running switch, utility or machine is not the one that runs.
 func (m *moment) whyNotChosen(n, active *node) (Phrase, Tone) {
 	switch n.parent.kind {
@@ -93,10 +123,12 @@ func (m *moment) whyOutscored(option, active *node) (Phrase, Tone) {
 		return say("%s was chosen", active.namesake().title()), Aside
 	case s.Status == engine.Blocked:
 		why, _ := m.facts.refusal(&m.tree.nodes[s.Cause])
-		return m.tell(cause{reason: why, update: s.update}), Plain
+		return m.tellScored(option, why), Plain
 	case s.Status == engine.Failure:
-		return say("it scores %s, but has failed, and must fall behind %s first", s.amount(), m.scored(active)), Warning
+		why := because("it scores %s, but has failed, and must fall behind %s first",
+			"it had failed, and its %s had yet to fall behind %s", s.amount(), m.scored(active))
+		return m.tellScored(option, why), Warning
 	}
 	why := because("%s does not beat %s", "%s did not beat %s", s.amount(), m.scored(active))
-	return m.tell(cause{reason: why, update: s.update}), Plain
+	return m.tellScored(option, why), Plain
 }

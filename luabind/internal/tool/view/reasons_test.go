@@ -2,6 +2,7 @@ package view
 
 import (
 	"bytes"
+	"cmp"
 	"flag"
 	"fmt"
 	"maps"
@@ -185,9 +186,12 @@ func (c *comparison) checkClaims() {
 				c.failf("the pill of %s, node %d, is %s", n.Name, i, shown.Status)
 			}
 		}
-		if shown.Score != "" {
-			if c.compared["score"]++; shown.Share < 0 || shown.Share > 1 || n.Kind != "option" {
-				c.failf("%s has the score %+v", n.Title, shown)
+		if why := spell(shown.Why); strings.Contains(why, "it scores") || strings.Contains(why, "does not beat") {
+			score, _, _ := strings.Cut(shown.Score, " ")
+			written := strings.Trim(n.Values[0], `"`)
+			want, _ := strconv.ParseFloat(cmp.Or(now[written], written), 64)
+			if c.compared["score"]++; score != fmt.Sprintf("%.2f", want) {
+				c.failf("%s has the score %s: %s", n.Title, shown.Score, why)
 			}
 		}
 	}

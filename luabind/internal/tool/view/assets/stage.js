@@ -13,6 +13,8 @@ import { contains, lineage } from "./tree.js";
 const RECENT_MS = 3000;
 /** A tree that fits only at a smaller scale starts with Follow on. */
 const LEGIBLE = 0.8;
+/** Of an active path that does not fit, Follow tries to show so many nodes from its end. */
+const PATH_IN_VIEW = 5;
 
 export class Stage {
   camera = new Camera(byId("stage"), () => (this.app.tree ? this.layout : CARD));
@@ -168,11 +170,12 @@ export class Stage {
     }
     if (this.#fitting && camera.fittingScale >= LEGIBLE) return;
     const deepest = this.#followed.reduce((a, b) => (b.depth > a.depth ? b : a), this.app.nodes[0]);
-    const wanted = this.#fitting ? lineage(deepest).reverse() : [deepest];
+    const wanted = this.#fitting ? lineage(deepest).slice(0, PATH_IN_VIEW).reverse() : [deepest];
     if (this.#fitting) {
       this.#fitting = false;
       camera.scale = READABLE;
-      camera.centre(this.layout.width / 2, this.layout.height / 2);
+      const { x = 0, y = 0 } = this.layout.boxes.get(deepest.id) ?? {};
+      camera.centre(x + CARD.width / 2, y + CARD.height / 2);
     }
     for (const box of wanted.flatMap((node) => this.layout.boxes.get(node.id) ?? [])) camera.include(box);
   }

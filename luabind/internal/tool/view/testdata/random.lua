@@ -52,12 +52,12 @@ return function(seed)
     function(d) return pick { bt.invert, bt.force_success, bt.force_failure }(named { node(d) }) end,
     function(d) return bt.switch(named { "job", case("x", d), case(pick { "y", "default" }, d) }) end,
     function(d)
-      return bt.utility(named { every = pick { 0, 0, 3 }, inertia = pick { 0, 0.25 },
+      return bt.utility(named { every = draw(3) == 1 and 3 or nil, inertia = pick { 0, 0.25 },
         bt.option { "p", node(d) }, bt.option { "q", node(d) }, bt.option { 0.4, leaf() } })
     end,
     function(d)
       return bt.states(named { "phase" .. draw(1000000), bt.go { on = "bell", to = "two" },
-        bt.state { name = "one", node(d), bt.go { fact(1), to = "two" } },
+        bt.state { name = "one", node(d), bt.go { fact(1), to = "two" } }, bt.go { fact(0), to = "one" },
         bt.state { name = "two", node(d), next = "one" } })
     end,
   }
