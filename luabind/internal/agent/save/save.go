@@ -7,12 +7,14 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/btlua/btlua/engine"
 	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/agent/wire"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/words"
 )
 
 var (
@@ -91,19 +93,32 @@ func (r *restorer) checkOrigin() error {
 	switch {
 	case !isOther || r.options.Migrate:
 		return d.Err
-	case len(report.AddedMods)+len(report.RemovedMods) > 0:
-		return fmt.Errorf("%w: %s; restore it with Migrate", engine.ErrOtherTree, describeMods(report.AddedMods, report.RemovedMods))
+	case !slices.Equal(origin.mods, r.program.Mods()):
+		return fmt.Errorf("%w: %s; restore it with Migrate", engine.ErrOtherTree, describeMods(origin.mods, report))
 	}
 	return engine.ErrOtherTree
 }
 
-func describeMods(added, removed []string) string {
-	var changes []string
-	if len(added) > 0 {
-		changes = append(changes, fmt.Sprintf("the mods %q were added", added))
+// describeMods says how the mods differ from the saved ones.
+func describeMods(saved []string, report *Report) string {
+	quoted := func(names []string) (all []string) {
+		for _, name := range names {
+			all = append(all, strconv.Quote(name))
+		}
+		return all
 	}
-	if len(removed) > 0 {
-		changes = append(changes, fmt.Sprintf("the mods %q were removed", removed))
+	var changes []string
+	note := func(names []string, change string) {
+		if len(names) == 1 {
+			changes = append(changes, fmt.Sprintf("the mod %q was %s", names[0], change))
+		} else if len(names) > 1 {
+			changes = append(changes, fmt.Sprintf("the mods %s were %s", words.List(quoted(names)), change))
+		}
+	}
+	note(report.AddedMods, "added")
+	note(report.RemovedMods, "removed")
+	if changes == nil {
+		return "its mods were in the order " + strings.Join(quoted(saved), ", ")
 	}
 	return strings.Join(changes, ", and ")
 }

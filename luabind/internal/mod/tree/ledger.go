@@ -196,12 +196,13 @@ func (l *Ledger) LastEdit(n *Node) *Change {
 	return nil
 }
 
-// taker says which mod took the node that steps mean out of the tree, or returns "". l may be nil.
-func (l *Ledger) taker(steps []string) string {
-	if l == nil {
+// taker says which mod took the node that steps mean out of the tree, or returns "".
+func (p *patch) taker(steps []string) string {
+	if p.ledger == nil {
 		return ""
 	}
-	for _, c := range slices.Backward(l.Changes) {
+	for _, c := range slices.Backward(p.ledger.Changes) {
+		p.spend(1 + len(c.gone))
 		if c.takesAll() || slices.ContainsFunc(c.gone, func(n named) bool { return n.matches(steps) }) {
 			return fmt.Sprintf("the mod %s removed it at %s:%d, where it %s", c.Mod, c.File, c.Line, c.Action())
 		}

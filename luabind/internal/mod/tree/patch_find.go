@@ -157,7 +157,7 @@ func preferring(occurrences []*occurrence, better func(*occurrence) bool) []*occ
 
 func (p *patch) missing(name string, steps []string) error {
 	problem, last := "the tree has no node named "+quoted(name), steps[len(steps)-1]
-	if taker := p.ledger.taker(steps); taker != "" {
+	if taker := p.taker(steps); taker != "" {
 		return fmt.Errorf("%s: %s; ask patch.has first, or leave one of the mods out", problem, taker)
 	}
 	if elsewhere := p.matching([]string{last}); len(elsewhere) > 0 {
