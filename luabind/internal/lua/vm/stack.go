@@ -57,7 +57,7 @@ func (s *stack) open(segment int) {
 	s.segment, s.top, s.end = segment, value.FrameAt(&registers[0]), value.FrameAt(&registers[len(registers)-1])
 }
 
-func (s *stack) forget() {
+func (s *stack) forgetFrames() {
 	clear(s.segments[keptSegments:])
 	for _, registers := range s.segments {
 		clear(registers)
