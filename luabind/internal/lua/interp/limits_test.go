@@ -10,7 +10,7 @@ import (
 	"github.com/btlua/btlua/luabind/internal/lua/vm"
 )
 
-// runaways never end by themselves. Those marked slow spend long in single instructions, so only the clock stops them soon.
+// runaways never end by themselves. Those marked slow may spend long in single instructions, so they get a clock.
 var runaways = []struct {
 	name, source string
 	slow         bool
