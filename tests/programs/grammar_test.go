@@ -29,6 +29,8 @@ var plainLua = grammar{
 		"(bb.n + poke(bb, 'n', $N))", "(c.mem.n - poke(c.mem, 'n', $N) + c.mem.n)", "step_of(c.args)", "step_of(args_of(c))", "memory_of(c).n",
 		"ROUTE[$C and 1 or 2][2]", "STATES[$C and 'idle' or 'busy'](bb, c, $N)", "({x = $N, y = $N}).y", "({$N, $N})[2]", "select('#', $V)",
 		"(function(x) return x + $n end)($N)", "fold(LIST, $N, function(x, y) return x + y + $n end)", "(even($n % 5) and 1 or 0)",
+		"bit.band(whole($N), 0xff)", "(bit.bxor(whole($N), whole($N), -1) % 999)", "bit.bor(whole($n), 5)", "(bit.lshift(whole($N), $I) % 997)",
+		"bit.rshift(whole($n), 28)", "bit.arshift(bit.bnot(whole($N)), 2)", "(bit.rol(whole($N), 30) % 991)", "bit.tobit(2 ^ 32 + whole($N))",
 		"(math.ldexp(math.frexp($n), 2))", "table.getn(LIST)", "(tonumber('ff', 16) - $N)", "(($n % 7 + 1) % 0.75)",
 	},
 	'S': {
@@ -38,13 +40,14 @@ var plainLua = grammar{
 		"(($S):gsub($P, '<%0>'):sub(1, 9))", "(($S):gsub('%a', {a = $S, b = false}):sub(1, 9))",
 		"(($S):gsub('%a', function(...) $Q end, 2) and $s)", "(($S):gsub('(%a)(.?)', swap):sub(1, 9))",
 		"('%5.2f|%-3d|%g|%s'):format($n % 9, $n % 9, $n % 9 / 7, $S):sub($I):sub(-9)", "('%q%x'):format($s, floor($n % 99)):sub(-9)",
-		"(MAGIC .. $s .. 1)", "(1 .. $s .. MAGIC):sub(-9)", "tostring(MAGIC)", "(bb.s .. poke(bb, 's', $S)):sub(-9)", "('k' .. floor($n % 4))",
+		"(MAGIC .. $s .. 1)", "(1 .. $s .. MAGIC):sub(-9)", "tostring(MAGIC)", "(bb.s .. poke(bb, 's', $S)):sub(-9)", "('k' .. floor($n % 4))", "bit.tohex(whole($N))", "type(NEVER_SET)",
 	},
 	'C': {
 		"$N < $N", "$n <= $K", "$K > $n", "$N >= $N", "$n == $n", "$S <= $S", "$S > $S", "$s == 'a'", "($A) == ($A)", "$a ~= $a", "$a == nil",
 		"not ($A)", "not ($C)", "$a", "true", "false", "nil", "($C and $C)", "($C or $C)", "rawequal($A, $A)", "type($a) == 'number'",
 		"MAGIC == OTHER", "MAGIC ~= $T", "MAGIC < OTHER", "MAGIC >= OTHER", "setmetatable({$N}, OnlyLess) <= setmetatable({$N}, OnlyLess)",
 		"next($t) == nil", "getmetatable($T) == Magic", "not ($N < $N)", "$n ~= $N", "type($A) ~= 'table'", "$t == $t", "$f == $f", "CONFIG.speed > 9",
+		"(NEVER_SET and NEVER_SET.x)", "NEVER_SET == nil", "not NEVER_SET", "_G.NEVER_SET", "(NEVER_SET or $C)",
 	},
 	'A': {
 		"$a", "$a", "$a", "$a", "$n", "$s", "nil", "true", "false", "$K", "($N)", "($N)", "$S", "($C)", "($T)", "($F)", "($V)",
@@ -65,7 +68,7 @@ var plainLua = grammar{
 		"select(2, $A, $L)", "select(-1, $A, $L)", "($S):find($P)", "($S):byte(1, 3)", "find(LIST, $N)", "count_down($n % 4, $L)", "($O):pass($L)",
 		"caught(pcall($F, $L))", "caught(pcall(pcall, id, $L))", "assert($N, $L)",
 	},
-	'O': {"HERO", "setmetatable({}, Base)", "setmetatable({}, Heir):raise()", "setmetatable({level = $N}, $C and Base or Heir)"},
+	'O': {"HERO", "setmetatable({}, Base)", "setmetatable({}, Heir):raise()", "setmetatable({level = $N}, $C and Base or Heir)", "Pupil:new{}", "Scholar:new{level = $N}"},
 	'M': {"$n", "$s", "$K", "OTHER", "true", "$a"},
 	'P': {"'a'", "'%a+'", "'(.)(.-)%s'", "'^.?'", "'[^a]*$'", "'%b()'", "'()%f[%w]'", "'(%w)%1'", "''"},
 	'I': {"1", "2", "3", "0", "-1", "-2"},

@@ -89,6 +89,9 @@ func TestASoakOfRandomProgramsShowsNoDifference(t *testing.T) {
 	s := sample{*firstSeed + uint64(*programCount), 10 * *programCount}
 	t.Run("lua5.1", s.wantWhatLuaGives)
 	t.Run("tiers", s.wantTiersToAgree)
+	t.Run("moves", s.wantMovesToChangeNothing)
+	t.Run("rollbacks", s.wantRollbacksToChangeNothing)
+	t.Run("watching", s.wantWatchingToChangeNothing)
 }
 
 // An isolated agent's bb and c.mem are real tables, so a key that the survey missed would differ.

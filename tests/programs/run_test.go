@@ -59,6 +59,8 @@ func (u *unit) Hurt(damage float64) float64 {
 func (u *unit) Split(n float64) (float64, string) { return n / 2, "half" }
 func (u *unit) Trail() []float64                  { return []float64{u.Health, 2} }
 
+const step = time.Second
+
 var roomy = luabind.Limits{CallInstructions: 2_000_000, UpdateBytes: 1 << 28, WallClock: -1, LoadWallClock: -1}
 
 // load makes a tree of p, with roomy limits unless the options have others.
@@ -106,7 +108,7 @@ func (r *player) start() (err error) {
 }
 
 func (r *player) tick() engine.Status {
-	status, err := r.agent.Tick(time.Second)
+	status, err := r.agent.Tick(step)
 	for _, failure := range luabind.Errors(err) {
 		r.lines = append(r.lines, fmt.Sprint("error at line ", failure.Line), fmt.Sprint("!", failure, failure.Traceback))
 		if failure.Limit != "" {

@@ -16,6 +16,7 @@ local function count_down(n, ...) if n <= 0 then return ... end return count_dow
 function clamp(x, low, high) if x < low then return low elseif x > high then return high end return x end
 
 local function poke(t, key, v) t[key] = v; return v end
+local function whole(n) return n > -1e9 and n < 1e9 and floor(n) or 0 end
 local function step_of(args) return args.step end
 local function args_of(c) return c.args end
 local function memory_of(c) return c.mem end
@@ -106,6 +107,11 @@ local Heir = setmetatable({ level = 2 }, Base)
 Heir.__index = Heir
 function Heir:power(n) return Base.power(self, n) * 2 end
 local HERO = setmetatable({ level = 5 }, Heir)
+
+-- The textbook class, whose constructor writes to it.
+local Pupil = { level = 3, pass = Base.pass, power = Base.power }
+function Pupil:new(object) self.__index = self; return setmetatable(object, self) end
+local Scholar = Pupil:new { power = Heir.power }
 
 local function prepare(bb, c)
   bb.n, bb.s, bb.t, bb.list = bb.n or 3, bb.s or "b", bb.t or {}, bb.list or {}
