@@ -11,8 +11,9 @@ import (
 
 // expression compiles e for one value.
 func (u *unit) expression(e ast.Expr) operand {
-	u.deepen(1)
-	defer u.deepen(-1)
+	u.operands++
+	defer func() { u.operands-- }()
+	u.size = max(u.size, u.callBase())
 	switch e := e.(type) {
 	case *ast.TrueExpr:
 		return known(value.Bool(true))

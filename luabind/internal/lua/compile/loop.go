@@ -45,12 +45,14 @@ func (u *unit) emitLoop(s ast.Stmt, l *loop, start eval, advance func(r value.Fr
 		return start(t, r)
 	}}
 	const closuresOfALoop = 3
+	u.cutIfLong()
 	u.deepen(closuresOfALoop)
-	height := u.height
+	outer, own, cuts := u.starter, &starter{height: u.height}, u.cuts
+	u.starter = own
 	body := u.nested(func() { u.scoped(pass) })
-	u.loop, u.height = u.loop.outer, height
+	u.loop, u.height, u.starter = u.loop.outer, own.height, outer
 	u.emit(func(next eval) eval {
-		l.body, l.after = body.then(givePassEnded), next
+		l.body, l.after = own.whole(body.then(givePassEnded), cuts), next
 		return start
 	})
 }

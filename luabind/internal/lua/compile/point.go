@@ -50,15 +50,15 @@ func (u *unit) addPoint(c *call, e *ast.FuncCallExpr, pending *liveLocal) {
 	if u.code.Points == nil {
 		u.code.Points = make([]*vm.Point, len(u.plan.ordinals))
 	}
-	ordinal, locals, innermost := u.plan.ordinals[e], u.locals, u.loop
+	ordinal, locals, innermost, cuts := u.plan.ordinals[e], u.locals, u.loop, u.cuts
 	c.point = &vm.Point{
 		Site: c.site, Proto: u.proto, Ordinal: ordinal,
 		Locals: func() []vm.Local { return append(locals.after(ordinal), pending.after(ordinal)...) },
 		Resume: func(t *vm.Thread, r value.Frame, result Value) Value {
 			c.deliver(t, r, result)
-			outcome := c.next(t, r)
+			outcome := cuts.finish(c.next(t, r), t, r)
 			for loop := innermost; loop != nil && isLoopSignal(outcome); loop = loop.outer {
-				outcome = loop.resume(t, r, outcome)
+				outcome = cuts.finish(loop.resume(t, r, outcome), t, r)
 			}
 			return outcome
 		},

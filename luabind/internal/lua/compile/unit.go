@@ -42,8 +42,11 @@ type unit struct {
 	// results may be closures that read them, and pending operands are settled before it runs.
 	highest int
 	// height counts the closures that are on Go's stack where the next statement runs.
-	height int
-	sites  []*vm.Site
+	// operands counts those of the expressions around the one that is being compiled.
+	height, operands int
+	starter          *starter
+	cuts             *cuts
+	sites            []*vm.Site
 
 	// lastCall is the latest call, which was the statement before lastCallEnd in lastCallBlock.
 	lastCall      *call
@@ -77,10 +80,10 @@ func (c *Compiler) newFunction(proto *vm.Proto, upvalues []Value) *function {
 }
 
 func compileVariant(c *Compiler, v *variant) {
-	u := &unit{Compiler: c, variant: v, function: c.newFunction(v.proto, v.upvalues), block: &block{}}
+	u := &unit{Compiler: c, variant: v, function: c.newFunction(v.proto, v.upvalues), block: &block{}, starter: &starter{}, cuts: &cuts{}}
 	u.prologue()
 	u.statements(u.source.Expr.Stmts)
-	v.code.Body, v.code.Size = u.block.then(giveNone), max(u.size, vm.MinSize)
+	v.code.Body, v.code.Size = u.starter.whole(u.block.then(giveNone), u.cuts), max(u.size, vm.MinSize)
 	for _, site := range u.sites {
 		site.Size = u.size
 	}
@@ -120,6 +123,7 @@ func (u *unit) reserve(count int) int {
 }
 
 func (u *unit) emit(l link) {
+	u.cutIfLong()
 	u.block.links = append(u.block.links, l)
 	u.deepen(1)
 }
@@ -138,24 +142,12 @@ func (u *unit) emitStore(into int, o operand) {
 
 // nested compiles into a block of its own.
 func (u *unit) nested(compile func()) *block {
-	outer, inner := u.block, &block{}
+	outer, inner, height := u.block, &block{}, u.height
 	u.block = inner
 	compile()
-	u.block = outer
+	u.block, u.height = outer, max(u.height, height) // it may be skipped, and its cuts with it
 	return inner
 }
-
-// A chain of closures takes room on Go's stack, which must not overflow. So a function whose chain
-// is higher than freeHeight takes registers in proportion, and the limit on those bounds both.
-const freeHeight, heightPerRegister = 32, 2
-
-func (u *unit) deepen(closures int) {
-	u.height += closures
-	u.size = max(u.size, u.callBase())
-}
-
-// callBase is the register at which the frame of a call may start.
-func (u *unit) callBase() int { return max(u.free, (u.height-freeHeight)/heightPerRegister) }
 
 func (u *unit) site(line int) *vm.Site {
 	if u.lines[line] == nil {

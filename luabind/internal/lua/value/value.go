@@ -115,6 +115,9 @@ func (v Value) Status() (engine.Status, bool) { return engine.Status(v.n >> 16),
 // A signal is never stored, and no script sees one.
 func Signal(n uint64) Value { return Value{nil, n << 16} }
 
+// SignalNumber returns the n of a signal.
+func (v Value) SignalNumber() uint64 { return v.n >> 16 }
+
 // IsSignal reports whether v is a signal.
 func (v Value) IsSignal() bool { return v.p == nil && v.n > uint64(KindBool) }
 
