@@ -112,10 +112,10 @@ func (w *Worker) memoryUses() (uses []memoryUse, total int64) {
 		switch {
 		case v.Scalar() || v.IsVec():
 		case i >= len(m.Board):
-			c.sizer.Add(v)
+			a.self.Slots.Values[i] = c.sizer.Add(v)
 			c.add("a c.mem", 0, func() { a.self.Slots.Values[i] = value.Value{} })
 		case given[m.Board[i].Name] == 0:
-			c.sizer.Add(v)
+			a.self.Slots.Values[i] = c.sizer.Add(v)
 			c.add("bb."+m.Board[i].Name, 0, func() { a.resetKey(m.Board[i].Name) })
 		}
 	}
@@ -135,7 +135,7 @@ func (w *Worker) memoryUses() (uses []memoryUse, total int64) {
 		if given[name] == 0 {
 			overhead += looseKeyBytes
 			c.sizer.Add(value.String(name))
-			c.sizer.Add(v)
+			a.extra.keys[name] = c.sizer.Add(v)
 		}
 	}
 	c.add("the blackboard keys that it made up while running", -overhead, func() {

@@ -124,6 +124,8 @@ func (boardObject) SetIndex(t *vm.Thread, key, v value.Value) {
 		t.Raise(mod.InputWriteError(name))
 	case s.Index == mod.NoSlot && w.agent.GetNamed(name).IsNil():
 		t.Allocate(looseKeyBytes)
+	case s.Watched:
+		t.ChargeText(v) // it is compared with the old value
 	}
 	if w.agent.store(&s, v) {
 		t.Dirty = true

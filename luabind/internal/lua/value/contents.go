@@ -106,18 +106,31 @@ func NewTableLike(from *Table) *Table { return NewTable(int(from.count), len(fro
 // Intern replaces each string among t's keys and values with the equal one that intern gives. A
 // small record gets a shared shape, which its copies will share. No script can tell.
 func (t *Table) Intern(intern func(Value) Value) {
-	s := t.shape
-	if s.shared {
-		s = &Shape{}
+	t.ReplaceStrings(intern)
+	if s := t.shape; !s.shared && len(s.keys) <= MaxSharedKeys && s.deleted == 0 && !slices.ContainsFunc(s.keys, func(key Value) bool { return !key.IsString() }) {
+		s.keys, s.shared = slices.Clip(s.keys), true
 	}
-	for _, values := range [][]Value{s.keys, t.fieldValues(), t.array()} {
-		for i, v := range values {
-			if v.IsString() {
-				values[i] = intern(v)
-			}
+}
+
+// ReplaceStrings replaces each string among t's values and its own keys with an equal one.
+func (t *Table) ReplaceStrings(equal func(Value) Value) {
+	replace := func(place *Value) {
+		if place.IsString() {
+			*place = equal(*place)
 		}
 	}
-	if len(s.keys) <= MaxSharedKeys && s.deleted == 0 && !slices.ContainsFunc(s.keys, func(key Value) bool { return !key.IsString() }) {
-		s.keys, s.shared = slices.Clip(s.keys), true
+	parts := [][]Value{t.fieldValues(), t.array(), t.shape.keys}
+	if t.shape.shared {
+		parts = parts[:2]
+	}
+	for _, values := range parts {
+		for i := range values {
+			replace(&values[i])
+		}
+	}
+	if t.scattered != nil {
+		for i := range *t.scattered {
+			replace(&(*t.scattered)[i].value)
+		}
 	}
 }

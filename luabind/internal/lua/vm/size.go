@@ -20,34 +20,54 @@ type Sized interface{ Size() int }
 
 // Sizer estimates the bytes that values keep alive. It counts each table once, and nothing that is
 // frozen. The result depends on the contents alone, so a restored value has the saved one's size.
+//
+// So equal long strings count once. To make that true, the Sizer replaces them all with the first.
 type Sizer struct {
 	env     *Env
 	bytes   int
 	seen    map[Value]bool
-	texts   map[string]bool
+	texts   map[string]Value // the first copy of each long string
+	firsts  map[Value]Value  // likewise, by the address of any copy
 	pending []Value
 }
 
 // NewSizer returns a Sizer that has counted nothing.
 func NewSizer(env *Env) *Sizer {
-	return &Sizer{env: env, seen: map[Value]bool{}, texts: map[string]bool{}}
+	return &Sizer{env: env, seen: map[Value]bool{}, texts: map[string]Value{}, firsts: map[Value]Value{}}
 }
 
-// Add counts v and all that it reaches.
-func (s *Sizer) Add(v Value) {
+// Add counts v and all that it reaches. It returns the equal value that the caller should keep.
+func (s *Sizer) Add(v Value) Value {
+	v = s.firstCopy(v)
 	s.reach(v)
 	for len(s.pending) > 0 {
 		last := len(s.pending) - 1
-		v, s.pending = s.pending[last], s.pending[:last]
-		s.visit(v)
+		next := s.pending[last]
+		s.pending = s.pending[:last]
+		s.visit(next)
 	}
+	return v
+}
+
+func (s *Sizer) firstCopy(v Value) Value {
+	text, _ := v.Text()
+	if !v.IsString() || len(text) < sharedStringBytes {
+		return v
+	}
+	if _, known := s.firsts[v]; !known {
+		if _, known := s.texts[text]; !known {
+			s.texts[text] = v
+		}
+		s.firsts[v] = s.texts[text]
+	}
+	return s.firsts[v]
 }
 
 // AddTask counts the frames of a waiting task, and all that they reach.
 func (s *Sizer) AddTask(k *Task) {
-	for _, v := range k.Holds() {
+	for i, v := range k.frames {
 		s.count(valueBytes)
-		s.Add(v)
+		k.frames[i] = s.Add(v)
 	}
 }
 
@@ -79,18 +99,16 @@ func (s *Sizer) reach(v Value) {
 func (s *Sizer) visit(v Value) {
 	switch v.Kind() {
 	case value.KindString:
-		if text := v.String(); !s.texts[text] {
-			s.texts[text] = true
-			s.count(len(text))
-		}
+		s.count(len(v.String()))
 	case value.KindTable:
 		s.visitTable(v.AsTable())
 	case value.KindCell:
 		s.count(CellBytes)
+		v.AsCell().Held = s.firstCopy(v.AsCell().Held)
 		s.reach(v.AsCell().Held)
 	case value.KindFunction:
 		s.count(FunctionBytes)
-		s.reachAll(v.AsFunction().Upvalues)
+		s.visitFunction(v.AsFunction())
 	case value.KindObject:
 		if holder, ok := v.Object().(value.Holder); ok {
 			s.count(FunctionBytes)
@@ -102,6 +120,18 @@ func (s *Sizer) visit(v Value) {
 	}
 }
 
+// visitFunction leaves the strings of an interpreted closure, since gopher-lua holds them too.
+func (s *Sizer) visitFunction(fn *value.Function) {
+	if _, isCompiled := fn.Code.(*Code); isCompiled {
+		for i, v := range fn.Upvalues {
+			if v.IsString() {
+				fn.Upvalues[i] = s.firstCopy(v)
+			}
+		}
+	}
+	s.reachAll(fn.Upvalues)
+}
+
 func (s *Sizer) reachAll(values []Value) {
 	for _, v := range values {
 		s.count(UpvalueBytes)
@@ -111,6 +141,7 @@ func (s *Sizer) reachAll(values []Value) {
 
 func (s *Sizer) visitTable(table *value.Table) {
 	s.count(table.Size())
+	table.ReplaceStrings(s.firstCopy)
 	for _, key := range table.Shape().Keys() { // deleted ones too
 		s.reach(key)
 	}
