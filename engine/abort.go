@@ -27,6 +27,7 @@ func (u *update[B]) scan(n *node[B]) (found bool) {
 			n = n.body
 		case opParallel, opComposite:
 			for _, child := range n.children {
+				u.visit()
 				found = u.scan(child) || found
 			}
 			return found

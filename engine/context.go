@@ -53,13 +53,13 @@ func (c Context[B]) TickChild(k int, bb B) Status {
 	if c.node.tick == nil {
 		return Failure
 	}
-	u := update[B]{c.layout, c.statuses, c.data, bb}
+	u := update[B]{c.layout, c.statuses, c.data, bb, 0}
 	return u.tick(c.node.children[k])
 }
 
 // HaltChild halts child k if it is Running.
 func (c Context[B]) HaltChild(k int, bb B, why Reason) {
-	u := update[B]{c.layout, c.statuses, c.data, bb}
+	u := update[B]{c.layout, c.statuses, c.data, bb, 0}
 	if c.node.tick != nil {
 		u.abort(c.node, c.node.children[k], c.node, why)
 	}

@@ -6,7 +6,8 @@
 // [Layout.Tick] is one update of one agent, and allocates nothing.
 //
 // The type parameter B is the blackboard, usually a pointer to your own struct. It is passed to
-// every tick and on to the leaves.
+// every tick and on to the leaves. If it has a method Visited(nodes int), that is called for every
+// 64 nodes that an update visits, so that the work of large trees can be counted.
 //
 // A leaf is a function ([Action], [Condition]) or a pointer-free struct that is ticked in place in
 // the agent's buffer ([Leaf]; likewise [Decorator] and [Composite]).

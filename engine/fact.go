@@ -110,6 +110,7 @@ func (u *update[B]) readCompound(n *node[B], traced bool) Reading {
 	}
 	var reading Reading
 	for _, child := range n.children {
+		u.visit()
 		reading = u.read(child, traced)
 		if reading != goesOn {
 			break

@@ -42,7 +42,7 @@ func (l *Layout[B]) Tick(s State, bb B, dt time.Duration) (Status, error) {
 	}
 	h.tickDue = Never
 	n := &l.nodes[h.resume]
-	if n.op != opLeaf || h.resume == 0 {
+	if n.op != opLeaf || h.resume == 0 && !u.running(n) {
 		return u.climb(n, u.tick(n)), nil
 	}
 	result := n.tick(u.context(n), bb)
@@ -87,6 +87,7 @@ func (u *update[B]) tick(n *node[B]) Status {
 
 // step is tick, but may answer refused. The words of a node that starts are always zero.
 func (u *update[B]) step(n *node[B]) Status {
+	u.visit()
 	status := u.status(n)
 	entering := *status&statusBits != Running
 	if entering {

@@ -13,14 +13,31 @@ type update[B any] struct {
 	statuses *Status
 	data     *uint64
 	bb       B
+	visits   uint // of nodes
 }
 
 func (l *Layout[B]) open(s *State, bb B) update[B] {
-	return update[B]{l, &s.Statuses[0], &s.Data[0], bb}
+	return update[B]{l, &s.Statuses[0], &s.Data[0], bb, 0}
 }
 
 func (u *update[B]) context(n *node[B]) Context[B] {
 	return Context[B]{u.layout, u.statuses, u.data, n}
+}
+
+// visitBatch is how many visits of nodes a blackboard is told of at a time.
+const visitBatch = 64
+
+func (u *update[B]) visit() {
+	u.visits++
+	if u.visits%visitBatch == 0 {
+		u.reportVisits()
+	}
+}
+
+func (u *update[B]) reportVisits() {
+	if meter, ok := any(u.bb).(interface{ Visited(nodes int) }); ok {
+		meter.Visited(visitBatch)
+	}
 }
 
 func (u *update[B]) header() *header           { return headerOf(u.data) }

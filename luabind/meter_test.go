@@ -1,6 +1,7 @@
 package luabind_test
 
 import (
+	"fmt"
 	"io"
 	"strings"
 	"testing"
@@ -177,14 +178,34 @@ func TestWorkOutsideLuaIsMetered(t *testing.T) {
 	}
 }
 
+func TestTheEnginesWalkIsMeteredAlikeWithATracer(t *testing.T) {
+	var turns []float64
+	for _, options := range []luabind.Options{{}, {Trace: func(*luabind.Agent, engine.Event) {}}} {
+		for _, nodes := range []int{1, 2000} {
+			options.Limits = luabind.Limits{CallInstructions: 5000, UpdateInstructions: 5000}
+			p := modProgram(t, fmt.Sprintf(`local list = {}
+				for i = 1, %d do list[i] = bt.sequence { bt.invert { bt.fail {} }, bt.force_failure { bt.chance { 1 } } } end
+				return bt.selector { bt.selector(list), function(bb) bb.n = 0; while true do bb.n = bb.n + 1 end end }`, nodes), options)
+			a := modAgent(t, p)
+			_, _ = a.Tick(frame)
+			turns = append(turns, countOf(p, a))
+		}
+	}
+	if turns[1] > turns[0]*0.75 || turns[2] != turns[0] || turns[3] != turns[1] {
+		t.Errorf("the loop got to %v", turns)
+	}
+}
+
 func TestALeafIsNotPunishedForAnUpdateThatAnotherUsedUp(t *testing.T) {
-	p := modProgram(t, `return bt.selector {
-		function(bb) while bb.spin do end return false end,
-		function(bb) for i = 1, 20000 do bb.n = i end end,
-	}`, luabind.Options{Limits: luabind.Limits{CallInstructions: 50_000, UpdateInstructions: 12_000}})
-	a := modAgent(t, p)
-	if n := failures(a, 20, func(i int) { a.SetBool(p.Key("spin"), i < 2) }); n != 2 {
-		t.Errorf("two bad updates made %d fail", n)
+	for _, waste := range []string{"", "local t = {}"} {
+		p := modProgram(t, `return bt.selector {
+			function(bb) while bb.spin do `+waste+` end return false end,
+			function(bb) bb.kept = {}; for i = 1, 20000 do bb.n = i end end,
+		}`, luabind.Options{Limits: luabind.Limits{CallInstructions: 12_000 * 16, UpdateInstructions: 12_000, UpdateBytes: 1024}})
+		a := modAgent(t, p)
+		if n := failures(a, 30, func(i int) { a.SetBool(p.Key("spin"), i < 15) }); n != 15 {
+			t.Errorf("15 bad updates made %d fail", n)
+		}
 	}
 }
 

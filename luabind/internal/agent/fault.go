@@ -54,8 +54,9 @@ func locate(s *mod.Site, err vm.Error) *vm.Error {
 func (w *Worker) fail(s *mod.Site, err *vm.Error, quiet bool) {
 	w.thread.Fuel -= errorSteps
 	endsUpdate := err.Limit == "UpdateInstructions" || err.Limit == wallClock
-	isBystander := endsUpdate && w.overran // another leaf has used up the update
-	if isBystander && w.hasReportedEnough() {
+	fillsUpdate := err.Limit == "UpdateBytes"
+	isBystander := endsUpdate && w.overran || fillsUpdate && w.overfilled // another leaf has used up the update
+	if isBystander && endsUpdate && w.hasReportedEnough() {
 		return
 	}
 	err = locate(s, *err)
@@ -65,6 +66,7 @@ func (w *Worker) fail(s *mod.Site, err *vm.Error, quiet bool) {
 	if isFirstOverrun {
 		w.overran, w.overrun = true, &vm.Error{Limit: err.Limit, Message: err.Message}
 	}
+	w.overfilled = w.overfilled || fillsUpdate && !f.skips()
 	if !isBystander {
 		w.judge(s, &f, err)
 	}

@@ -169,6 +169,7 @@ func (c NodeContext) Random() float64 {
 func (c NodeContext) TickChild(k int) engine.Status {
 	c.needChild(k)
 	c.worker.log.add(LogEntry{Kind: LogTickChild, Number: k})
+	c.worker.Visited(1)
 	return c.engine.TickChild(k, c.worker)
 }
 

@@ -24,15 +24,16 @@ type Worker struct {
 	program *Program
 	errors  problem.List
 
-	traced   bool
-	overran  bool           // this update has used up its instructions or its time
-	overrun  *vm.Error      // that said so
-	log      *hostLog       // of this update, if there is a journal
-	scratch  *value.Table   // a condition's c.mem
-	seen     []string       // the events that the running task has had in this update
-	results  [2]value.Value // for the task that is resumed
-	deferred []deferredCall // put off until TickAll ends
-	records  []*Record      // likewise
+	traced     bool
+	overran    bool           // this update has used up its instructions or its time
+	overfilled bool           // it has used up its memory
+	overrun    *vm.Error      // of overran
+	log        *hostLog       // of this update, if there is a journal
+	scratch    *value.Table   // a condition's c.mem
+	seen       []string       // the events that the running task has had in this update
+	results    [2]value.Value // for the task that is resumed
+	deferred   []deferredCall // put off until TickAll ends
+	records    []*Record      // likewise
 
 	caller *host.Caller
 	entry  vm.Entry // of an isolated agent's leaf
@@ -137,7 +138,7 @@ func (w *Worker) leave(a *Agent) {
 		w.thread.Dirty = false
 		a.tree.Wake()
 	}
-	w.agent, w.traced, w.overran = nil, false, false
+	w.agent, w.traced, w.overran, w.overfilled = nil, false, false, false
 }
 
 func (w *Worker) takeErrors() problem.List {
@@ -145,6 +146,12 @@ func (w *Worker) takeErrors() problem.List {
 	w.errors = nil
 	return errs
 }
+
+// visitSteps is the price of each node that the engine visits.
+const visitSteps = 8
+
+// Visited charges for the engine's walk. Past a limit, the next leaf fails.
+func (w *Worker) Visited(nodes int) { w.thread.Fuel -= nodes * visitSteps }
 
 // Print is Lua's print.
 func (w *Worker) Print(_ *vm.Thread, line string) {
