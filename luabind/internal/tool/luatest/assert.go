@@ -87,8 +87,8 @@ func raises(t *vm.Thread, args vm.Args) value.Value {
 		fail(t, value.Value{}, "the function raised no error")
 	case raised.Limit != "":
 		t.Raise(raised)
-	case !strings.Contains(raised.Error(), tree.Text(text)):
-		fail(t, value.Value{}, "the error %s does not contain %s", show(value.String(raised.Error())), show(text))
+	case !strings.Contains(vm.Text(raised), tree.Text(text)):
+		fail(t, value.Value{}, "the error %s does not contain %s", show(value.String(vm.Text(raised))), show(text))
 	}
 	return value.None()
 }
