@@ -2,6 +2,8 @@ package luabind
 
 import (
 	"errors"
+	"log/slog"
+	"slices"
 
 	"github.com/btlua/btlua/engine"
 	core "github.com/btlua/btlua/luabind/internal/agent"
@@ -40,13 +42,15 @@ type Error struct {
 	Limit string
 	// Traceback holds the Lua calls, the innermost first.
 	Traceback []Frame
-	// Repeats is how often in a row this node gave this agent the same error before. Log an error
-	// only if it is 0.
+	// Repeats is how often in a row this node gave this agent the same error before.
 	Repeats int
 	// Cause is the game's own error or panic, if that is what the script ran into.
 	Cause error
 	// Mod is the mod at fault, or "base". It is "" if the program has no mods.
 	Mod string
+	// Seen is how often the program has had this error before, for any agent, since it was loaded or
+	// reloaded. Messages at one line that differ only in their numbers are one error. Log it only if this is 0.
+	Seen int
 }
 
 // Frame is a place in a Lua file.
@@ -62,6 +66,22 @@ func (e *Error) Error() string {
 		inner.Agent = e.Agent
 	}
 	return inner.Error()
+}
+
+// LogValue gives log/slog the fields that are set.
+func (e *Error) LogValue() slog.Value {
+	attrs := []slog.Attr{
+		slog.String("message", e.Message), slog.String("file", e.File), slog.Int("line", e.Line), slog.String("path", e.Path),
+		slog.String("mod", e.Mod), slog.String("code", e.Code), slog.String("limit", e.Limit), slog.Int("seen", e.Seen),
+	}
+	attrs = slices.DeleteFunc(attrs, func(a slog.Attr) bool { return a.Value.Equal(slog.StringValue("")) || a.Value.Equal(slog.IntValue(0)) })
+	if e.Agent != nil {
+		attrs = append(attrs, slog.Int("agent", e.Agent.ID()))
+	}
+	if e.Cause != nil {
+		attrs = append(attrs, slog.Any("cause", e.Cause))
+	}
+	return slog.GroupValue(attrs...)
 }
 
 // Unwrap returns the Cause.
@@ -101,7 +121,7 @@ func joined(list problem.List) error {
 		agent, _ := e.Agent.(*core.Agent) // nil at load
 		converted := &Error{
 			Code: e.Code, File: e.File, Line: e.Line, Message: e.Message, Path: e.Path,
-			Agent: (*Agent)(agent), Limit: e.Limit, Repeats: e.Repeats, Cause: e.Cause, Mod: e.Mod,
+			Agent: (*Agent)(agent), Limit: e.Limit, Repeats: e.Repeats, Seen: e.Seen, Cause: e.Cause, Mod: e.Mod,
 		}
 		for _, frame := range e.Traceback {
 			converted.Traceback = append(converted.Traceback, Frame(frame))

@@ -6,8 +6,6 @@ import (
 
 	"github.com/btlua/btlua/engine"
 	core "github.com/btlua/btlua/luabind/internal/agent"
-	"github.com/btlua/btlua/luabind/internal/agent/record"
-	"github.com/btlua/btlua/luabind/internal/host"
 	"github.com/btlua/btlua/luabind/internal/lua/vm"
 )
 
@@ -80,18 +78,11 @@ type Codec interface {
 }
 
 func (o Options) internal() core.Options {
+	room := ForkOptions{o.Classes, o.Modules, o.Services, o.Workers, o.Print, o.Trace, o.Codec, o.Record}.internal()
 	options := core.Options{
-		Modules: map[string]host.Module{}, Services: map[string]core.Service{}, Inputs: o.Inputs, Limits: vm.Limits(o.Limits),
-		Workers: o.Workers, Isolate: o.Isolate, Interpret: o.Interpret, RefuseTasks: o.RefuseTasks, Codec: o.Codec, DropSyntax: true,
-	}
-	for _, class := range o.Classes {
-		options.Classes = append(options.Classes, class.class)
-	}
-	for name, module := range o.Modules {
-		options.Modules[name] = host.Module(module)
-	}
-	for name, service := range o.Services {
-		options.Services[name] = service.internal()
+		Classes: room.Classes, Modules: room.Modules, Services: room.Services, Workers: room.Workers,
+		Print: room.Print, Trace: room.Trace, Codec: room.Codec, Journal: room.Journal,
+		Inputs: o.Inputs, Limits: vm.Limits(o.Limits), Isolate: o.Isolate, Interpret: o.Interpret, RefuseTasks: o.RefuseTasks, DropSyntax: true,
 	}
 	for _, kind := range o.Nodes {
 		options.Nodes = append(options.Nodes, kind.kind)
@@ -99,19 +90,6 @@ func (o Options) internal() core.Options {
 	options.Mods = internalMods(o.Mods)
 	if o.LeftOut != nil {
 		options.LeftOut = func(mod string, why error) { o.LeftOut(mod, public(why)) }
-	}
-	if o.Print != nil {
-		options.Print = func(a *core.Agent, line string) { o.Print((*Agent)(a), line) }
-	}
-	if o.Trace != nil {
-		options.Trace = func(e core.Event) {
-			if e.Kind == core.Step {
-				o.Trace((*Agent)(e.Agent), e.Event)
-			}
-		}
-	}
-	if o.Record != nil {
-		options.Journal = record.NewRecorder(o.Record)
 	}
 	return options
 }

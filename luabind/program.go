@@ -35,8 +35,8 @@ func (p *Program) Close() error {
 type AgentOptions struct {
 	// Seed starts the agent's random generator.
 	Seed uint64
-	// Host is the game's object for this agent, c.agent in Lua: usually a pointer to a type that
-	// Options.Classes lists. It may be nil.
+	// Host is the game's object for this agent, c.agent in Lua: a pointer or a handle of a type
+	// that Options.Classes lists. It may be nil. Any other struct is refused.
 	Host any
 }
 
@@ -58,7 +58,7 @@ func (p *Program) Agents() []*Agent {
 }
 
 // TickAll runs one update of every agent, on Options.Workers goroutines. Agents that only wait
-// cost next to nothing. It joins the first hundred errors, each an *Error.
+// cost next to nothing. It joins at most a hundred errors, each an *Error; new ones have priority.
 //
 // Results do not depend on the number of workers, as long as the game's methods, module functions
 // and nodes change only what belongs to their own agent, and read nothing that another changes.

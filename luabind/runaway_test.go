@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -147,4 +148,21 @@ func BenchmarkRunawayCrowd(b *testing.B) {
 	}
 	b.ReportMetric(first.Seconds()*1000/float64(b.N), "ms/first-frame")
 	b.ReportMetric(later.Seconds()*1000/float64(b.N), "ms/later-frame")
+}
+
+func TestACrowdThatIsTickedOneByOneDoesNotCostABudgetForEachAgent(t *testing.T) {
+	p, agents := crowdOf(t, 300, luabind.Options{Limits: luabind.Limits{WallClock: 10 * time.Millisecond, CallInstructions: 1 << 30}})
+	early := 0
+	for _, a := range agents {
+		if _, err := a.Tick(0); strings.Contains(err.Error(), "many agents") {
+			early++
+		}
+	}
+	if early < 260 {
+		t.Errorf("only %d of 300 were stopped early", early)
+	}
+	for range 2 { // the same agent again begins another frame
+		_, err := p.Agents()[0].Tick(0)
+		wantText(t, err, "its time budget for one update")
+	}
 }

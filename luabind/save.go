@@ -40,6 +40,14 @@ func report(r save.Report, err error) (Report, error) {
 // The same state gives the same bytes. What cannot be saved is named by its whole path.
 func (a *Agent) Save() ([]byte, error) { return save.Agent(a.core()) }
 
+// Detach is Save and Close, to hand the agent to another program. It runs no stop hook: the leaves go
+// on where the save is restored. Pending requests are cancelled here, and start again there. If the agent
+// cannot be saved, it stays open. An *Error is a panic in a Cancel; the save is good then.
+func (a *Agent) Detach() ([]byte, error) {
+	saved, err := a.core().Detach(save.Agent)
+	return saved, public(err)
+}
+
 // Restore replaces the agent's state by a saved one; its ID and Host stay. It runs no Lua, and a
 // save that is refused changes nothing. Pending requests are cancelled with the reason "host", and
 // then those in the save are started again. An *Error is a panic in such a Cancel or Start; the

@@ -32,8 +32,7 @@ func (m nodeMaker) actionTicker(s *mod.Site) func(context, *Worker) engine.Statu
 			return w.tickAction(s, c)
 		}
 		t := w.thread
-		w.site = s
-		t.BeginCall()
+		w.begin(s)
 		result, err := t.Run(entry, value.Value{})
 		ok := err == nil && t.Allocated() == w.charged || w.account(s, err, false)
 		if ok && isRunning(result) {

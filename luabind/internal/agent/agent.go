@@ -25,6 +25,7 @@ const (
 	halting
 	closing
 	closed
+	sealed // it is being detached
 )
 
 // ID is c.id. It counts from 1.
@@ -47,12 +48,16 @@ func (a *Agent) Status() engine.Status {
 	return a.tree.Statuses[0]
 }
 
-// Now returns the agent's clock.
+// Now returns the agent's clock, with the time that it is owed.
 func (a *Agent) Now() time.Duration {
 	if a.Closed() {
 		return 0
 	}
-	return a.tree.Now() + a.timeAsleep()
+	now := after(a.tree.Now(), a.timeAsleep())
+	if a.extra != nil {
+		return after(now, a.extra.pace.Owed)
+	}
+	return now
 }
 
 // Tick runs one update. A script's faults come as a problem.List, after the update has completed.
@@ -71,7 +76,7 @@ func (a *Agent) Tick(dt time.Duration) (engine.Status, error) {
 		return status, nil
 	}
 	errs := w.takeErrors()
-	return status, append(errs, a.finishHalt()...).OrNil()
+	return status, p.sight(append(errs, a.finishHalt()...)).OrNil()
 }
 
 // prepare is the uncommon start of a Tick: it finds an idle worker and collects the mail.

@@ -10,8 +10,7 @@ import (
 // call runs one of a site's functions and returns its first result, which may be borrowed. If it is
 // not ok, it has reported the error: to the trace alone if quiet is set.
 func (w *Worker) call(s *mod.Site, f *mod.Function, why value.Value, quiet bool) (result value.Value, ok bool) {
-	w.site = s
-	w.thread.BeginCall()
+	w.begin(s)
 	var err *vm.Error
 	faulty := w.agent.hasFaults()
 	if faulty && f != &s.Stop {
@@ -64,8 +63,7 @@ func (w *Worker) spend(steps int) *vm.Error {
 
 // payForText charges a node that is about to compare or hash a long string. It reports a limit.
 func (w *Worker) payForText(s *mod.Site, v value.Value, quiet bool) (ok bool) {
-	w.site = s
-	w.thread.BeginCall()
+	w.begin(s)
 	err := w.overrunError()
 	if err == nil {
 		err = w.thread.Try(func() { w.thread.ChargeText(v) })

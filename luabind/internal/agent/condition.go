@@ -87,8 +87,7 @@ func comparer(s *mod.Site) func(context, *Worker) engine.Reading {
 func memberReader(s *mod.Site) func(context, *Worker) engine.Reading {
 	holds, name := comparison(s), s.Subject()
 	return func(c context, w *Worker) engine.Reading {
-		w.site = s
-		w.thread.BeginCall()
+		w.begin(s)
 		v, err := w.member(name)
 		if err != nil {
 			w.fail(s, asScriptError(err), c.Speculative())

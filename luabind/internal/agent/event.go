@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/btlua/btlua/engine"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
@@ -36,7 +37,7 @@ func (a *Agent) Send(event string, payload value.Value) error {
 	m := &a.program.mail
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if a.Closed() {
+	if a.flags.Load()&(closed|sealed) != 0 {
 		return ErrClosed
 	}
 	box := m.box(a)
@@ -102,11 +103,14 @@ func (m *mailroom) collect(a *Agent) {
 	}
 }
 
-func (m *mailroom) collectAll() {
+// collectAll delivers the mail for the frame that ends at now, on the program's clock.
+func (m *mailroom) collectAll(now time.Duration) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for a, box := range m.boxes {
-		m.deliver(a, box)
+		if sleep := a.program.sleeps[a.index]; !sleep.isOwed() || sleep.due <= now {
+			m.deliver(a, box)
+		}
 	}
 }
 

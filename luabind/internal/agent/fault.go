@@ -26,9 +26,10 @@ const (
 type fault struct {
 	last    *vm.Error
 	repeats int
-	strikes int  // calls in a row that hit a limit, or were skipped for it
-	passes  int  // steps in a row that its task has taken since
-	byClock bool // only the wall clock is known to stop it
+	strikes int    // calls in a row that hit a limit, or were skipped for it
+	passes  int    // steps in a row that its task has taken since
+	runaway uint32 // 1 more than the serial of the runaways among which it was last counted
+	byClock bool   // only the wall clock is known to stop it
 }
 
 func (a *Agent) hasFaults() bool { return a.extra != nil && len(a.extra.faults) > 0 }
@@ -108,6 +109,7 @@ func (w *Worker) hasReportedEnough() bool {
 
 func (w *Worker) report(s *mod.Site, e *problem.Error) {
 	w.errors = append(w.errors, e)
+	w.books.costs[s.Account].errors++
 	if w.log != nil {
 		w.log.addEffect(EffectError, e.File+":"+strconv.Itoa(e.Line), value.Value{})
 	}

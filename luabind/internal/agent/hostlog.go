@@ -70,9 +70,16 @@ type hostLog struct {
 	// What was used when the access in progress began.
 	steps int64
 	bytes int
+
+	// isSpare marks the log of a load without a journal, which a fork may yet need. It has no effects,
+	// and isCut is set once it has given up its entries.
+	isSpare, isCut bool
 }
 
-// newLoadLog returns the log for a run of the files, and that as a Tap. Both are nil without a journal.
+// maxLoadEntries bounds a spare log.
+const maxLoadEntries = 10_000
+
+// newLoadLog returns the log for an isolated agent's run of the files, and that as a Tap. Both are nil without a journal.
 func (p *Program) newLoadLog() (*hostLog, host.Tap) {
 	if p.options.Journal == nil {
 		return nil, nil
@@ -95,6 +102,9 @@ func (t *hostLog) addEffect(kind EffectKind, name string, object value.Value, va
 }
 
 func (t *hostLog) Asked(op host.Op, object value.Value, name string, args []value.Value) {
+	if t.isSpare {
+		return
+	}
 	t.steps, t.bytes = t.used()
 	switch op {
 	case host.OpSet:
@@ -105,6 +115,10 @@ func (t *hostLog) Asked(op host.Op, object value.Value, name string, args []valu
 }
 
 func (t *hostLog) Crossed(op host.Op, _ value.Value, name string, results []value.Value, isMethod bool, err error) {
+	if t.isSpare && (t.isCut || len(t.entries) == maxLoadEntries) {
+		t.entries, t.isCut = nil, true
+		return
+	}
 	e := LogEntry{Kind: LogAccess, Op: op, Name: name, Values: clones(results), IsMethod: isMethod}
 	steps, bytes := t.used()
 	e.Charged = Charge{int(max(0, steps-t.steps)), max(0, bytes-t.bytes)}

@@ -28,6 +28,7 @@ type Image struct {
 	// Allocated and Given are the audit's counts.
 	Allocated int
 	Given     []Given
+	Pace      Pace
 }
 
 // Memory is a running leaf's c.mem: a Table, or else the Fields that have slots.
@@ -96,6 +97,7 @@ func (a *Agent) image() *Image {
 	}
 	if a.extra != nil {
 		a.extra.describeMeter(m, image)
+		image.Pace = a.extra.pace
 	}
 	return image
 }

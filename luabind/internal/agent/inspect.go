@@ -50,6 +50,19 @@ func (a *Agent) Inspect(i int) (running, reading bool) {
 	return a.program.mod.layout.Inspect(a.tree, i)
 }
 
+// Running returns the indices of the nodes that are Running, each before its children.
+func (a *Agent) Running() (nodes []int) {
+	m := a.program.mod
+	for i := 0; i < len(m.Sites) && !a.Closed(); i++ {
+		if a.runningSite(m, i) != nil {
+			nodes = append(nodes, i)
+		} else {
+			i = m.layout.Node(i).End - 1
+		}
+	}
+	return nodes
+}
+
 // Frame is a function in which a task waits.
 type Frame struct {
 	File   string

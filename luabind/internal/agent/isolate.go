@@ -16,7 +16,7 @@ type isolatedState struct {
 // newIsolatedState runs the files again. It is safe on TickAll's workers.
 func (p *Program) newIsolatedState(m *loadedMod) (*isolatedState, *hostLog, error) {
 	log, tap := p.newLoadLog()
-	instance, failure := m.NewInstance(tap)
+	instance, failure := m.NewInstance(p.binding, tap)
 	if failure != nil {
 		return nil, nil, problem.List{failure}
 	}

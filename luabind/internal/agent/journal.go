@@ -57,6 +57,12 @@ func (p *Program) write(r *Record, t *hostLog) {
 	}
 }
 
+func (p *Program) writeLoad(m *loadedMod, log *hostLog) {
+	if p.options.Journal != nil {
+		p.write(&Record{Kind: RecordLoad, Files: m.Folder.Archive()}, log)
+	}
+}
+
 // writeSpawn puts the record off if the agent was made on one of TickAll's workers.
 func (a *Agent) writeSpawn(r *Record, t *hostLog) {
 	if t != nil {
@@ -94,7 +100,9 @@ func (a *Agent) writeInput(name string, v value.Value) {
 
 func (a *Agent) writeRestore(keepRequests bool) {
 	if a.program.options.Journal != nil {
-		a.program.write(&Record{Kind: RecordRestore, Agent: a.ID(), Value: a.Host(), Image: a.image(), KeepRequests: keepRequests}, nil)
+		image := a.image()
+		image.Pace = Pace{} // a recorded update has all its time
+		a.program.write(&Record{Kind: RecordRestore, Agent: a.ID(), Value: a.Host(), Image: image, KeepRequests: keepRequests}, nil)
 	}
 }
 

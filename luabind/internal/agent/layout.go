@@ -19,6 +19,11 @@ type (
 type loadedMod struct {
 	mod.Mod
 	layout, traced *engine.Layout[*Worker] // nil if the mod is good for checking only
+	accounts       []Account
+
+	// For forks: what the files asked of the game, and the names of Options.Mods.
+	loadLog    *hostLog
+	listedMods []string
 }
 
 func newLoadedMod(m *mod.Mod, layout *engine.Layout[*Worker]) *loadedMod {
@@ -26,6 +31,7 @@ func newLoadedMod(m *mod.Mod, layout *engine.Layout[*Worker]) *loadedMod {
 	if layout != nil {
 		loaded.traced = layout.Traced((*Worker).traceStep)
 	}
+	loaded.openAccounts()
 	return loaded
 }
 

@@ -2,6 +2,7 @@ package agent
 
 import (
 	"fmt"
+	"reflect"
 
 	"github.com/btlua/btlua/engine"
 	"github.com/btlua/btlua/luabind/internal/lua/problem"
@@ -46,11 +47,11 @@ func (p *Program) NewAgentWithID(id int, options AgentOptions) (*Agent, error) {
 
 func (a *Agent) setHost(object any) error {
 	v, err := a.program.binding.Import(object)
-	if _, isVec := v.Vec(); isVec {
-		return fmt.Errorf("the host object cannot be a vector; pass a pointer")
-	}
 	if err != nil {
-		return fmt.Errorf("the host object: %w", err)
+		return fmt.Errorf("the Host is a %T, which Lua cannot hold; pass a pointer or a handle: %w", object, err)
+	}
+	if _, isValue := object.(value.Value); v.IsVec() || !isValue && v.IsTable() && reflect.TypeOf(object).Kind() == reflect.Struct {
+		return fmt.Errorf("the Host is a %T, passed by value, so mods would get a copy without methods; pass a pointer to it, or list its type with ExposeHandle", object)
 	}
 	a.self.Host = v
 	return nil
@@ -107,7 +108,7 @@ func (a *Agent) askFor(flag uint32) error {
 	case a.busy():
 		return nil
 	}
-	return a.finishHalt().OrNil()
+	return p.sight(a.finishHalt()).OrNil()
 }
 
 // finishHalt carries out a Halt or Close that was asked for.

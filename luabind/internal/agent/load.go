@@ -31,7 +31,7 @@ func Examine(fsys fs.FS, file string, options Options) (*Program, error) {
 		return nil, fmt.Errorf("cannot load %q: give a file system, and a path inside it with forward slashes", file)
 	}
 	p.fsys, p.file = fsys, file
-	m, log, problems := p.loadMod(fsys, file)
+	m, problems := p.loadMod(fsys, file)
 	if m == nil {
 		return nil, problems
 	}
@@ -39,7 +39,7 @@ func Examine(fsys fs.FS, file string, options Options) (*Program, error) {
 	if problems != nil {
 		return p, problems
 	}
-	p.write(&Record{Kind: RecordLoad, Files: m.Folder.Archive()}, log)
+	p.writeLoad(m, m.loadLog)
 	p.tellLeftOut()
 	return p, nil
 }
@@ -81,18 +81,25 @@ func newProgram(options Options) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	for name, service := range options.Services {
-		if service.Start == nil {
-			return nil, fmt.Errorf("service %q has no Start", name)
-		}
+	if err := checkServices(options.Services); err != nil {
+		return nil, err
 	}
 	kinds, err := indexKinds(options.Nodes)
 	if err != nil {
 		return nil, err
 	}
-	p := &Program{options: options, binding: binding, kinds: kinds, keys: map[string]*Key{}}
+	p := &Program{options: options, binding: binding, kinds: kinds, family: &family{}, keys: map[string]*Key{}}
 	p.observed = options.Trace != nil || options.Journal != nil
 	return p, nil
+}
+
+func checkServices(services map[string]Service) error {
+	for name, service := range services {
+		if service.Start == nil {
+			return fmt.Errorf("service %q has no Start", name)
+		}
+	}
+	return nil
 }
 
 func (p *Program) config() mod.Config {
@@ -111,26 +118,31 @@ func (p *Program) nodeMaker() mod.Runtime[*Worker] {
 	return nodeMaker{p.kinds, p.options.Profile != nil, p.options.Isolate}
 }
 
-// loadMod is mod.Load with the program's options. It also returns what the files asked of the game,
-// if there is a journal.
-func (p *Program) loadMod(fsys fs.FS, file string) (*loadedMod, *hostLog, problem.List) {
+// loadMod is mod.Load with the program's options.
+func (p *Program) loadMod(fsys fs.FS, file string) (*loadedMod, problem.List) {
 	var log *hostLog
 	m, layout, problems := mod.Load(fsys, file, p.config(), mod.LoadHooks{
-		Begin: func() (tap host.Tap) {
-			log, tap = p.newLoadLog()
-			return tap
+		Begin: func() host.Tap {
+			log = &hostLog{isSpare: p.options.Journal == nil}
+			return log
 		},
 		Print: func(line string) { p.announce(Event{Kind: Printed, Text: line}) },
 	}, p.nodeMaker())
 	if m == nil {
-		return nil, nil, problems
+		return nil, problems
 	}
-	return newLoadedMod(m, layout), log, problems
+	loaded := newLoadedMod(m, layout)
+	loaded.loadLog, loaded.listedMods = log, p.listedMods()
+	return loaded, problems
 }
 
 // adopt makes m the mod that runs, and points the keys at its slots. No worker may be busy.
 func (p *Program) adopt(m *loadedMod) {
-	p.mod, p.storage = m, storagePool{}
+	if p.mod != nil {
+		p.earlierCosts = p.costs()
+	}
+	p.template.Store(&template{m, p.options, p.binding, p.fsys})
+	p.mod, p.storage, p.sightings = m, storagePool{}, nil
 	p.copier = stateCopier{}
 	p.workers = []*Worker{newWorker(p)}
 	for name, k := range p.keys {

@@ -27,7 +27,7 @@ const (
 const wallClock = "WallClock"
 
 // Probation is by agent, so a runaway leaf in a large crowd could still cost a whole budget for each
-// agent in one TickAll. Once runaways have wasted crowdBackstops times Limits.WallClock in it, their
+// agent in one frame. Once runaways have wasted crowdBackstops times Limits.WallClock in it, their
 // leaves are stopped in any update that has spent more than earlyStopInstructions.
 const crowdBackstops, earlyStopInstructions = 32, 2000
 
@@ -80,7 +80,7 @@ func (w *Worker) judge(s *mod.Site, f *fault, err *vm.Error) {
 		err.Message += fmt.Sprintf("; the leaf is on probation for hitting a limit before, and had only 1/%d of that budget", f.share())
 	}
 	f.strikes, f.passes = f.strikes+1, 0
-	w.noteRunaway(s)
+	w.noteRunaway(s, f)
 }
 
 // pass counts a step that a task has taken within the limits.
@@ -96,26 +96,57 @@ func (w *Worker) pass(s *mod.Site) {
 }
 
 // runaways is what has hit a limit, on any worker, in the current TickAll, Reload or Close.
+//
+// A game that calls Agent.Tick in a loop does not say where its frame ends. There the count starts
+// afresh when a leaf runs away again for an agent that it has counted already, or after a pause.
 type runaways struct {
-	counting bool
-	wasted   atomic.Int64 // nanoseconds
-	sites    sync.Map     // a set of *mod.Site
+	inFrame bool
+	serial  uint32       // numbers the counts
+	latest  time.Time    // when one was counted outside a frame
+	wasted  atomic.Int64 // nanoseconds
+	sites   sync.Map     // a set of *mod.Site
 }
 
-func (r *runaways) begin() { r.counting = true }
+func (r *runaways) begin() {
+	r.restart()
+	r.inFrame = true
+}
 
 func (r *runaways) end() {
-	r.counting = false
-	if r.wasted.Swap(0) != 0 {
+	r.restart()
+	r.inFrame = false
+}
+
+func (r *runaways) restart() {
+	if r.wasted.Load() != 0 {
+		r.wasted.Store(0)
 		r.sites.Clear()
+		r.serial++
 	}
 }
 
-func (w *Worker) noteRunaway(s *mod.Site) {
+// findFrame restarts the count if a fault of the running agent shows that the game is in another frame.
+func (w *Worker) findFrame(f *fault) {
+	r := &w.program.runaways
+	if r.inFrame || w.ranAway || r.wasted.Load() == 0 {
+		return
+	}
+	if f.runaway == r.serial+1 || time.Since(r.latest)/crowdBackstops > w.program.options.Limits.WallClock {
+		r.restart()
+	}
+}
+
+func (w *Worker) noteRunaway(s *mod.Site, f *fault) {
 	r, lap := &w.program.runaways, w.thread.Lap()
-	if r.counting && lap > 0 {
-		r.wasted.Add(int64(lap))
-		r.sites.Store(s, nil)
+	if lap == 0 || w.program.options.Limits.WallClock < 0 {
+		return
+	}
+	w.findFrame(f)
+	r.wasted.Add(int64(lap))
+	r.sites.Store(s, nil)
+	f.runaway, w.ranAway = r.serial+1, true
+	if !r.inFrame {
+		r.latest = time.Now()
 	}
 }
 
@@ -125,6 +156,11 @@ func (w *Worker) mustStopEarly() bool {
 	if time.Duration(r.wasted.Load())/crowdBackstops < w.program.options.Limits.WallClock || w.thread.Spent() <= earlyStopInstructions*vm.StepsPerInstruction {
 		return false
 	}
+	var f fault
+	if w.agent.hasFaults() {
+		f = w.agent.extra.faults[w.site.Index]
+	}
+	w.findFrame(&f)
 	_, ranAway := r.sites.Load(w.site)
 	return ranAway
 }

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/btlua/btlua/luabind/internal/host"
@@ -25,6 +26,8 @@ type Program struct {
 	gaps   int           // how many of agents are nil
 	clock  time.Duration // the sum of TickAll's time steps
 
+	nextInLine int // see TickWithin
+
 	options   Options
 	binding   *host.Binding
 	kinds     map[string]*NodeKind
@@ -37,6 +40,11 @@ type Program struct {
 	deferred  []deferredCall
 	runaways  runaways
 	copier    stateCopier
+
+	earlierCosts map[Account]cost // before the latest reload
+	sightings    sightings        // since then
+	family       *family
+	template     atomic.Pointer[template] // nil once it is closed
 
 	mu      sync.Mutex // guards what host methods may reach from TickAll's workers
 	keys    map[string]*Key
@@ -55,6 +63,7 @@ func (p *Program) Close() error {
 		return ErrBusy
 	}
 	p.closed = true
+	p.template.Store(nil)
 	p.runaways.begin()
 	defer p.runaways.end()
 	var errs problem.List

@@ -31,10 +31,11 @@ func (p *Program) ReloadFrom(fsys fs.FS) (Migration, error) {
 	case fsys == nil:
 		return Migration{}, errors.New("this program was not loaded from files")
 	}
-	next, log, problems := p.loadMod(fsys, p.file)
+	next, problems := p.nextMod(fsys)
 	if problems != nil {
 		return Migration{}, problems
 	}
+	log := &hostLog{entries: slices.Clip(next.loadLog.entries)}
 	states, err := p.isolateAll(next, log)
 	if err != nil {
 		return Migration{}, err
@@ -49,8 +50,8 @@ func (p *Program) ReloadFrom(fsys fs.FS) (Migration, error) {
 		}
 	}
 	p.finishing = false
-	report.Errors = report.Errors[:min(len(report.Errors), problem.MaxReported)]
-	p.write(&Record{Kind: RecordLoad, Files: next.Folder.Archive()}, log)
+	report.Errors = p.sight(report.Errors)[:min(len(report.Errors), problem.MaxReported)]
+	p.writeLoad(next, log)
 	report.AddedMods, report.RemovedMods = CompareMods(p.Mods(), next.Mods())
 	report.Dropped = p.migrateAll(next, states)
 	p.announce(Event{Kind: Reloaded})
@@ -68,7 +69,7 @@ func (p *Program) isolateAll(next *loadedMod, log *hostLog) (map[*Agent]*isolate
 				return nil, err
 			}
 			states[a] = fresh
-			if log != nil {
+			if more != nil {
 				log.entries = append(log.entries, more.entries...)
 			}
 		}

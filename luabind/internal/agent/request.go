@@ -53,7 +53,7 @@ func (r *Request) Finish(status engine.Status, result value.Value) error {
 	m := &r.agent.program.mail
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if r.over || r.agent.Closed() {
+	if r.over || r.agent.flags.Load()&(closed|sealed) != 0 {
 		return ErrRequestOver
 	}
 	r.over, r.status, r.result = true, status, result

@@ -62,6 +62,9 @@ func (p *Program) Prepare(r *Restoration, image *Image, migrate bool) (losses Lo
 		r.rare = &rareRestoration{pending: pending{events: slices.Clone(image.Events)}, startLater: image.First}
 	}
 	r.restoreAudit(image)
+	if image.Pace != (Pace{}) {
+		r.extras().pace = image.Pace
+	}
 	if migrated {
 		losses.Dropped, err = r.migrate(image)
 		return losses, err
@@ -264,7 +267,7 @@ func (p *Program) LastID() int { return p.lastID }
 // RestoreAll makes the roster, which is in the order of its IDs, the program's agents. An open agent
 // with a member's ID is restored in place, the other members are made anew, and the other agents are
 // closed without running Lua. The services hear of it last.
-func (p *Program) RestoreAll(roster []Restoration, lastID int, keepRequests bool) error {
+func (p *Program) RestoreAll(roster []Restoration, lastID, nextInLine int, keepRequests bool) error {
 	if err := p.Ready(); err != nil {
 		return err
 	}
@@ -294,10 +297,9 @@ func (p *Program) RestoreAll(roster []Restoration, lastID int, keepRequests bool
 		a.install(r, &calls)
 	}
 	for _, a := range append(others, open...) {
-		a.install(&Restoration{state: p.mod.emptyState()}, &calls)
-		_ = a.Close() // nothing runs
+		a.discard(&calls)
 	}
-	p.finishing, p.lastID = false, lastID
+	p.finishing, p.lastID, p.nextInLine = false, lastID, nextInLine
 	p.sortAgents()
 	return calls.make()
 }

@@ -7,8 +7,15 @@ import "time"
 // reads only that list until the time is due. Meanwhile the sleeper's own clock stands still; waking
 // it adds the time that it missed. So anything that uses an agent's state must wake it first.
 //
+// An agent that misses frames (see Pace) sleeps too, but waking it adds the time to what it is owed.
+// Its since has all bits flipped.
+//
 // Both times are on the program's clock. The zero value means awake.
 type sleep struct{ due, since time.Duration }
+
+func owedFrom(since, due time.Duration) sleep { return sleep{due, ^since} }
+
+func (s sleep) isOwed() bool { return s.since < 0 }
 
 func (a *Agent) isAsleep() bool { return a.index >= 0 && a.program.sleeps[a.index].due != 0 }
 
@@ -17,7 +24,8 @@ func (a *Agent) timeAsleep() time.Duration {
 	if !a.isAsleep() {
 		return 0
 	}
-	return max(0, a.program.clock-a.program.sleeps[a.index].since)
+	since := a.program.sleeps[a.index].since
+	return max(0, a.program.clock-max(since, ^since))
 }
 
 // wake ends the agent's sleep, if it sleeps, and brings its clock up to date.
@@ -28,7 +36,12 @@ func (a *Agent) wake() {
 }
 
 func (a *Agent) endSleep() {
-	a.tree.Skip(a.timeAsleep())
+	if !a.program.sleeps[a.index].isOwed() {
+		a.tree.Skip(a.timeAsleep())
+	} else {
+		pace := &a.extras().pace
+		pace.Owed = after(pace.Owed, a.timeAsleep())
+	}
 	a.program.sleeps[a.index] = sleep{}
 }
 

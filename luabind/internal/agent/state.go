@@ -24,6 +24,7 @@ type extraState struct {
 	events  []Entry                // delivered in this update
 	faults  map[int]fault          // by node
 	restart bool                   // the requests of a save of version 1 wait to be started
+	pace    Pace
 
 	allocated int            // bytes since the last audit
 	given     map[string]int // the bytes that the game last put in each place; see audit
@@ -36,12 +37,15 @@ type extraState struct {
 type attachments struct {
 	isolated  *isolatedState
 	watch     func(Event)
-	log       *hostLog // of the update in progress
-	trip      int64    // see Replay
+	trace     func(engine.Event) // the game's, as watch is a tool's
+	log       *hostLog           // of the update in progress
+	trip      int64              // see Replay
 	replaying bool
 }
 
-func (a *attachments) inUse() bool { return a.isolated != nil || a.watch != nil || a.replaying }
+func (a *attachments) inUse() bool {
+	return a.isolated != nil || a.watch != nil || a.trace != nil || a.replaying
+}
 
 // extras returns the extra state, which it makes on first use.
 func (s *state) extras() *extraState {
@@ -94,7 +98,7 @@ func (s *state) copyFrom(from *state, c *stateCopier) (lostTask bool) {
 }
 
 func (e *extraState) copyFrom(from *extraState, c *stateCopier) {
-	e.restart, e.allocated = false, from.allocated
+	e.restart, e.allocated, e.pace = false, from.allocated, from.pace
 	copyMap(&e.given, from.given)
 	copyMap(&e.faults, from.faults)
 	copyMap(&e.keys, from.keys)

@@ -59,7 +59,8 @@ func (w *Worker) tickTask(s *mod.Site, c context) engine.Status {
 		return engine.Failure
 	}
 	t, r := w.thread, w.agent.run(s)
-	w.site, w.seen = s, w.seen[:0]
+	w.begin(s)
+	w.seen = w.seen[:0]
 	var results []value.Value
 	if r.request != nil || r.event != "" {
 		results = w.awaited(r)
@@ -70,7 +71,6 @@ func (w *Worker) tickTask(s *mod.Site, c context) engine.Status {
 		return r.sleep(c)
 	}
 	r.due = 0
-	t.BeginCall()
 	var result value.Value
 	var err *vm.Error
 	faulty := w.agent.hasFaults()

@@ -2,7 +2,6 @@ package agent
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -30,6 +29,18 @@ type deferredCall struct {
 // caller's goroutine, in the order of the agents' IDs. So the result does not depend on the number of
 // workers.
 func (p *Program) TickAll(dt time.Duration) error {
+	return p.frame(dt, func() {
+		p.nextInLine = 0
+		if goroutines := p.goroutines(); goroutines > 0 {
+			p.share(goroutines, func(w *Worker, from, to int) { w.updateRange(from, to, dt) })
+		} else {
+			p.workers[0].updateRange(0, len(p.agents), dt)
+		}
+	})
+}
+
+// frame runs both phases. update is the first.
+func (p *Program) frame(dt time.Duration, update func()) error {
 	switch {
 	case p.closed:
 		return ErrClosed
@@ -38,28 +49,33 @@ func (p *Program) TickAll(dt time.Duration) error {
 	case dt < 0:
 		return errNegativeStep
 	}
-	p.mail.collectAll()
 	if dt >= engine.Never-p.clock {
 		p.rewindClock()
 	}
+	p.mail.collectAll(after(p.clock, dt))
 	p.runaways.begin()
 	defer p.runaways.end()
 	p.batch = true
-	if goroutines := min(p.options.Workers, (len(p.agents)+shareSize-1)/shareSize) - 1; goroutines > 0 {
-		p.share(goroutines, dt)
-	} else {
-		p.workers[0].updateRange(0, len(p.agents), dt)
-	}
+	update()
 	p.batch = false
 	p.clock += min(dt, engine.Never-1)
 	return p.finishBatch().OrNil()
 }
 
-// share updates all agents on the caller's goroutine and the given number of others.
-func (p *Program) share(goroutines int, dt time.Duration) {
+// goroutines returns how many are worth starting, besides the caller's.
+func (p *Program) goroutines() int {
+	return max(0, min(p.options.Workers, (len(p.agents)+shareSize-1)/shareSize)-1)
+}
+
+func (p *Program) addWorkers(goroutines int) {
 	for len(p.workers) <= goroutines {
 		p.workers = append(p.workers, newWorker(p))
 	}
+}
+
+// share hands all places of agents to update, on the caller's goroutine and the given number of others.
+func (p *Program) share(goroutines int, update func(w *Worker, from, to int)) {
+	p.addWorkers(goroutines)
 	var taken atomic.Int64
 	var done sync.WaitGroup
 	work := func(w *Worker) {
@@ -69,7 +85,7 @@ func (p *Program) share(goroutines int, dt time.Duration) {
 			if end-shareSize >= len(p.agents) {
 				return
 			}
-			w.updateRange(end-shareSize, min(end, len(p.agents)), dt)
+			update(w, end-shareSize, min(end, len(p.agents)))
 		}
 	}
 	done.Add(goroutines + 1)
@@ -93,7 +109,9 @@ func (w *Worker) updateRange(from, to int, dt time.Duration) {
 			a.wake()
 		}
 		w.update(a, dt)
-		if idle := a.tree.Idle(); idle > dt && !p.observed && !a.isTraced() {
+		if a.Interval() != 0 {
+			sleeps[i] = owedFrom(now, after(now, max(a.untilTurn(), 1)))
+		} else if idle := a.tree.Idle(); idle > dt && !p.observed && !a.isTraced() {
 			sleeps[i] = sleep{due: now + min(idle, engine.Never-now), since: now}
 		}
 	}
@@ -140,12 +158,7 @@ func (p *Program) finishBatch() problem.List {
 		errs = append(errs, a.finishHalt()...)
 	}
 	p.leaving = nil
-	slices.SortStableFunc(errs, func(a, b *problem.Error) int { return cmp.Compare(a.Agent.ID(), b.Agent.ID()) })
-	if len(errs) > problem.MaxReported {
-		newest := slices.MinFunc(errs[problem.MaxReported:], func(a, b *problem.Error) int { return cmp.Compare(a.Repeats, b.Repeats) })
-		errs = append(errs[:problem.MaxReported], &problem.Error{Repeats: newest.Repeats, Message: fmt.Sprintf("and %d more errors in this update", len(errs)-problem.MaxReported)})
-	}
-	return errs
+	return p.summarize(errs)
 }
 
 // Concurrent reports whether the caller may be one of several workers that are running.

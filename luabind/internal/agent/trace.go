@@ -53,6 +53,14 @@ func (a *Agent) Watch(receive func(Event)) {
 	}
 }
 
+// Trace is Watch for the game, and for steps alone.
+func (a *Agent) Trace(receive func(engine.Event)) {
+	if !a.Closed() {
+		a.wakeForInput()
+		a.extras().trace = receive
+	}
+}
+
 // Listen sends the Printed, Failed and Reloaded events of all agents to receive, until stop is
 // called. It costs an agent that has none of them nothing.
 func (p *Program) Listen(receive func(Event)) (stop func()) {
@@ -63,7 +71,7 @@ func (p *Program) Listen(receive func(Event)) (stop func()) {
 }
 
 func (a *Agent) isTraced() bool {
-	return a.program.options.Trace != nil || a.extra != nil && a.extra.watch != nil
+	return a.program.options.Trace != nil || a.extra != nil && (a.extra.watch != nil || a.extra.trace != nil)
 }
 
 func (w *Worker) traceStep(e engine.Event) { w.emit(Event{Event: e}) }
@@ -102,6 +110,9 @@ func (p *Program) announce(e Event) {
 	}
 	if a := e.Agent; a != nil && a.extra != nil && a.extra.watch != nil {
 		a.extra.watch(e)
+	}
+	if a := e.Agent; e.Kind == Step && a != nil && a.extra != nil && a.extra.trace != nil {
+		a.extra.trace(e.Event)
 	}
 	if e.Kind == Printed || e.Kind == Failed || e.Kind == Reloaded {
 		for _, receive := range p.listeners {

@@ -27,6 +27,7 @@ type Worker struct {
 	traced     bool
 	overran    bool           // this update has used up its instructions or its time
 	overfilled bool           // it has used up its memory
+	ranAway    bool           // a leaf has hit a limit in it
 	overrun    *vm.Error      // of overran
 	log        *hostLog       // of this update, if there is a journal
 	scratch    *value.Table   // a condition's c.mem
@@ -35,12 +36,15 @@ type Worker struct {
 	deferred   []deferredCall // put off until TickAll ends
 	records    []*Record      // likewise
 
+	books     books
+	allowance allowance // of this TickWithin
+
 	caller *host.Caller
 	entry  vm.Entry // of an isolated agent's leaf
 }
 
 func newWorker(p *Program) *Worker {
-	w := &Worker{program: p}
+	w := &Worker{program: p, books: books{costs: make([]cost, len(p.mod.accounts))}}
 	w.thread = vm.NewThread(p.options.Limits, p.mod.Env, w)
 	w.caller = host.NewCaller(p.binding, w.thread)
 	w.thread.Hurry = w.mustStopEarly
@@ -74,6 +78,14 @@ func (w *Worker) update(a *Agent, dt time.Duration) engine.Status {
 
 // updateFully is the slow path of update, for an agent that has extra state or is observed.
 func (w *Worker) updateFully(a *Agent, dt time.Duration) engine.Status {
+	if a.extra != nil && a.extra.pace != (Pace{}) {
+		var isTurn bool
+		dt, isTurn = a.takeTurn(dt)
+		if !isTurn {
+			return a.Status()
+		}
+		w.thread.Now, w.thread.Dt = after(a.tree.Now(), dt), dt
+	}
 	layout := w.observe(a)
 	record := w.beginUpdate(a, dt)
 	if a.extra != nil && a.extra.restart {
@@ -103,7 +115,7 @@ func (w *Worker) halt(a *Agent, why engine.Reason) {
 func (w *Worker) enter(a *Agent, dt time.Duration) {
 	t, now := w.thread, a.tree.Now()
 	w.agent, w.charged = a, 0
-	t.Self, t.Now, t.Dt = &a.self, now+min(dt, engine.Never-1-now), dt
+	t.Self, t.Now, t.Dt = &a.self, after(now, dt), dt
 	t.BeginUpdate()
 }
 
@@ -138,7 +150,9 @@ func (w *Worker) leave(a *Agent) {
 		w.thread.Dirty = false
 		a.tree.Wake()
 	}
-	w.agent, w.traced, w.overran, w.overfilled = nil, false, false, false
+	w.books.unbooked.steps += w.thread.Spent()
+	w.books.unbooked.bytes += int64(w.thread.Allocated())
+	w.agent, w.traced, w.overran, w.overfilled, w.ranAway = nil, false, false, false, false
 }
 
 func (w *Worker) takeErrors() problem.List {

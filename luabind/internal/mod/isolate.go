@@ -18,9 +18,11 @@ type Instance struct {
 }
 
 // NewInstance runs the files again, and drops what they print. tap may be nil.
-func (m *Mod) NewInstance(tap host.Tap) (*Instance, *problem.Error) {
-	script := newScript(m.Folder, m.config, nil)
-	stack := newStack(script, m.config)
+func (m *Mod) NewInstance(binding *host.Binding, tap host.Tap) (*Instance, *problem.Error) {
+	config := m.config
+	config.Binding = binding
+	script := newScript(m.Folder, config, nil)
+	stack := newStack(script, config)
 	stack.tap(tap)
 	root, failure := stack.run(m.main)
 	if failure != nil {

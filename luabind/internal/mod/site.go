@@ -40,6 +40,8 @@ type Site struct {
 	// nil, c.mem is a table in the first slot.
 	Mem            map[string]int
 	MemFrom, MemTo int
+	// Account is for the Runtime, which numbers those whom a site's costs are put down to.
+	Account int
 	// Run is the index of a task or request among those that can be running at once.
 	Run int
 	// Into is the key of the into option, or the key of a compare, a set or a states.

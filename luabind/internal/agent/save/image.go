@@ -15,6 +15,7 @@ var imageSections = []section[agent.Image]{
 	{func(i *agent.Image) bool { return len(i.Tasks) > 0 }, (*Encoder).tasks, (*Decoder).tasks},
 	{func(i *agent.Image) bool { return len(i.Strikes) > 0 }, (*Encoder).strikes, (*Decoder).strikes},
 	{func(i *agent.Image) bool { return i.Allocated > 0 || len(i.Given) > 0 }, (*Encoder).audit, (*Decoder).audit},
+	{func(i *agent.Image) bool { return i.Pace != agent.Pace{} }, (*Encoder).pace, (*Decoder).pace},
 }
 
 // Image adds an agent's state.
@@ -217,4 +218,13 @@ func (e *Encoder) audit(image *agent.Image) {
 func (d *Decoder) audit(image *agent.Image) {
 	image.Allocated = d.Int(maxCount / 2)
 	d.Each(func() { image.Given = append(image.Given, agent.Given{Place: d.key(), Bytes: d.Int(math.MaxInt32)}) })
+}
+
+func (e *Encoder) pace(image *agent.Image) {
+	e.Fields.Uint(uint64(image.Pace.Interval), uint64(image.Pace.Owed))
+}
+
+func (d *Decoder) pace(image *agent.Image) {
+	read := func() time.Duration { return time.Duration(min(d.Uint(), uint64(engine.Never-1))) }
+	image.Pace = agent.Pace{Interval: read(), Owed: read()}
 }

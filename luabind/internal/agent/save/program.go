@@ -39,7 +39,7 @@ func Program(p *agent.Program, w io.Writer) error {
 
 func appendRoster(out []byte, p *agent.Program, agents []*agent.Agent) ([]byte, error) {
 	e := Encoder{Scope: scopeOf(p, false, value.Value{})}
-	e.origin()
+	e.origin(p.NextInLine())
 	e.Fields.Int(p.LastID(), len(agents))
 	hasCodec := p.Options().Codec != nil
 	for _, a := range agents {
@@ -90,7 +90,7 @@ func RestoreProgram(p *agent.Program, from io.Reader, options Options) (Report, 
 	if err := r.from.End(); err != nil {
 		return Report{}, err
 	}
-	return r.report, p.RestoreAll(r.roster, r.lastID, options.KeepRequests)
+	return r.report, p.RestoreAll(r.roster, r.lastID, r.origin.nextInLine, options.KeepRequests)
 }
 
 type programRestorer struct {

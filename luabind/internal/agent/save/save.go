@@ -39,7 +39,7 @@ func Agent(a *agent.Agent) ([]byte, error) {
 		return nil, err
 	}
 	e := Encoder{Scope: scopeOf(a.Program(), false, a.Host())}
-	e.origin()
+	e.origin(0)
 	e.Image(image)
 	return e.AppendFrame(agentFormat.Header())
 }
@@ -73,6 +73,7 @@ type restorer struct {
 	from    *wire.Stream
 	decoder Decoder
 	report  Report
+	origin  origin
 }
 
 func (r *restorer) nextFrame() (*wire.Reader, error) {
@@ -86,15 +87,16 @@ func (r *restorer) nextFrame() (*wire.Reader, error) {
 // checkOrigin reads which mods the save had, and refuses another tree unless it may be migrated.
 func (r *restorer) checkOrigin() error {
 	d, report := &r.decoder, &r.report
-	origin, isOther := d.origin(), d.Tree != r.program.Fingerprint()
+	r.origin = d.origin()
+	isOther := d.Tree != r.program.Fingerprint()
 	if d.Err == nil {
-		report.AddedMods, report.RemovedMods = agent.CompareMods(origin.mods, r.program.Mods())
+		report.AddedMods, report.RemovedMods = agent.CompareMods(r.origin.mods, r.program.Mods())
 	}
 	switch {
 	case !isOther || r.options.Migrate:
 		return d.Err
-	case !slices.Equal(origin.mods, r.program.Mods()):
-		return fmt.Errorf("%w: %s; restore it with Migrate", engine.ErrOtherTree, describeMods(origin.mods, report))
+	case !slices.Equal(r.origin.mods, r.program.Mods()):
+		return fmt.Errorf("%w: %s; restore it with Migrate", engine.ErrOtherTree, describeMods(r.origin.mods, report))
 	}
 	return engine.ErrOtherTree
 }

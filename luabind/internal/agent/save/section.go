@@ -1,6 +1,10 @@
 package save
 
-import "github.com/btlua/btlua/luabind/internal/agent/wire"
+import (
+	"math"
+
+	"github.com/btlua/btlua/luabind/internal/agent/wire"
+)
 
 // section is a part of a T that most saves do not have. It is stored after its tag, which is its
 // place in its list, counted from 1. So a list may only grow at its end.
@@ -36,7 +40,10 @@ func readSections[T any](d *Decoder, sections []section[T], into *T) {
 }
 
 // origin is what a save says of the program that wrote it.
-type origin struct{ mods []string }
+type origin struct {
+	mods       []string
+	nextInLine int // only in the save of a program
+}
 
 var originSections = []section[origin]{{
 	isIn: func(o *origin) bool { return len(o.mods) > 0 },
@@ -47,9 +54,15 @@ var originSections = []section[origin]{{
 		}
 	},
 	read: func(d *Decoder, o *origin) { d.Each(func() { o.mods = append(o.mods, d.Text()) }) },
+}, {
+	isIn:  func(o *origin) bool { return o.nextInLine != 0 },
+	write: func(e *Encoder, o *origin) { e.Fields.Int(o.nextInLine) },
+	read:  func(d *Decoder, o *origin) { o.nextInLine = d.Int(math.MaxInt32) },
 }}
 
-func (e *Encoder) origin() { writeSections(e, originSections, &origin{e.Program.Mods()}) }
+func (e *Encoder) origin(nextInLine int) {
+	writeSections(e, originSections, &origin{e.Program.Mods(), nextInLine})
+}
 
 func (d *Decoder) origin() (o origin) {
 	if !d.First {

@@ -40,6 +40,7 @@ type Error struct {
 
 	Agent   Agent
 	Repeats int // how often in a row this node gave this agent the same error before
+	Seen    int // how often the program gave any agent the same error before
 }
 
 // Error is one line: text with control characters is quoted, so a mod cannot forge lines in a log.

@@ -46,13 +46,27 @@ func (f *Folder) hasRead(name string) bool {
 
 // Edited reports whether a file that was read, here or in a mod, has changed since.
 func (f *Folder) Edited() bool {
-	now := f.reopen()
+	return f.differsFrom(f.reopen()) || slices.ContainsFunc(f.mods, (*Folder).Edited)
+}
+
+// Matches reports whether each file that was read is the same in fsys, and in the mod of its name.
+func (f *Folder) Matches(fsys fs.FS, mods []Mod) bool {
+	for _, m := range mods {
+		i := slices.IndexFunc(f.mods, func(read *Folder) bool { return read.name == m.Name })
+		if now, err := m.Open(f.limits); i < 0 || err != nil || f.mods[i].differsFrom(now) {
+			return false
+		}
+	}
+	return !f.differsFrom(NewFolder(fsys, f.dir, f.prefix, f.limits))
+}
+
+func (f *Folder) differsFrom(now *Folder) bool {
 	for name, text := range f.Files() {
 		if current, err := now.read(name); err != nil || !bytes.Equal(current, text) {
 			return true
 		}
 	}
-	return slices.ContainsFunc(f.mods, (*Folder).Edited)
+	return false
 }
 
 // reopen returns the folder as it is now. A zip that no longer opens has no files.
