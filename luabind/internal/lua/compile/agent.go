@@ -171,6 +171,9 @@ func (u *unit) writeAgent(object Value, key, v operand, line int) bool {
 	w := &slotWriting{Slot: slot, object: object, key: key.value, site: u.site(line)}
 	plain := u.inAction && !slot.Watched
 	u.emit(func(next eval) eval {
+		if sum, ok := v.node.(*arithmetic); ok && plain {
+			return sum.storeInSlot(slot.Index, next)
+		}
 		if w.stored, w.next = inputOf(v), next; plain {
 			return w.unwatched()
 		}

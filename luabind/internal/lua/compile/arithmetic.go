@@ -63,12 +63,19 @@ type arithmetic struct {
 	site        *vm.Site
 }
 
+// Arithmetic has a third sink, where the register of its destination is the index of a slot.
+type (
+	toSlot     = [2]byte
+	numberSink interface{ sink | toSlot }
+)
+
 // operation is what the closure of a binary operator reads.
 type operation struct {
 	a, b number
 	destination
-	op   vm.Op
-	site *vm.Site
+	toSlot bool
+	op     vm.Op
+	site   *vm.Site
 }
 
 func (n *arithmetic) eval() eval { return buildArithmetic[toCaller](n, destination{}) }
@@ -77,13 +84,19 @@ func (n *arithmetic) store(register int, next eval) eval {
 	return buildArithmetic[toRegister](n, destination{register, next})
 }
 
+// storeInSlot is the statement that puts the value in a slot of the agent that no fact watches.
+func (n *arithmetic) storeInSlot(index int, next eval) eval {
+	return buildArithmetic[toSlot](n, destination{index, next})
+}
+
 // operator stands for a vm.Op by its length.
 type operator interface {
 	[vm.Add]byte | [vm.Subtract]byte | [vm.Multiply]byte | [vm.Divide]byte | [vm.Modulo]byte
 }
 
-func buildArithmetic[S sink](n *arithmetic, to destination) eval {
-	o := &operation{numberOf(n.left), numberOf(n.right), to, n.op, n.site}
+func buildArithmetic[S numberSink](n *arithmetic, to destination) eval {
+	var sink S
+	o := &operation{numberOf(n.left), numberOf(n.right), to, len(sink) == len(toSlot{}), n.op, n.site}
 	switch n.op {
 	case vm.Add:
 		return arithmeticFor[[vm.Add]byte, S](o)
@@ -96,23 +109,23 @@ func buildArithmetic[S sink](n *arithmetic, to destination) eval {
 	case vm.Modulo:
 		return arithmeticFor[[vm.Modulo]byte, S](o)
 	}
-	return power[S](o)
+	return power(o)
 }
 
-func arithmeticFor[O operator, S sink](o *operation) eval {
+func arithmeticFor[O operator, S numberSink](o *operation) eval {
 	return [...]func(*operation) eval{
 		arithmeticOn[O, fromRegister, S], arithmeticOn[O, fromConstant, S], arithmeticOn[O, fromEval, S], arithmeticOn[O, fromField, S], arithmeticOn[O, fromSlot, S],
 	}[o.a.source](o)
 }
 
-func arithmeticOn[O operator, A numberSource, S sink](o *operation) eval {
+func arithmeticOn[O operator, A numberSource, S numberSink](o *operation) eval {
 	return [...]func(*operation) eval{
 		applied[O, A, fromRegister, S], applied[O, A, fromConstant, S], applied[O, A, fromEval, S], applied[O, A, fromField, S], applied[O, A, fromSlot, S],
 	}[o.b.source](o)
 }
 
 //go:noinline
-func applied[O operator, A, B numberSource, S sink](o *operation) eval {
+func applied[O operator, A, B numberSource, S numberSink](o *operation) eval {
 	return func(t *vm.Thread, r value.Frame) Value {
 		a := peek[A](&o.a, t, r)
 		if isField[A]() {
@@ -147,16 +160,20 @@ func applied[O operator, A, B numberSource, S sink](o *operation) eval {
 			x = vm.Mod(x, y)
 		}
 		var sink S
-		if len(sink) == len(toCaller{}) {
+		switch len(sink) {
+		case len(toCaller{}):
 			return value.Number(x + 0)
+		case len(toRegister{}):
+			r.At(o.register).PutNumber(x + 0)
+		default:
+			t.Self.Slots.Values[o.register].PutNumber(x + 0)
 		}
-		r.At(o.register).PutNumber(x + 0)
 		return o.next(t, r)
 	}
 }
 
 //go:noinline
-func power[S sink](o *operation) eval {
+func power(o *operation) eval {
 	return func(t *vm.Thread, r value.Frame) Value {
 		a, b := o.a.eval(t, r), o.b.constant
 		if o.b.source != len(fromConstant{}) {
@@ -166,9 +183,9 @@ func power[S sink](o *operation) eval {
 		case !a.IsNumber() || !b.IsNumber():
 			return o.onOthers(t, r, a, b)
 		case b.Float() == 2 && !t.Env.FirstMaths:
-			return deliver[S](&o.destination, value.Number(a.Float()*a.Float()), t, r)
+			return o.finish(value.Number(a.Float()*a.Float()), t, r)
 		}
-		return deliver[S](&o.destination, value.Number(t.Env.Apply(vm.Power, a.Float(), b.Float())), t, r)
+		return o.finish(value.Number(t.Env.Apply(vm.Power, a.Float(), b.Float())), t, r)
 	}
 }
 
@@ -185,11 +202,15 @@ func (o *operation) onOthers(t *vm.Thread, r value.Frame, a, b Value) Value {
 	return o.finish(v, t, r)
 }
 
-// finish is deliver for code that does not know its sink.
-func (to *destination) finish(v Value, t *vm.Thread, r value.Frame) Value {
-	if to.next == nil {
+// finish delivers a value, for code that does not know its sink.
+func (o *operation) finish(v Value, t *vm.Thread, r value.Frame) Value {
+	switch {
+	case o.next == nil:
 		return v
+	case o.toSlot:
+		t.Self.Slots.Set(o.register, v)
+	default:
+		*r.At(o.register) = v
 	}
-	*r.At(to.register) = v
-	return run(to.next, t, r)
+	return o.next(t, r)
 }

@@ -101,29 +101,6 @@ type otherFieldKey struct {
 // maxGuesses is how often a field changes its guess.
 const maxGuesses = 32
 
-// memo remembers a few pairs for good.
-type memo[K comparable, V any] struct {
-	pairs [4]atomic.Pointer[pair[K, V]]
-}
-
-type pair[K comparable, V any] struct {
-	key   K
-	value V
-}
-
-// find returns the pair for key, or else a free place for it, or else neither.
-func (m *memo[K, V]) find(key K) (*pair[K, V], *atomic.Pointer[pair[K, V]]) {
-	for i := range m.pairs {
-		switch p := m.pairs[i].Load(); {
-		case p == nil:
-			return nil, &m.pairs[i]
-		case p.key == key:
-			return p, nil
-		}
-	}
-	return nil, nil
-}
-
 func (u *unit) newField(name Value, line int) *field {
 	key := otherFieldKey{u.chunk.Env, u.intern(name)}
 	other := u.otherFields[key]
@@ -175,7 +152,7 @@ func (f *field) get(t *vm.Thread, r value.Frame, object Value) Value {
 			v, ok = frozenIndex(parent, f.name, 1)
 		}
 		if ok && free != nil {
-			free.Store(&pair[*value.Table, Value]{meta, v})
+			free.Store(&pair[*value.Table, Value]{key: meta, value: v})
 		}
 		if ok {
 			return v

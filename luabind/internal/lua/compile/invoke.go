@@ -133,7 +133,7 @@ func callValue[Method, More, Tail choice](c *call) eval {
 		frame, callee := r.From(c.base), c.callee.get(t, r)
 		if len(isMethod) > 0 {
 			*frame.At(1) = callee
-			if found := c.method.inherited.pairs[0].Load(); found != nil && callee.IsTable() &&
+			if found := c.method.inherited.first.Load(); found != nil && callee.IsTable() &&
 				callee.AsTable().Metatable() == found.key && callee.AsTable().Shape().Lacks(c.method.name) {
 				callee = found.value
 			} else {

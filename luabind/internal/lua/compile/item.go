@@ -62,12 +62,35 @@ func (u *unit) setItem(object, key, v operand, line int) {
 	site := u.site(line)
 	u.emit(func(next eval) eval {
 		x := &indexing{variableInput(object), inputOf(key), inputOf(v), destination{next: next}, site}
+		if isPastEnd(key, object) {
+			x.key.eval = pastEnd(object.register, x.key.eval)
+		}
 		return bySource(&x.object,
 			bySource(&x.key, writeItem[fromRegister, fromRegister], writeItem[fromRegister, fromConstant], writeItem[fromRegister, fromEval]),
 			nil,
 			bySource(&x.key, writeItem[fromEval, fromRegister], writeItem[fromEval, fromConstant], writeItem[fromEval, fromEval]),
 		)(x)
 	})
+}
+
+// isPastEnd reports whether key is #list + 1, for a list in a register.
+func isPastEnd(key, list operand) bool {
+	sum, ok := key.node.(*arithmetic)
+	if !ok || sum.op != vm.Add || !sum.right.is(value.Int(1)) {
+		return false
+	}
+	count, ok := sum.left.node.(*length)
+	return ok && list.form == inRegister && count.of.form == inRegister && count.of.register == list.register
+}
+
+//go:noinline
+func pastEnd(list int, general eval) eval {
+	return func(t *vm.Thread, r value.Frame) Value {
+		if v := *r.At(list); v.IsTable() && v.AsTable().Metatable() == nil {
+			return value.Int(v.AsTable().Len() + 1)
+		}
+		return general(t, r)
+	}
 }
 
 //go:noinline
@@ -77,7 +100,7 @@ func writeItem[A, K source](x *indexing) eval {
 		if object.IsTable() && key.IsNumber() && isStorable(v) {
 			if table, index := object.AsTable(), int(key.Float()); float64(index) == key.Float() && !table.Frozen() {
 				if item := table.Item(index); item != nil && item.Truthy() {
-					*item = v
+					item.Put(v)
 					return x.next(t, r)
 				}
 				if index == table.Len()+1 && table.Metatable() == nil && table.HasRoom() && t.TryAllocate(value.ItemBytes) {

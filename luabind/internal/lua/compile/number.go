@@ -27,7 +27,11 @@ type (
 
 func numberOf(o operand) number {
 	n := number{eval: o.eval(), source: len(fromEval{})}
-	switch node := o.node.(type) {
+	first := o.node
+	if either, ok := first.(*or); ok { // a number is true, so it is the value of x or 0
+		first = either.left.node
+	}
+	switch node := first.(type) {
 	case *fieldRead:
 		if node.object.form == inRegister {
 			n.source, n.index, n.field, n.constant = len(fromField{}), node.object.register, node.field, node.field.name

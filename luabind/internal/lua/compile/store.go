@@ -42,10 +42,8 @@ func writeField[A, V source](w *fieldWriting) eval {
 		switch place := object.GuessField(f.guess.Load(), f.name); {
 		case !place.Truthy() || object.AsTable().Frozen():
 			w.set(t, r, object, v)
-		case v.IsNumber() && place.IsNumber():
-			place.SetFloat(v.Float())
 		case isStorable(v):
-			*place = v
+			place.Put(v)
 		default:
 			w.set(t, r, object, v)
 		}
@@ -96,7 +94,7 @@ func (w *fieldWriting) setInTable(t *vm.Thread, object, v Value) (done bool) {
 	}
 	grown, free := w.grown.find(shape)
 	if free != nil {
-		grown = &pair[*value.Shape, *value.Shape]{shape, shape.With(w.name)}
+		grown = &pair[*value.Shape, *value.Shape]{key: shape, value: shape.With(w.name)}
 		free.Store(grown)
 	}
 	if grown == nil || grown.value == nil || !t.TryAllocate(value.FieldBytes) {

@@ -106,7 +106,7 @@ func (c *constructor) without(missing uint32) *value.Shape {
 	}
 	shape := value.NewShape(names)
 	if free != nil {
-		free.Store(&pair[uint32, *value.Shape]{missing, shape})
+		free.Store(&pair[uint32, *value.Shape]{key: missing, value: shape})
 	}
 	return shape
 }

@@ -8,9 +8,6 @@ import (
 	"github.com/btlua/btlua/luabind/internal/lua/vm"
 )
 
-// What closures are charged, in bytes.
-const closureBytes, upvalueBytes, cellBytes = 48, 16, 24
-
 // declare brings a variable into scope with a first value. It may use the register own.
 func (u *unit) declare(v *scope.Variable, own int, first operand) {
 	place := register(own)
@@ -35,7 +32,7 @@ func (u *unit) newCell(first operand) operand {
 	in := inputOf(first)
 	return closure(func(t *vm.Thread, r value.Frame) Value {
 		cell := &value.Cell{Held: in.get(t, r).Keep()}
-		t.Note(cellBytes)
+		t.Note(vm.CellBytes)
 		return cell.Value()
 	})
 }
@@ -140,7 +137,7 @@ func (u *unit) newClosure(e *ast.FunctionExpr, itself *scope.Variable) operand {
 		}
 	}
 	var code value.Code = u.forUpvalues(u.chunk.Protos[source.Ordinal], constants).code
-	bytes, site := closureBytes+len(upvalues)*upvalueBytes, u.site(e.Line())
+	bytes, site := vm.FunctionBytes+len(upvalues)*vm.UpvalueBytes, u.site(e.Line())
 	return closure(func(t *vm.Thread, r value.Frame) Value {
 		if !t.TryAllocate(bytes) {
 			charge(t, bytes, site)

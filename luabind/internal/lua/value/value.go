@@ -103,6 +103,13 @@ func (v *Value) PutNumber(f float64) {
 	}
 }
 
+// Put is *v = w. It does not tell the collector if their pointers are the same, as those of numbers are.
+func (v *Value) Put(w Value) {
+	if v.n = w.n; v.p != w.p {
+		v.p = w.p
+	}
+}
+
 // Status returns s as a Value.
 func Status(s engine.Status) Value {
 	return Value{unsafe.Pointer(&unitMark), uint64(KindStatus) | uint64(s)<<16}

@@ -125,7 +125,7 @@ func (t *Thread) Admit(code *Code, r value.Frame) bool {
 // AdmitInPlace is Admit for a tail call that is made as a plain one, which is quicker. It allows that
 // only near the bottom of the stack, so endless tail calls come to TailCall before long.
 func (t *Thread) AdmitInPlace(code *Code, r value.Frame) bool {
-	return t.segment < 2 && t.Admit(code, r)
+	return t.segment == 0 && t.Admit(code, r)
 }
 
 // Finish makes the tail call, if the result of a Body that ran in r is one.

@@ -5,9 +5,9 @@ import "github.com/btlua/btlua/luabind/internal/lua/value"
 // The registers of all calls lie in a stack of segments, each twice as large as the one before. A
 // segment never moves, so a frame is a plain pointer. A frame that does not fit starts in a later one.
 const (
-	firstSegment = 256
-	maxSegments  = 12
-	keptSegments = 4
+	firstSegment = 512
+	maxSegments  = 11
+	keptSegments = 3
 	// spareSites allows the innermost function its operators and its calls of Go.
 	spareSites = 8
 )
