@@ -92,6 +92,7 @@ func TestASoakOfRandomProgramsShowsNoDifference(t *testing.T) {
 	t.Run("moves", s.wantMovesToChangeNothing)
 	t.Run("rollbacks", s.wantRollbacksToChangeNothing)
 	t.Run("watching", s.wantWatchingToChangeNothing)
+	t.Run("forgeries", s.wantForgeriesToDoNoHarm)
 }
 
 // An isolated agent's bb and c.mem are real tables, so a key that the survey missed would differ.
