@@ -122,3 +122,21 @@ func TestLimitsOfOneNameAreDroppedOnceThereAreMoreOfThem(t *testing.T) {
 		}
 	})
 }
+
+func TestAClosureThatTheNewTreeCannotMakeIsDropped(t *testing.T) {
+	files := modFiles("main.lua", `local make = require("maker").make; return function(bb) bb.f = make(1) end`,
+		"maker.lua", `local function make(n) return function() return n end end
+			return setmetatable({}, { __index = not rawget(_G, "PLAIN") and { make = make } or nil })`)
+	p := modFrom(t, files, luabind.Options{})
+	a := modAgent(t, p)
+	play(t, a, 1)
+	saved := must(a.Save())(t)
+	files["main.lua"].Data = []byte(`PLAIN = true; require "maker"; return function(bb) if bb.f then bb.f() end end`)
+	reloaded := must(p.Reload())(t)
+	play(t, a, 1)
+	restored := must(a.Restore(saved, luabind.RestoreOptions{Migrate: true}))(t)
+	play(t, a, 1)
+	if len(reloaded.Dropped) != 1 || len(restored.Dropped) != 1 {
+		t.Errorf("the reload dropped %q, and the restore %q", reloaded.Dropped, restored.Dropped)
+	}
+}

@@ -30,11 +30,15 @@ func (m *Mod) OriginOf(proto *vm.Proto) (Origin, bool) {
 	return origin, ok && m.Frozen
 }
 
-// ProtoAt finds the function that OriginOf described, or nil.
+// ProtoAt finds the function that OriginOf described. It is nil if the function is gone, or was not
+// compiled because nothing can make it any more.
 func (m *Mod) ProtoAt(origin Origin) *vm.Proto {
 	chunk := m.chunks[Origin{File: origin.File, Text: origin.Text}]
 	if chunk == nil || !m.Frozen || origin.Ordinal < 1 || origin.Ordinal >= len(chunk.Protos) {
 		return nil
 	}
-	return chunk.Protos[origin.Ordinal]
+	if proto := chunk.Protos[origin.Ordinal]; proto.Code != nil {
+		return proto
+	}
+	return nil
 }
