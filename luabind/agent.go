@@ -27,8 +27,8 @@ func (a *Agent) Tick(dt time.Duration) (engine.Status, error) {
 }
 
 // Send queues an event for the agent's next update. The payload is copied as Set does, and may be
-// nil. Of several events with one name the last wins; past 256 different names it returns
-// ErrMailboxFull. It is safe from any goroutine.
+// nil. Of several events with one name, c:events gives the latest 256, and all else sees the last. Past
+// 256 different names it returns ErrMailboxFull. It is safe from any goroutine.
 func (a *Agent) Send(event string, payload any) error {
 	v, err := a.core().Program().Binding().Import(payload)
 	if err != nil {
@@ -46,7 +46,7 @@ func (a *Agent) Halt() error { return public(a.core().Halt()) }
 // it, methods that have an error return ErrClosed, setters do nothing, and keys read as nil.
 func (a *Agent) Close() error { return public(a.core().Close()) }
 
-// ID is c.id in Lua. It counts from 1 in the order of creation.
+// ID is c.id in Lua. Unless AgentOptions.ID gave it, it counts from 1 in the order of creation.
 func (a *Agent) ID() int { return a.core().ID() }
 
 // Host returns AgentOptions.Host, converted as Get does.

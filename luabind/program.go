@@ -38,6 +38,10 @@ type AgentOptions struct {
 	// Host is the game's object for this agent, c.agent in Lua: a pointer or a handle of a type
 	// that Options.Classes lists. It may be nil. Any other struct is refused.
 	Host any
+	// Kind is one of Program.Kinds, or "" for the first. Group is any name of up to 256 bytes.
+	Kind, Group string
+	// ID is from 1 to 2,147,483,647, and no open agent's. 0 picks the one after the highest so far.
+	ID int
 }
 
 // NewAgent starts an agent with the tree's defaults. It may be called during an update; an agent
@@ -48,8 +52,9 @@ func (p *Program) NewAgent(options AgentOptions) (*Agent, error) {
 }
 
 // Agents returns the open agents in the order of their IDs.
-func (p *Program) Agents() []*Agent {
-	open := p.core().Agents()
+func (p *Program) Agents() []*Agent { return publicAgents(p.core().Agents()) }
+
+func publicAgents(open []*core.Agent) []*Agent {
 	agents := make([]*Agent, len(open))
 	for i, a := range open {
 		agents[i] = (*Agent)(a)
@@ -75,6 +80,8 @@ type Contract struct {
 	// Events are those that it waits for, Services those that it requests, and Members those that
 	// it uses of c.agent.
 	Events, Services, Members []string
+	// SharedReads and SharedWrites are keys of c.shared, and Sends the events that it sends to agents.
+	SharedReads, SharedWrites, Sends []string
 }
 
 // Contract infers the tree's contract.

@@ -56,8 +56,8 @@ func (a *Agent) Restore(saved []byte, options RestoreOptions) (Report, error) {
 	return report(save.Restore(a.core(), saved, save.Options(options)))
 }
 
-// Save writes every agent to one stream, with its ID and its Host. Without a Codec, a Host that is
-// an object is left out, and Restore needs an open agent with that ID to take it from.
+// Save writes every group and agent to one stream, with its ID and its Host. Without a Codec, a Host that
+// is an object is left out, and Restore needs an open agent with that ID to take it from.
 func (p *Program) Save(w io.Writer) error { return save.Program(p.core(), w) }
 
 // Restore makes the program's agents those that Program.Save wrote. An open agent with a saved ID
@@ -67,7 +67,7 @@ func (p *Program) Restore(r io.Reader, options RestoreOptions) (Report, error) {
 	return report(save.RestoreProgram(p.core(), r, save.Options(options)))
 }
 
-// Snapshot is an agent's state in memory, for netcode that saves every frame. The zero Snapshot is
+// Snapshot is the state of an agent or of a whole program in memory, for netcode that saves every frame. The zero Snapshot is
 // ready to be filled, and filling it again reuses its storage. A copy of one shares that storage,
 // so keep a history as a ring of Snapshots that are filled in place.
 type Snapshot core.Snapshot
@@ -79,4 +79,14 @@ func (a *Agent) Snapshot(s *Snapshot) error { return a.core().Snapshot((*core.Sn
 // Rollback is Restore from a snapshot of any agent of this program, which stays usable.
 func (a *Agent) Rollback(s *Snapshot, options RestoreOptions) error {
 	return public(a.core().Rollback((*core.Snapshot)(s), options.KeepRequests))
+}
+
+// Snapshot copies every agent and group into s, with the tables that they hold in common. Unless there
+// are tables, that allocates nothing once s has been used.
+func (p *Program) Snapshot(s *Snapshot) error { return p.core().Snapshot((*core.Snapshot)(s)) }
+
+// Rollback is Restore from a snapshot of this program, which stays usable. An agent that was closed
+// since is made anew, with its ID and Host; Program.Agent finds it.
+func (p *Program) Rollback(s *Snapshot, options RestoreOptions) error {
+	return public(p.core().Rollback((*core.Snapshot)(s), options.KeepRequests))
 }

@@ -9,7 +9,7 @@ import (
 const treeOfEveryKind = `local bt = require "bt"
 local function sees(bb) return bb.seen end
 local function swing() return true end
-return bt.tree { blackboard = { hp = 10, home = bt.vec(1, 2, 0), route = { "a", far = true } }, inputs = { "seen" },
+return bt.tree { blackboard = { hp = 10, home = bt.vec(1, 2, 0), route = { "a", far = true } }, inputs = { "seen" }, shared = { alarms = 0 },
   bt.priority { name = "gardé \"守卫\" <b>",
     bt.when { sees, grace = 0.5, bt.cooldown { seconds = 2, key = "hit", bt.action { swing, args = { power = 2 } } } },
     bt.on { "noise", into = "spot", bt.time_limit { seconds = 3, bt.request { "move", bt.vec(1, 0, 0), into = "result" } } },
@@ -20,6 +20,7 @@ return bt.tree { blackboard = { hp = 10, home = bt.vec(1, 2, 0), route = { "a", 
     bt.utility { inertia = 0.1, bt.option { sees, bt.sequence { resume = true, bt.idle {} } }, bt.option { 1, bt.compare { "hp", "<", bt.key "seen" } } },
     bt.states { "phase", bt.go { on = "hit", to = "b" },
       bt.state { name = "a", bt.idle {}, bt.go { sees, to = "b" } }, bt.state { name = "b", bt.wait { 1 }, next = "a" } },
+    bt.claim { "door", slots = 2, bt.wait { 1 } },
     bt.random_selector { weights = { 1, 2.5 }, bt.wait { 1, 2 }, bt.random_sequence { bt.force_success { bt.fail {} }, bt.idle {} } },
   },
 }

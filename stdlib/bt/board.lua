@@ -18,9 +18,9 @@ end
 
 ---@class bt.board.Add: bt.Named
 ---@field [1] string The key.
----@field [2]? number The amount: 1 if left out.
----@field min? number
----@field max? number
+---@field [2]? bt.Number The amount: 1 if left out.
+---@field min? bt.Number
+---@field max? bt.Number
 
 ---Adds to a number, keeps it between `min` and `max`, and succeeds. A key that is not set counts as 0.
 ---@param given bt.board.Add
@@ -28,9 +28,14 @@ end
 function board.add(given)
   local o = options.read("board.add", "add", given, { KEY, { "amount", options.number, default = 1 } },
     { { "min", options.number, default = -math.huge }, { "max", options.number, default = math.huge } })
-  local key, amount, min, max = o.key, o.amount, o.min, o.max
-  if min > max then library.refuse("BT207", "board.add: min is above max; swap them") end
-  local function add(bb) bb[key] = math.max(min, math.min(max, (number_at(bb, key) or 0) + amount)) end
+  local key, amount, min, max = o.key, options.getter(o.amount), options.getter(o.min), options.getter(o.max)
+  local crossed = "board.add: min is above max; swap them"
+  if type(o.min) == "number" and type(o.max) == "number" and o.min > o.max then library.refuse("BT207", crossed) end
+  local function add(bb, c)
+    local least, most = min(bb, c), max(bb, c)
+    if least > most then error(crossed) end
+    bb[key] = math.max(least, math.min(most, (number_at(bb, key) or 0) + amount(bb, c)))
+  end
   return bt.action { add, name = o.name }
 end
 
@@ -80,17 +85,17 @@ end
 
 ---@class bt.board.Recent: bt.Named
 ---@field [1] string The key.
----@field seconds number
+---@field seconds bt.Number
 
 ---A condition: the key was stamped less than `seconds` ago. False if it never was.
 ---@param given bt.board.Recent
 ---@return bt.Node
 function board.recent(given)
   local o = options.read("board.recent", "recent", given, { KEY }, { { "seconds", options.amount, required = true } })
-  local key, seconds = o.key, o.seconds - 0.5e-9 -- the clock counts nanoseconds, and c.now is rounded
+  local key, seconds = o.key, options.getter(o.seconds)
   local function is_recent(bb, c)
-    local stamp = number_at(bb, key)
-    return stamp ~= nil and c.now - stamp < seconds
+    local stamp, span = number_at(bb, key), seconds(bb, c) - 0.5e-9 -- the clock counts nanoseconds, and c.now is rounded
+    return stamp ~= nil and c.now - stamp < span
   end
   return bt.condition { is_recent, name = o.name }
 end

@@ -16,9 +16,9 @@ local PAUSE = { "pause", options.amount, default = 0.5 }
 local PLANE = { "plane", options.plane, default = "xy" }
 
 local function turn_once_round(o, name)
-  local into, degrees, plane = o.into, 360 / o.glances, o.plane
+  local into, glances, plane = o.into, options.getter(o.glances), o.plane
   local facing = place.reader(into)
-  local function glance(bb, c) bb[into] = steer.turn(facing(bb, c) or EAST, degrees, plane) end
+  local function glance(bb, c) bb[into] = steer.turn(facing(bb, c) or EAST, 360 / glances(bb, c), plane) end
   return bt.loop { name = name, times = o.glances, stop_on = bt.FAILURE,
     bt.sequence { bt.action { glance, name = o.name .. ".glance" }, bt.wait { o.pause, name = o.name .. ".pause" } },
   }
@@ -44,8 +44,8 @@ function look.at(given)
 end
 
 ---@class bt.look.Around: bt.Named
----@field glances? integer In how many steps it turns: 4 if left out.
----@field pause? number Seconds for each glance: 0.5 if left out.
+---@field glances? bt.Number In how many steps it turns: 4 if left out.
+---@field pause? bt.Number Seconds for each glance: 0.5 if left out.
 ---@field into? string The key for the direction: "facing" if left out.
 ---@field plane? bt.Plane "xy" if left out.
 
@@ -54,14 +54,14 @@ end
 ---@return bt.Node
 function look.around(given)
   local o = options.read("look.around", "look_around", given, {}, { GLANCES, PAUSE, INTO, PLANE })
-  return turn_once_round(o, o.name)
+  return options.build(o, function(name) return turn_once_round(o, name) end)
 end
 
 ---@class bt.look.Search: bt.look.Around
 ---@field [1] bt.Place The center.
----@field spots? integer How many points near the center it tries: 3 if left out.
----@field radius? number 3 if left out.
----@field speed? number
+---@field spots? bt.Number How many points near the center it tries: 3 if left out.
+---@field radius? bt.Number 3 if left out.
+---@field speed? bt.Number
 
 ---Goes to the center and then to random spots near it, looks around at each, and succeeds. Fails if
 ---there is no way to the center, or that is a key which is not set.
@@ -72,12 +72,14 @@ function look.search(given)
     { "spots", options.count, default = 3 }, { "radius", options.positive, default = 3 },
     { "speed", options.positive }, GLANCES, PAUSE, INTO, PLANE,
   })
-  local around = turn_once_round(o, o.name .. ".look_around")
-  return place.positioned(bt.sequence { name = o.name,
-    place.visit(o.center, o, o.name .. ".approach"),
-    around,
-    bt.loop { times = o.spots, bt.sequence { place.stray(o), around } },
-  })
+  return place.positioned(options.build(o, function(name)
+    local around = turn_once_round(o, o.name .. ".look_around")
+    return bt.sequence { name = name,
+      place.visit(o.center, o, o.name .. ".approach"),
+      around,
+      bt.loop { times = o.spots, bt.sequence { place.stray(o), around } },
+    }
+  end))
 end
 
 return library.export("bt.look", look)

@@ -18,11 +18,11 @@ local SLACK = { "slack", options.positive, default = 1 }
 
 -- Walks to `goal`, but succeeds early once `target` is gone or has moved by more than the slack.
 local function walk_while_still(target, goal, o)
-  local slack = o.slack
+  local slack = options.getter(o.slack)
   local function note_target(bb, c) c.mem.was = target(bb, c) end
   local function watch_target(bb, c)
     local now = target(bb, c)
-    if now and now:distance(c.mem.was) <= slack then return bt.RUNNING end
+    if now and now:distance(c.mem.was) <= slack(bb, c) then return bt.RUNNING end
     return bt.SUCCESS
   end
   return bt.parallel { success = "one", failure = "one",
@@ -33,8 +33,8 @@ end
 
 ---@class bt.move.To: bt.Named
 ---@field [1] bt.Place The target.
----@field speed? number
----@field within? number How close is close enough.
+---@field speed? bt.Number
+---@field within? bt.Number How close is close enough.
 
 ---Goes to where the target is now. Fails if there is no way, or the target is a key that is not set.
 ---@param given bt.move.To
@@ -46,26 +46,39 @@ end
 
 ---@class bt.move.Near: bt.Named
 ---@field [1] bt.Place The target.
----@field within number
+---@field within bt.Number
 
 ---A condition: the target is within a distance of the agent. False if it is a key that is not set.
 ---@param given bt.move.Near
 ---@return bt.Node
 function move.near(given)
   local o = options.read("move.near", "near", given, { TARGET }, { { "within", options.amount, required = true } })
-  local target, within = place.reader(o.target), o.within
+  local target, within = place.reader(o.target), options.getter(o.within)
   local function is_near(bb, c)
-    local point = target(bb, c)
-    return point ~= nil and place.here(bb):distance(point) <= within
+    local point, most = target(bb, c), within(bb, c)
+    return point ~= nil and place.here(bb):distance(point) <= most
   end
   return place.positioned(bt.condition { is_near, name = o.name })
 end
 
+local function follow(o, name)
+  local target, within, slack = place.reader(o.target), options.getter(o.within), options.getter(o.slack)
+  local function stay_while_near(bb, c)
+    local point = target(bb, c)
+    if not point then return bt.FAILURE end
+    if place.here(bb):distance(point) <= within(bb, c) + slack(bb, c) then return bt.RUNNING end
+    return bt.SUCCESS
+  end
+  return bt.loop { name = name, stop_on = bt.FAILURE,
+    bt.sequence { bt.action { stay_while_near, name = o.name .. ".stay" }, walk_while_still(target, target, o) },
+  }
+end
+
 ---@class bt.move.Follow: bt.Named
 ---@field [1] bt.Place The target.
----@field within? number How close it goes: 2 if left out.
----@field slack? number How far the target may move before the agent reacts: 1 if left out.
----@field speed? number
+---@field within? bt.Number How close it goes: 2 if left out.
+---@field slack? bt.Number How far the target may move before the agent reacts: 1 if left out.
+---@field speed? bt.Number
 
 ---Keeps close to a moving target. Runs until the target's key is cleared or there is no way, then fails.
 ---@param given bt.move.Follow
@@ -73,23 +86,36 @@ end
 function move.follow(given)
   local o = options.read("move.follow", "follow", given, { TARGET },
     { { "within", options.amount, default = 2 }, SLACK, SPEED })
-  local target, leash = place.reader(o.target), o.within + o.slack
-  local function stay_while_near(bb, c)
-    local point = target(bb, c)
-    if not point then return bt.FAILURE end
-    if place.here(bb):distance(point) <= leash then return bt.RUNNING end
-    return bt.SUCCESS
+  return place.positioned(options.build(o, function(name) return follow(o, name) end))
+end
+
+local function flee(o, name)
+  local threat, distance, slack = place.reader(o.threat), options.getter(o.distance), options.getter(o.slack)
+  local function until_safe_is(wanted, part)
+    return bt.action { name = o.name .. part, function(bb, c)
+      local point = threat(bb, c)
+      local safe = point == nil or place.here(bb):distance(point) >= distance(bb, c)
+      if safe == wanted then return bt.SUCCESS end
+      return bt.RUNNING
+    end }
   end
-  return place.positioned(bt.loop { name = o.name, stop_on = bt.FAILURE,
-    bt.sequence { bt.action { stay_while_near, name = o.name .. ".stay" }, walk_while_still(target, target, o) },
-  })
+  local function refuge(bb, c)
+    local point = threat(bb, c) --[[@as bt.Vec]]
+    return point + steer.flee(place.here(bb), point, distance(bb, c) + slack(bb, c))
+  end
+  return bt.parallel { name = name, success = "one", failure = "one",
+    bt.loop { stop_on = bt.FAILURE,
+      bt.sequence { until_safe_is(false, ".until_unsafe"), walk_while_still(threat, refuge, o) },
+    },
+    until_safe_is(true, ".until_safe"),
+  }
 end
 
 ---@class bt.move.Flee: bt.Named
 ---@field [1] bt.Place The threat.
----@field distance? number How far is safe: 10 if left out.
----@field slack? number How far the threat may move before the agent turns: 1 if left out.
----@field speed? number
+---@field distance? bt.Number How far is safe: 10 if left out.
+---@field slack? bt.Number How far the threat may move before the agent turns: 1 if left out.
+---@field speed? bt.Number
 
 ---Runs straight away from a threat. Succeeds at a safe distance, or when the threat's key is not
 ---set. Fails if there is no way.
@@ -98,34 +124,22 @@ end
 function move.flee(given)
   local o = options.read("move.flee", "flee", given, { { "threat", options.place, required = true } },
     { { "distance", options.positive, default = 10 }, SLACK, SPEED })
-  local threat, distance, reach = place.reader(o.threat), o.distance, o.distance + o.slack
-  local function until_safe_is(wanted, part)
-    return bt.action { name = o.name .. part, function(bb, c)
-      local point = threat(bb, c)
-      local safe = point == nil or place.here(bb):distance(point) >= distance
-      if safe == wanted then return bt.SUCCESS end
-      return bt.RUNNING
-    end }
-  end
-  local function refuge(bb, c)
-    local point = threat(bb, c) --[[@as bt.Vec]]
-    return point + steer.flee(place.here(bb), point, reach)
-  end
-  return place.positioned(bt.parallel { name = o.name, success = "one", failure = "one",
-    bt.loop { stop_on = bt.FAILURE,
-      bt.sequence { until_safe_is(false, ".until_unsafe"), walk_while_still(threat, refuge, o) },
-    },
-    until_safe_is(true, ".until_safe"),
-  })
+  return place.positioned(options.build(o, function(name) return flee(o, name) end))
+end
+
+local function wander(o, name)
+  return bt.loop { name = name, times = o.times,
+    bt.sequence { place.stray(o), bt.wait { o.pause, name = o.name .. ".pause" } },
+  }
 end
 
 ---@class bt.move.Wander: bt.Named
 ---@field [1]? bt.Place The center. Without one, each point is near where the agent then is.
----@field radius? number 5 if left out.
----@field pause? number Seconds at each point: 1 if left out.
----@field times? integer How many points. It never ends if left out.
+---@field radius? bt.Number 5 if left out.
+---@field pause? bt.Number Seconds at each point: 1 if left out.
+---@field times? bt.Number How many points. It never ends if left out.
 ---@field plane? bt.Plane "xy" if left out.
----@field speed? number
+---@field speed? bt.Number
 
 ---Strolls between random points near a center. It skips a point that has no way to it.
 ---@param given bt.move.Wander
@@ -135,25 +149,10 @@ function move.wander(given)
     { "radius", options.positive, default = 5 }, { "pause", options.amount, default = 1 },
     { "times", options.count }, { "plane", options.plane, default = "xy" }, SPEED,
   })
-  return place.positioned(bt.loop { name = o.name, times = o.times,
-    bt.sequence { place.stray(o), bt.wait { o.pause, name = o.name .. ".pause" } },
-  })
+  return place.positioned(options.build(o, function(name) return wander(o, name) end))
 end
 
----@class bt.move.Patrol: bt.Named
----@field [1] bt.Vec[]|string The route: a list of points, or a blackboard key that holds one.
----@field pause? number Seconds at each point: 0 if left out.
----@field index? string The key that keeps the next point: the node's name and "_index" if left out.
----@field speed? number
----@field within? number How close is close enough.
-
----Walks a route round and round. After an interruption it heads for the same point again. It skips
----a point that has no way to it, and fails only if the route's key is not set or its list is empty.
----@param given bt.move.Patrol
----@return bt.Node
-function move.patrol(given)
-  local o = options.read("move.patrol", "patrol", given, { { "route", options.route, required = true } },
-    { { "pause", options.amount, default = 0 }, { "index", options.key }, SPEED, WITHIN })
+local function patrol(o, name)
   local route, index = o.route, o.index or o.name .. "_index"
   if type(route) == "table" then -- a node is immutable, so it keeps a list of its own
     route = {}
@@ -175,7 +174,7 @@ function move.patrol(given)
   end
   local function point(bb) return points(bb)[bb[index]] end
   local function pass_point(bb) bb[index] = (bb[index] or 0) + 1 end
-  return bt.loop { name = o.name, stop_on = bt.FAILURE,
+  return bt.loop { name = name, stop_on = bt.FAILURE,
     bt.sequence {
       bt.action { pick_point, name = o.name .. ".pick_point" },
       bt.force_success { place.walk(point, o, o.name .. ".walk") },
@@ -183,6 +182,23 @@ function move.patrol(given)
       bt.wait { o.pause, name = o.name .. ".pause" },
     },
   }
+end
+
+---@class bt.move.Patrol: bt.Named
+---@field [1] bt.Vec[]|string The route: a list of points, or a blackboard key that holds one.
+---@field pause? bt.Number Seconds at each point: 0 if left out.
+---@field index? string The key that keeps the next point: the node's name and "_index" if left out.
+---@field speed? bt.Number
+---@field within? bt.Number How close is close enough.
+
+---Walks a route round and round. After an interruption it heads for the same point again. It skips
+---a point that has no way to it, and fails only if the route's key is not set or its list is empty.
+---@param given bt.move.Patrol
+---@return bt.Node
+function move.patrol(given)
+  local o = options.read("move.patrol", "patrol", given, { { "route", options.route, required = true } },
+    { { "pause", options.amount, default = 0 }, { "index", options.key }, SPEED, WITHIN })
+  return options.build(o, function(name) return patrol(o, name) end)
 end
 
 return library.export("bt.move", move)

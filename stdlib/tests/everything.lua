@@ -24,6 +24,8 @@ local nodes = {
   board.recent { "when", seconds = 1 },
   look.around {},
   move.wander {},
+  move.follow { "goal", speed = "count", within = function(bb) return bb.count end },
+  look.search { HOME, glances = "count", pause = bt.key "count" },
   move.patrol { { HOME }, speed = 1 },
   move.patrol { "route", name = "rounds" },
 }

@@ -41,11 +41,17 @@ function bt.key(name) end
 ---@class bt.TreeOptions: bt.Decorator
 ---@field blackboard? table<string, any> The default of each key.
 ---@field inputs? string[] The keys that only the game writes.
+---@field shared? table<string, any> Declares c.shared, with the first values of each group.
 
 ---Declares the blackboard of its child.
 ---@param node bt.TreeOptions
 ---@return bt.Node
 function bt.tree(node) end
+
+---The root of a mod with several kinds of agent. Each child is a named tree, and the first is the default.
+---@param node bt.Parent
+---@return bt.Node
+function bt.kinds(node) end
 
 ---@class bt.SequenceOptions: bt.Parent
 ---@field reactive? boolean Start from the first child in every update.
@@ -176,6 +182,16 @@ function bt.when(node) end
 ---@param node bt.OnOptions
 ---@return bt.Node
 function bt.on(node) end
+
+---@class bt.ClaimOptions: bt.Named
+---@field [1] string|number|bt.Key|bt.Leaf What is claimed. A key or a function may also give an object of the game.
+---@field [2] bt.Child
+---@field slots? bt.Number How many of the group may hold it: 1 if left out.
+
+---Runs its child if a slot of the claim is free, and holds that slot until the child ends.
+---@param node bt.ClaimOptions
+---@return bt.Node
+function bt.claim(node) end
 
 ---@class bt.DuringOptions: bt.Decorator
 ---@field start? bt.Leaf Runs on entry.

@@ -22,4 +22,9 @@ function library.hint(name, names) end
 ---@param message string
 function library.refuse(code, message) end
 
+---In a leaf: returns a field of the c.mem of the nearest bt.during above it.
+---@param field string
+---@return any
+function library.kept(field) end
+
 return library

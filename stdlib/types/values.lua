@@ -67,21 +67,27 @@ function Vec:clamped(most) end
 ---@field args any The node's option args.
 ---@field agent bt.Agent
 ---@field id integer The agent's number, from 1.
+---@field kind string The name of the agent's kind.
+---@field group string The name of the agent's group.
+---@field shared bt.Blackboard The group's board. The tree must declare it with `shared`.
 ---@field dt number The seconds since the last update.
 ---@field now number The agent's clock, in seconds.
 local Context = {}
 
 ---In a task: goes on after a time.
 ---@param seconds number
-function Context:wait(seconds) end
+---@param most? number The most seconds, for a random time between the two.
+function Context:wait(seconds, most) end
 
 ---In a task: goes on in the next update.
 function Context:yield() end
 
----In a task: goes on when an event comes.
+---In a task: goes on when an event comes, or when the time is up.
 ---@param event string
+---@param seconds? number
 ---@return any payload
-function Context:wait_for(event) end
+---@return "timeout"? timeout
+function Context:wait_for(event, seconds) end
 
 ---In a task: starts one of the game's services, and goes on when that ends.
 ---@param service string
@@ -89,6 +95,34 @@ function Context:wait_for(event) end
 ---@return bt.Status status
 ---@return any result
 function Context:request(service, argument) end
+
+---Lists the payloads of an event in this update, in the order sent: true for one without.
+---@param event string
+---@return any[]
+function Context:events(event) end
+
+---Lists the IDs in the agent's group, in ascending order.
+---@return integer[]
+function Context:members() end
+
+---Sends an event to an agent, for its next update. An ID that is gone is ignored.
+---@param id integer
+---@param event string
+---@param payload? any
+function Context:send(id, event, payload) end
+
+---Sends an event to the other members of the group.
+---@param event string
+---@param payload? any
+function Context:broadcast(event, payload) end
+
+---Moves the agent to a group when this frame ends.
+---@param group string
+function Context:join(group) end
+
+---Halts the tree when this frame ends, and goes on as another kind.
+---@param kind string
+function Context:become(kind) end
 
 ---@alias bt.Leaf fun(bb: bt.Blackboard, c: bt.Context): any
 
@@ -98,6 +132,6 @@ function Context:request(service, argument) end
 ---A condition, a function as one, or an invert, sequence or selector made only of those.
 ---@alias bt.Fact bt.Node|bt.Leaf
 
----@alias bt.HaltReason "lower_priority"|"self"|"parallel"|"time_limit"|"restart"|"host"|"reload"
+---@alias bt.HaltReason "lower_priority"|"self"|"parallel"|"time_limit"|"restart"|"host"|"reload"|"become"
 
 ---@alias bt.StopReason bt.HaltReason|"success"|"failure"|"blocked"|"error"

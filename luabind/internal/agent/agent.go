@@ -72,11 +72,12 @@ func (a *Agent) Tick(dt time.Duration) (engine.Status, error) {
 	}
 	a.wake()
 	status := w.update(a, dt)
-	if w.errors == nil && a.flags.Load() == 0 {
+	if w.errors == nil && len(w.orders) == 0 && a.flags.Load() == 0 {
 		return status, nil
 	}
-	errs := w.takeErrors()
-	return status, p.sight(append(errs, a.finishHalt()...)).OrNil()
+	w.takeOrders()
+	errs := append(w.takeErrors(), a.finishHalt()...)
+	return status, p.sight(append(errs, p.carryOut()...)).OrNil()
 }
 
 // prepare is the uncommon start of a Tick: it finds an idle worker and collects the mail.

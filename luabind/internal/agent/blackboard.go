@@ -18,6 +18,8 @@ type Key struct {
 type Entry struct {
 	Name  string
 	Value value.Value
+	// Bytes is what an event of a script counts against its receiver's memory. It is 0 for the game's.
+	Bytes int
 }
 
 // Key resolves a name. Any name is valid.
@@ -168,7 +170,7 @@ func (a *Agent) Blackboard() []Entry {
 	var entries []Entry
 	for _, s := range a.program.mod.Board {
 		if v := a.self.Slots.Get(s.Index); !v.IsNil() {
-			entries = append(entries, Entry{s.Name, v})
+			entries = append(entries, Entry{Name: s.Name, Value: v})
 		}
 	}
 	entries = a.appendLooseKeys(entries)
@@ -180,7 +182,7 @@ func (a *Agent) Blackboard() []Entry {
 func (a *Agent) appendLooseKeys(entries []Entry) []Entry {
 	if a.extra != nil {
 		for name, v := range a.extra.keys {
-			entries = append(entries, Entry{name, v})
+			entries = append(entries, Entry{Name: name, Value: v})
 		}
 	}
 	return entries

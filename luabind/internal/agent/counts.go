@@ -2,7 +2,6 @@ package agent
 
 import (
 	"maps"
-	"slices"
 
 	"github.com/btlua/btlua/luabind/internal/lua/vm"
 	"github.com/btlua/btlua/luabind/internal/mod"
@@ -36,16 +35,17 @@ type books struct {
 
 // openAccounts gives each site its Account.
 func (m *loadedMod) openAccounts() {
+	places := map[Account]int{}
 	for _, s := range m.Sites {
-		account := Account{Mod: s.Mod}
+		account := Account{Kind: m.KindOf(s).Name, Mod: s.Mod}
 		if account.Mod == "" && s.Parent != nil {
 			account.Mod = m.accounts[s.Parent.Account].Mod
 		}
-		if !slices.Contains(m.accounts, account) {
-			m.accounts = append(m.accounts, account)
+		if _, isOpen := places[account]; !isOpen {
+			places[account], m.accounts = len(m.accounts), append(m.accounts, account)
 		}
 		for _, part := range s.WithOperands() {
-			part.Account = slices.Index(m.accounts, account)
+			part.Account = places[account]
 		}
 	}
 }
@@ -93,15 +93,23 @@ func (p *Program) Counts() map[Account]Count {
 	for account, c := range p.costs() {
 		counts[account] = Count{Instructions: c.steps / vm.StepsPerInstruction, Bytes: c.bytes, Errors: c.errors}
 	}
-	var agents Count
+	byKind := make([]Count, len(p.mod.Kinds))
 	for i, a := range p.agents {
-		if a != nil {
-			agents.Agents++
-			if p.sleeps[i].due <= p.clock {
-				agents.Awake++
-			}
+		if a == nil {
+			continue
+		}
+		agents := &byKind[0]
+		if len(byKind) > 1 { // otherwise a sleeper's memory need not be touched
+			agents = &byKind[a.KindIndex()]
+		}
+		agents.Agents++
+		if p.sleeps[i].due <= p.clock {
+			agents.Awake++
 		}
 	}
-	counts[Account{}] = counts[Account{}].Add(agents)
+	for i, kind := range p.mod.Kinds {
+		account := Account{Kind: kind.Name}
+		counts[account] = counts[account].Add(byKind[i])
+	}
 	return counts
 }

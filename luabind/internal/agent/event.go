@@ -2,7 +2,6 @@ package agent
 
 import (
 	"errors"
-	"slices"
 	"sync"
 	"time"
 
@@ -10,9 +9,6 @@ import (
 	"github.com/btlua/btlua/luabind/internal/lua/value"
 	"github.com/btlua/btlua/luabind/internal/mod"
 )
-
-// maxEvents is how many differently named events may wait for one agent.
-const maxEvents = 256
 
 // mailroom holds the events and answers that were sent to agents, until their next update. It is the
 // only part of a program that other goroutines touch. The flag hasMail lets an agent without mail skip
@@ -24,7 +20,7 @@ type mailroom struct {
 }
 
 type mailbox struct {
-	events  []Entry    // one for each name
+	events  inbox
 	answers []*Request // finished
 }
 
@@ -34,26 +30,46 @@ func (a *Agent) Send(event string, payload value.Value) error {
 	if event == "" {
 		return errors.New("an event needs a name")
 	}
-	m := &a.program.mail
+	return a.program.mail.post(a, Entry{Name: event, Value: payload})
+}
+
+func (m *mailroom) post(a *Agent, e Entry) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if a.flags.Load()&(closed|sealed) != 0 {
+	switch {
+	case a.flags.Load()&(closed|sealed) != 0:
 		return ErrClosed
-	}
-	box := m.box(a)
-	if i := indexOf(box.events, event); i >= 0 {
-		box.events[i].Value = payload
-		return nil
-	}
-	if len(box.events) == maxEvents {
+	case !m.box(a).events.add(e, maxEvents):
 		return ErrMailboxFull
 	}
-	box.events = append(box.events, Entry{event, payload})
 	return nil
 }
 
-func indexOf(entries []Entry, name string) int {
-	return slices.IndexFunc(entries, func(e Entry) bool { return e.Name == name })
+// postFromScript reports whether the agent has room for a script's message, or is closed.
+func (m *mailroom) postFromScript(a *Agent, e Entry) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if a.Closed() {
+		return true
+	}
+	events := &m.box(a).events
+	return e.Bytes <= a.program.options.Limits.RetainedBytes-events.bytes && events.add(e, maxScriptEvents)
+}
+
+// ReplaceEvents makes these the events that wait for the agent, as a recorded update had them.
+func (a *Agent) ReplaceEvents(events []Entry) error {
+	m := &a.program.mail
+	m.mu.Lock()
+	if box, ok := m.boxes[a]; ok {
+		box.events.empty()
+	}
+	m.mu.Unlock()
+	for _, e := range events {
+		if err := m.post(a, e); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // box returns the agent's mailbox, and raises its flag. The caller holds the lock.
@@ -78,9 +94,9 @@ func (m *mailroom) box(a *Agent) *mailbox {
 // discard empties the agent's mailbox. The caller holds the lock.
 func (m *mailroom) discard(a *Agent) {
 	if box, ok := m.boxes[a]; ok {
-		clear(box.events)
+		box.events.empty()
 		clear(box.answers)
-		box.events, box.answers = box.events[:0], box.answers[:0]
+		box.answers = box.answers[:0]
 		m.spare = append(m.spare, box)
 		delete(m.boxes, a)
 		a.flags.And(^hasMail)
@@ -115,8 +131,8 @@ func (m *mailroom) collectAll(now time.Duration) {
 }
 
 func (m *mailroom) deliver(a *Agent, box *mailbox) {
-	if len(box.events) > 0 {
-		a.extras().events = append(a.extras().events, box.events...)
+	if len(box.events.queues) > 0 {
+		a.extras().events.addAll(&box.events)
 	}
 	for _, r := range box.answers {
 		r.delivered = true
@@ -126,14 +142,14 @@ func (m *mailroom) deliver(a *Agent, box *mailbox) {
 	a.tree.Wake()
 }
 
-// delivered returns the payload of an event if this update brought it.
-func (w *Worker) delivered(event string) (value.Value, bool) {
+// delivered returns the last event of that name, if this update brought any.
+func (w *Worker) delivered(event string) (Entry, bool) {
 	if extra := w.agent.extra; extra != nil {
-		if i := indexOf(extra.events, event); i >= 0 {
-			return extra.events[i].Value, true
+		if events := extra.events.named(event); len(events) > 0 {
+			return events[len(events)-1], true
 		}
 	}
-	return value.Value{}, false
+	return Entry{}, false
 }
 
 func (w *Worker) readEvent(s *mod.Site) engine.Reading {
@@ -144,18 +160,27 @@ func (w *Worker) readEvent(s *mod.Site) engine.Reading {
 }
 
 func (w *Worker) acceptEvent(s *mod.Site) {
-	payload, _ := w.delivered(s.Subject())
-	w.receive(s, payload)
+	event, _ := w.delivered(s.Subject())
+	w.receiveEvent(s, event)
 }
 
 func (w *Worker) tickWaitFor(s *mod.Site, c context) engine.Status {
-	payload, ok := w.delivered(s.Subject())
+	event, ok := w.delivered(s.Subject())
 	if !ok {
 		c.SleepUntil(engine.Never)
 		return engine.Running
 	}
-	w.receive(s, payload)
+	w.receiveEvent(s, event)
 	return engine.Success
+}
+
+// receiveEvent stores a payload. One from a script counts as the agent's own memory.
+func (w *Worker) receiveEvent(s *mod.Site, e Entry) {
+	if e.Bytes > 0 {
+		w.storeInto(s, e.Value)
+	} else {
+		w.receive(s, e.Value)
+	}
 }
 
 // receive stores what the game has sent.

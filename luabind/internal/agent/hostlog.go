@@ -49,6 +49,9 @@ const (
 	EffectCall                          // of the method Name of Object, or the module function Name, with Values
 	EffectAssign                        // of Values[0] to the field Name of Object
 	EffectWrite                         // of Values[0] to the key Name; a journal works these out from Record.Board
+	EffectSend                          // of the event Name with Values[0], to the ID Object or, for 0, the group
+	EffectBecome                        // of the kind Name
+	EffectJoin                          // of the group Name
 )
 
 // Effect is one thing that a script did which shows outside it.

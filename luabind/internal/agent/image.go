@@ -25,6 +25,8 @@ type Image struct {
 	Requests []SavedRequest
 	Tasks    []SavedTask
 	Strikes  []Strikes
+	Group    string
+	Claims   []SavedClaim // in the order in which they were taken
 	// Allocated and Given are the audit's counts.
 	Allocated int
 	Given     []Given
@@ -75,7 +77,8 @@ func (a *Agent) image() *Image {
 	a.listPending(&waiting)
 	m := a.program.mod
 	image := &Image{Tree: m.Fingerprint, Board: a.Blackboard(), Events: waiting.events, Requests: waiting.requests}
-	for _, field := range m.Defaults {
+	image.Group, image.Claims = a.Group(), a.appendClaims(nil)
+	for _, field := range m.DefaultsOf(a.KindIndex()) {
 		if a.GetNamed(field.Name).IsNil() {
 			image.Board = append(image.Board, Entry{Name: field.Name})
 		}
@@ -142,7 +145,7 @@ func memoryOf(s *mod.Site, slots *value.Slots) (memory Memory, ok bool) {
 	}
 	for field, slot := range s.Mem {
 		if v := slots.Get(slot); !v.IsNil() {
-			memory.Fields = append(memory.Fields, Entry{field, v})
+			memory.Fields = append(memory.Fields, Entry{Name: field, Value: v})
 		}
 	}
 	slices.SortFunc(memory.Fields, func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })

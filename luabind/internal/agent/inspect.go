@@ -94,7 +94,7 @@ func namedLocals(frame vm.Frame) (locals []Entry) {
 			local.Value = cell.Held
 		}
 		if local.Name != "" && ObjectName(local.Value) == 0 {
-			locals = append(locals, Entry{local.Name, local.Value})
+			locals = append(locals, Entry{Name: local.Name, Value: local.Value})
 		}
 	}
 	return locals

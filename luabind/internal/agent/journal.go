@@ -14,16 +14,26 @@ type Journal interface{ Write(p *Program, r *Record) }
 // RecordKind tells which fields of a Record are set. The values are stored: add to the end only.
 type RecordKind uint8
 
-// The kinds of record. Each has a Log, and all but RecordLoad an Agent.
+// The kinds of record. Each has a Log, and all but RecordLoad, RecordShared and RecordGroup an Agent.
 const (
 	RecordLoad    RecordKind = iota + 1 // Files were loaded, or reloaded
-	RecordSpawn                         // with Seed, and Value as its host object
+	RecordSpawn                         // as the kind Name in Group, with Seed, and Value as its host object
 	RecordInput                         // the key Name was set to Value
 	RecordUpdate                        // with Dt, Events and Answers; it gave Status, Effects and Board
 	RecordHalt                          // for Reason; it gave Effects and Board
 	RecordClose                         // after its halt
 	RecordRestore                       // to Image, with KeepRequests, and Value as its host object
+	RecordBecome                        // after its halt, the agent became the kind Name
+	RecordJoin                          // it moved to Group
+	RecordShared                        // the key Name of Group's board was set to Value
+	RecordGroup                         // a group's board was restored to Shared, with its bound Members
 )
+
+// RecordedMember is one of a RecordGroup's.
+type RecordedMember struct {
+	ID    int
+	Image *Image
+}
 
 // Record is one thing that the host did.
 type Record struct {
@@ -38,6 +48,9 @@ type Record struct {
 	Reason       engine.Reason
 	Image        *Image
 	KeepRequests bool
+	Group        string
+	Shared       *GroupImage
+	Members      []RecordedMember
 
 	Dt      time.Duration
 	Events  []Entry
@@ -113,7 +126,7 @@ func (w *Worker) beginUpdate(a *Agent, dt time.Duration) *Record {
 	}
 	r := &Record{Kind: RecordUpdate, Agent: a.ID(), Dt: dt}
 	w.trace(Event{Kind: Began, Now: w.thread.Now})
-	for _, e := range a.extras().events {
+	for _, e := range a.extras().events.appendTo(nil) {
 		e.Value = clone(e.Value)
 		r.Events = append(r.Events, e)
 		w.trace(Event{Kind: Delivered, Text: e.Name, Value: e.Value})
@@ -134,6 +147,9 @@ func (w *Worker) endRecord(r *Record) {
 	}
 	w.log, a.extra.log = nil, nil
 	r.Status, r.Effects, r.Board = a.Status(), t.effects, a.Blackboard()
+	if a.isBound() {
+		r.Board = a.recordedBoard()
+	}
 	if spent, ok := w.thread.Tripped(); ok {
 		r.Tripped = spent
 	}

@@ -75,6 +75,8 @@ func (m nodeMaker) Node(s *mod.Site, children []node) (node, bool) {
 		}
 	case tree.KindDuring:
 		return engine.During("during", m.duringHooks(s), children[0]), true
+	case tree.KindClaim:
+		return m.claim(s, children[0]), true
 	case tree.KindSwitch:
 		return engine.Switch("switch", m.caseReader(s), children...), true
 	case tree.KindStates:

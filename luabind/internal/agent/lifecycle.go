@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 
@@ -8,15 +9,17 @@ import (
 	"github.com/btlua/btlua/luabind/internal/lua/problem"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
 	"github.com/btlua/btlua/luabind/internal/lua/vm"
+	"github.com/btlua/btlua/luabind/internal/mod"
 )
 
 // NewAgent starts an agent. One that is made during TickAll has its first update in the next.
-func (p *Program) NewAgent(options AgentOptions) (*Agent, error) { return p.NewAgentWithID(0, options) }
-
-// NewAgentWithID is NewAgent for an agent that had an ID before, or 0. Later IDs follow the highest.
-func (p *Program) NewAgentWithID(id int, options AgentOptions) (*Agent, error) {
+func (p *Program) NewAgent(options AgentOptions) (*Agent, error) {
 	if p.closed {
 		return nil, ErrClosed
+	}
+	kind, err := p.mod.KindNamed(options.Kind)
+	if err := cmp.Or(err, checkGroupName(options.Group)); err != nil {
+		return nil, err
 	}
 	a := &Agent{program: p, index: -1}
 	if err := a.setHost(options.Host); err != nil {
@@ -26,23 +29,36 @@ func (p *Program) NewAgentWithID(id int, options AgentOptions) (*Agent, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.mu.Lock()
-	if id == 0 {
-		id = p.lastID + 1
+	if err := p.admit(a, kind, options); err != nil {
+		return nil, err
 	}
-	a.self.ID, p.lastID = id, max(id, p.lastID)
-	a.tree, a.self.Slots = p.takeStorage(options.Seed)
-	if p.batch {
-		p.joining = append(p.joining, a)
-	} else {
-		p.join(a)
-	}
-	p.mu.Unlock()
 	a.applyDefaults(&a.self.Slots)
 	if p.options.Journal != nil {
-		a.writeSpawn(&Record{Kind: RecordSpawn, Agent: id, Seed: options.Seed, Value: a.self.Host}, log)
+		a.writeSpawn(&Record{Kind: RecordSpawn, Agent: a.ID(), Seed: options.Seed, Name: options.Kind, Group: options.Group, Value: a.self.Host}, log)
 	}
 	return a, nil
+}
+
+// admit gives a new agent its ID and its buffers. One that is made during TickAll is enrolled after it.
+func (p *Program) admit(a *Agent, kind *mod.Kind, options AgentOptions) error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if err := p.giveID(a, options.ID); err != nil {
+		return err
+	}
+	a.tree, a.self.Slots = p.takeStorage(options.Seed)
+	if kind.Index > 0 {
+		_ = p.mod.layout.Become(a.tree, nil, kind.Index) // nothing runs, so it calls no hook
+	}
+	if !p.batch {
+		p.enrol(a, options.Group)
+		return nil
+	}
+	if options.Group != "" {
+		a.extras().firstGroup = options.Group
+	}
+	p.joining = append(p.joining, a)
+	return nil
 }
 
 func (a *Agent) setHost(object any) error {
@@ -57,15 +73,10 @@ func (a *Agent) setHost(object any) error {
 	return nil
 }
 
-func (p *Program) join(a *Agent) {
-	a.index = int32(len(p.agents))
-	p.agents, p.sleeps = append(p.agents, a), append(p.sleeps, sleep{})
-}
-
 // applyDefaults copies the tree's defaults into slots.
 func (a *Agent) applyDefaults(slots *value.Slots) {
 	m, copier := a.program.mod, vm.Copier{Literal: true}
-	for _, field := range a.flattened().Defaults {
+	for _, field := range a.flattened().DefaultsOf(a.KindIndex()) {
 		if s, ok := m.Slots[field.Name]; ok {
 			slots.Set(s.Index, copier.Copy(field.Value))
 		}
@@ -75,7 +86,7 @@ func (a *Agent) applyDefaults(slots *value.Slots) {
 // admitJoining lets in the agents that were made during TickAll.
 func (p *Program) admitJoining() {
 	for _, a := range p.joining {
-		p.join(a)
+		p.enrol(a, a.Group())
 	}
 	for _, r := range p.spawns {
 		p.write(r, nil)
@@ -121,7 +132,7 @@ func (a *Agent) finishHalt() problem.List {
 	if before&closing != 0 {
 		a.release()
 	}
-	return errs
+	return append(errs, a.program.carryOut()...)
 }
 
 func (a *Agent) halt(why engine.Reason) problem.List {
@@ -133,12 +144,17 @@ func (a *Agent) halt(why engine.Reason) problem.List {
 	}
 	a.wake()
 	w.halt(a, why)
+	w.takeOrders()
 	return w.takeErrors()
 }
 
 func (a *Agent) release() {
 	p := a.program
 	p.mail.close(a)
+	a.dropClaims()
+	a.leaveGroup()
+	delete(p.byID, a.ID())
+	p.bound[a.index] = false
 	p.write(&Record{Kind: RecordClose, Agent: a.ID()}, nil)
 	p.storage.put(a.tree, a.self.Slots)
 	a.state = state{self: vm.Self{ID: a.ID()}}
@@ -148,16 +164,4 @@ func (a *Agent) release() {
 	if p.gaps > len(p.agents)/2 {
 		p.closeGaps()
 	}
-}
-
-func (p *Program) closeGaps() {
-	kept := 0
-	for i, a := range p.agents {
-		if a != nil {
-			p.agents[kept], p.sleeps[kept], a.index = a, p.sleeps[i], int32(kept)
-			kept++
-		}
-	}
-	clear(p.agents[kept:])
-	p.agents, p.sleeps, p.gaps = p.agents[:kept], p.sleeps[:kept], 0
 }

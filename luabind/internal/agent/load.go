@@ -145,6 +145,10 @@ func (p *Program) adopt(m *loadedMod) {
 	p.mod, p.storage, p.sightings = m, storagePool{}, nil
 	p.copier = stateCopier{}
 	p.workers = []*Worker{newWorker(p)}
+	if p.home == nil {
+		p.groups = map[string]*group{}
+		p.home = p.groupNamed("")
+	}
 	for name, k := range p.keys {
 		k.slot = m.Resolve(name)
 	}

@@ -41,9 +41,7 @@ func (s *state) noteGivenIn(m *loadedMod, place string, v value.Value) {
 	if s.extras().given == nil {
 		s.extra.given = map[string]int{}
 	}
-	sizer := vm.NewSizer(m.Env)
-	sizer.Add(v)
-	s.extra.given[place] = sizer.Bytes()
+	s.extra.given[place] = sizeOf(m, v)
 }
 
 // charge counts what a call has allocated, and returns the error of an audit.
@@ -51,17 +49,36 @@ func (w *Worker) charge(allocated int) *vm.Error {
 	if w.thread.ReadOnly && !w.thread.Volatile {
 		return nil // it has reached nothing that could keep a value, and may not be read as often after a restore
 	}
-	extra, limit := w.agent.extras(), w.program.options.Limits.RetainedBytes
-	extra.allocated += allocated
-	if extra.allocated < limit/auditShare {
-		return nil
+	w.agent.extras().allocated += allocated
+	if w.agent.isBound() {
+		return cmp.Or(w.chargeGroup(w.agent.group(), allocated), w.audit())
 	}
-	extra.allocated = 0
-	return w.audit(limit)
+	return w.audit()
 }
 
-func (w *Worker) audit(limit int) *vm.Error {
+// auditIfDue starts an update. Without allocating, an agent may come to keep what other scripts have.
+func (w *Worker) auditIfDue() {
+	w.agent.extra.allocated += w.agent.extra.events.bytes
+	if err := w.audit(); err != nil {
+		root := w.agent.kind().Root
+		w.fail(root, err, false)
+		w.clearFault(root)
+	}
+}
+
+// audit measures the agent, if it has allocated enough since the last time.
+func (w *Worker) audit() *vm.Error {
+	if w.agent.extra.allocated < w.program.options.Limits.RetainedBytes/auditShare {
+		return nil
+	}
+	w.agent.extra.allocated = 0
 	uses, total := w.memoryUses()
+	return w.trim("the agent", uses, total)
+}
+
+// trim resets the largest uses of an owner that is over the limit, and returns the error that says so.
+func (w *Worker) trim(owner string, uses []memoryUse, total int64) *vm.Error {
+	limit := w.program.options.Limits.RetainedBytes
 	if total <= int64(limit) {
 		return nil
 	}
@@ -74,8 +91,8 @@ func (w *Worker) audit(limit int) *vm.Error {
 	}
 	w.thread.Dirty = true
 	return &vm.Error{Limit: mod.RetainedLimit, Message: fmt.Sprintf(
-		"the agent keeps more memory than the limit %s (%d), so it lost %s; remove old entries as you add new ones",
-		mod.RetainedLimit, limit, words.List(dropped[:min(len(dropped), 5)]))}
+		"%s keeps more memory than the limit %s (%d), so it lost %s; remove old entries as you add new ones",
+		owner, mod.RetainedLimit, limit, words.List(dropped[:min(len(dropped), 5)]))}
 }
 
 // memoryUse is one of the places in which an agent keeps memory.

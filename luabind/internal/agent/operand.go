@@ -38,25 +38,27 @@ func (w *Worker) refuseOperand(o *mod.Operand, c context, wanted string, v value
 	w.fail(&o.Site, &vm.Error{Message: fmt.Sprintf("bt.%s: its %s must be %s, but %s", o.Kind, o.Option, wanted, found)}, c.Speculative())
 }
 
-// Number makes an operand a number of the engine. A score may also be nil or false, which count as 0.
-func (m nodeMaker) Number(o *mod.Operand) engine.Number[*Worker] {
-	isScore := tree.Kind(o.Kind) == tree.KindOption
-	read := func(c context, w *Worker) (float64, engine.Reading) {
-		v, reading := w.readOperand(o, c)
-		n, isNumber := v.Number()
-		switch {
-		case reading == engine.Broken:
-		case isNumber && o.Range.Has(n):
-			w.acceptOperand(o)
-			return n, reading
-		case isScore && !v.Truthy():
-			w.acceptOperand(o)
-			return 0, reading
-		default:
-			w.refuseOperand(o, c, o.Range.Wanted, v)
-		}
-		return 0, engine.Broken
+// readNumber reads an operand that is a number. A score may also be nil or false, which count as 0.
+func (w *Worker) readNumber(o *mod.Operand, c context) (float64, engine.Reading) {
+	v, reading := w.readOperand(o, c)
+	n, isNumber := v.Number()
+	switch {
+	case reading == engine.Broken:
+	case isNumber && o.Range.Has(n):
+		w.acceptOperand(o)
+		return n, reading
+	case !v.Truthy() && tree.Kind(o.Kind) == tree.KindOption:
+		w.acceptOperand(o)
+		return 0, reading
+	default:
+		w.refuseOperand(o, c, o.Range.Wanted, v)
 	}
+	return 0, engine.Broken
+}
+
+// Number makes an operand a number of the engine.
+func (m nodeMaker) Number(o *mod.Operand) engine.Number[*Worker] {
+	read := func(c context, w *Worker) (float64, engine.Reading) { return w.readNumber(o, c) }
 	if m.profiled {
 		read = timedPair(&o.Site, read)
 	}

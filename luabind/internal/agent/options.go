@@ -57,4 +57,7 @@ type AgentOptions struct {
 	Seed uint64
 	// Host is c.agent: anything that host.Binding.Import takes.
 	Host any
+	// Kind and Group are "" for the default ones, and ID is 0 to pick one.
+	Kind, Group string
+	ID          int
 }

@@ -64,21 +64,15 @@ func (m *mailroom) putBack(a *Agent) {
 			answers = append(answers, r.request)
 		}
 	}
-	if answers == nil && (a.extra == nil || len(a.extra.events) == 0) {
+	if answers == nil && (a.extra == nil || len(a.extra.events.queues) == 0) {
 		return
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	box, events := m.box(a), a.extras().events
-	for _, newer := range box.events {
-		if i := indexOf(events, newer.Name); i >= 0 {
-			events[i] = newer
-		} else if len(events) < maxEvents {
-			events = append(events, newer)
-		}
-	}
-	clear(box.events)
-	box.events, a.extra.events = events, box.events[:0]
+	box, delivered := m.box(a), &a.extras().events
+	delivered.addAll(&box.events)
+	box.events.empty()
+	box.events, *delivered = *delivered, box.events
 	for _, r := range answers {
 		r.delivered = false
 	}

@@ -21,10 +21,19 @@ type Program struct {
 	finishing bool      // TickAll or Reload is calling the host, and must not be entered again
 	closed    bool
 
-	agents []*Agent      // in the order of their IDs; nil where one was closed
-	sleeps []sleep       // beside agents
-	gaps   int           // how many of agents are nil
-	clock  time.Duration // the sum of TickAll's time steps
+	agents        []*Agent      // in the order of their IDs; nil where one was closed
+	sleeps        []sleep       // beside agents
+	groupOf       []*group      // likewise
+	bound         []bool        // likewise: see group.go
+	unsorted      int           // how many at the end of agents may be out of order
+	highestListed int           // no ID in agents is higher
+	gaps          int           // how many of agents are nil
+	clock         time.Duration // the sum of TickAll's time steps
+
+	groups    map[string]*group
+	groupList []*group // in no order
+	home      *group   // the group ""
+	hasBound  bool     // some agent is or was bound to its group
 
 	nextInLine int // see TickWithin
 
@@ -49,6 +58,8 @@ type Program struct {
 	mu      sync.Mutex // guards what host methods may reach from TickAll's workers
 	keys    map[string]*Key
 	lastID  int
+	byID    map[int]*Agent // nil until it is needed
+	orders  []order
 	joining []*Agent  // made during TickAll
 	spawns  []*Record // the journal's records of those
 	leaving []*Agent  // halted or closed during TickAll
@@ -90,6 +101,7 @@ func (p *Program) busy() bool { return p.batch || p.finishing || p.workers[0].ag
 
 // Agents returns the open agents in the order of their IDs.
 func (p *Program) Agents() []*Agent {
+	p.sortAgents()
 	return slices.DeleteFunc(slices.Clone(p.agents), func(a *Agent) bool { return a == nil })
 }
 
@@ -111,6 +123,7 @@ func (p *Program) Population() int { return len(p.agents) - p.gaps }
 // EachAgent is Agents without the copy. No agent may be made or closed meanwhile.
 func (p *Program) EachAgent() iter.Seq[*Agent] {
 	return func(yield func(*Agent) bool) {
+		p.sortAgents()
 		for _, a := range p.agents {
 			if a != nil && !yield(a) {
 				return

@@ -5,6 +5,7 @@ import (
 	"github.com/btlua/btlua/luabind/internal/lua/value"
 	"github.com/btlua/btlua/luabind/internal/lua/vm"
 	"github.com/btlua/btlua/luabind/internal/mod"
+	"github.com/btlua/btlua/luabind/internal/mod/survey"
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
 )
 
@@ -31,12 +32,12 @@ var (
 
 func (nodeMaker) Objects(compiled bool) mod.Objects {
 	if compiled {
-		return mod.Objects{Board: compiledBoard, Context: compiledContext, Memory: slottedMemory, Method: contextMethod}
+		return mod.Objects{Board: compiledBoard, Context: compiledContext, Shared: compiledShared, Memory: slottedMemory, Method: contextMethod}
 	}
-	return mod.Objects{Board: interpretedBoard, Context: interpretedContext, Memory: slottedMemory}
+	return mod.Objects{Board: interpretedBoard, Context: interpretedContext, Shared: interpretedShared, Memory: slottedMemory}
 }
 
-// Object names bb, c or c.mem in a save. The values are stored: add to the end only.
+// Object names bb, c, c.mem or c.shared in a save. The values are stored: add to the end only.
 type Object uint8
 
 // The objects.
@@ -44,7 +45,8 @@ const (
 	ObjectBoard Object = iota + 1
 	ObjectContext
 	ObjectMemory
-	LastObject = ObjectMemory
+	ObjectShared
+	LastObject = ObjectShared
 )
 
 // ObjectName returns which of the objects v is, or 0.
@@ -56,6 +58,8 @@ func ObjectName(v value.Value) Object {
 		return ObjectContext
 	case slottedMemory:
 		return ObjectMemory
+	case compiledShared, interpretedShared:
+		return ObjectShared
 	}
 	return 0
 }
@@ -63,7 +67,7 @@ func ObjectName(v value.Value) Object {
 // Object undoes ObjectName.
 func (p *Program) Object(name Object) value.Value {
 	objects := &p.mod.Objects
-	return [...]value.Value{ObjectBoard: objects.Board, ObjectContext: objects.Context, ObjectMemory: objects.Memory}[name]
+	return [...]value.Value{ObjectBoard: objects.Board, ObjectContext: objects.Context, ObjectMemory: objects.Memory, ObjectShared: objects.Shared}[name]
 }
 
 func (boardObject) String() string   { return "bb" }
@@ -133,11 +137,15 @@ func (boardObject) SetIndex(t *vm.Thread, key, v value.Value) {
 }
 
 func (boardObject) Entries(t *vm.Thread) *value.Table {
-	t.Volatile = true
 	w := workerOf(t)
-	entries := w.agent.Blackboard()
+	return tableOf(t, w.agent.Blackboard(), len(w.program.mod.Board))
+}
+
+// tableOf gives pairs the keys of a board that has so many slots.
+func tableOf(t *vm.Thread, entries []Entry, slots int) *value.Table {
+	t.Volatile = true
 	t.Charge(value.TableBytes + len(entries)*value.FieldBytes)
-	t.Spend(len(w.program.mod.Board) + len(entries)*vm.StepsPerInstruction)
+	t.Spend(slots + len(entries)*vm.StepsPerInstruction)
 	table := value.NewTable(0, len(entries))
 	for _, e := range entries {
 		key := value.String(e.Name)
@@ -149,8 +157,40 @@ func (boardObject) Entries(t *vm.Thread) *value.Table {
 
 // contextMethod finds a method of c.
 func contextMethod(name string) (method value.Value, onlyInTask bool) {
-	method, onlyInTask = waiters[name]
-	return method, onlyInTask
+	if method, ok := waiters[name]; ok {
+		return method, true
+	}
+	return methods[name], false
+}
+
+// methods are those of c that any function has. The map is never written after init.
+var methods = map[string]value.Value{}
+
+func init() {
+	for name, native := range map[string]vm.Native{
+		"events": listEvents, "members": listMembers, "send": send, "broadcast": broadcast, "become": becomeKind, "join": joinGroup,
+	} {
+		methods[name] = vm.NewBuiltin(&vm.Code{Name: "c." + name, Native: native})
+	}
+}
+
+// Kept is the standard library's way to a field of the c.mem of the nearest bt.during above the leaf.
+func (w *Worker) Kept(field string) value.Value {
+	w.thread.Volatile = true
+	s := w.site.Parent
+	for s != nil && tree.Kind(s.Kind) != tree.KindDuring {
+		s = s.Parent
+	}
+	if s == nil || s.MemFrom == s.MemTo {
+		return value.Value{}
+	}
+	if slot, ok := s.Mem[field]; ok {
+		return w.agent.self.Slots.Get(slot)
+	}
+	if memory, ok := w.agent.peek(s.MemFrom).Table(); ok && s.Mem == nil {
+		return memory.GetString(field)
+	}
+	return value.Value{}
 }
 
 func (contextObject) Index(t *vm.Thread, key value.Value) value.Value {
@@ -165,6 +205,18 @@ func (contextObject) Index(t *vm.Thread, key value.Value) value.Value {
 		return w.agent.nodeOf(w.site).Option("args")
 	case "id":
 		return value.Int(w.agent.ID())
+	case "kind":
+		return value.String(w.agent.kind().Name)
+	case "group":
+		return value.String(w.agent.Group())
+	case "shared":
+		if !w.program.mod.HasShared() {
+			t.Raise(mod.ErrNoShared)
+		}
+		return w.program.mod.Objects.Shared
+	}
+	if method := methods[name]; !method.IsNil() {
+		return method
 	}
 	t.Volatile = true
 	switch name {
@@ -178,7 +230,7 @@ func (contextObject) Index(t *vm.Thread, key value.Value) value.Value {
 	method, onlyInTask := contextMethod(name)
 	if method.IsNil() {
 		t.Raisef("c has no field %s%s", value.Describe(key),
-			suggest.Hint(name, []string{"mem", "args", "id", "agent", "dt", "now", "wait", "yield", "wait_for", "request"}))
+			suggest.Hint(name, survey.ContextNames()))
 	}
 	if onlyInTask && !w.site.IsTask() {
 		t.Raisef("c:%s works only in a task; wrap the function in bt.task { ... }, or return bt.RUNNING", name)

@@ -49,6 +49,7 @@ func (p *Program) ReloadFrom(fsys fs.FS) (Migration, error) {
 			report.Errors = append(append(report.Errors, a.halt(engine.HaltReload)...), a.finishHalt()...)
 		}
 	}
+	report.Errors = append(report.Errors, p.runOrders()...)
 	p.finishing = false
 	report.Errors = p.sight(report.Errors)[:min(len(report.Errors), problem.MaxReported)]
 	p.writeLoad(next, log)
@@ -82,10 +83,12 @@ func (p *Program) migrateAll(next *loadedMod, states map[*Agent]*isolatedState) 
 	images := make([]*Image, len(agents))
 	for i, a := range agents {
 		a.wake()
+		a.stopWatching()
 		images[i] = a.image()
 	}
 	p.adopt(next)
 	dropped := map[string]bool{}
+	transplants := p.migrateBoards(old, dropped)
 	for i, a := range agents {
 		a.tree, a.self.Slots = p.takeStorage(0)
 		if a.extra != nil {
@@ -94,7 +97,11 @@ func (p *Program) migrateAll(next *loadedMod, states map[*Agent]*isolatedState) 
 				_, _ = a.isolate(next) // a stop hook has spawned it
 			}
 		}
-		for _, lost := range a.migrate(images[i], old) {
+		t := transplants[a.group()]
+		if !a.isBound() {
+			t = newTransplant(old, next, p.binding)
+		}
+		for _, lost := range a.migrate(images[i], t) {
 			dropped[lost] = true
 		}
 	}
@@ -102,7 +109,7 @@ func (p *Program) migrateAll(next *loadedMod, states map[*Agent]*isolatedState) 
 }
 
 // migrate fills an agent's new storage. Its mailbox stays as it is, as others may be writing to it.
-func (a *Agent) migrate(image *Image, old *loadedMod) (dropped []string) {
+func (a *Agent) migrate(image *Image, t *transplant) (dropped []string) {
 	m := a.program.mod
 	dropped, _ = m.layout.MigrateState(a.tree, image.Engine) // the engine has just written it
 	if a.extra != nil {
@@ -110,9 +117,9 @@ func (a *Agent) migrate(image *Image, old *loadedMod) (dropped []string) {
 		clear(a.extra.faults)
 	}
 	a.applyDefaults(&a.self.Slots)
-	t := newTransplant(old, m, a.program.binding)
+	a.setBound(a.isBound() || a.kind().UsesGroup())
 	for _, e := range image.Board {
-		if v, lost := t.move(e); lost != "" {
+		if v, lost := t.move("bb.", e); lost != "" {
 			dropped = append(dropped, lost)
 		} else {
 			s := m.Resolve(e.Name)

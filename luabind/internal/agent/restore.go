@@ -22,8 +22,16 @@ type Restoration struct {
 type rareRestoration struct {
 	pending
 	startLater bool // the requests start in the next update, as version 1 has it
+	seating    seating
 	migrated   bool
 	board      []Entry // of a migration, to be laid over the agent's defaults
+}
+
+func (r *Restoration) rareParts() *rareRestoration {
+	if r.rare == nil {
+		r.rare = &rareRestoration{}
+	}
+	return r.rare
 }
 
 // Losses is what preparing an image could not keep.
@@ -53,13 +61,18 @@ func (p *Program) Prepare(r *Restoration, image *Image, migrate bool) (losses Lo
 		return losses, ErrBusy
 	case migrated && !migrate:
 		return losses, engine.ErrOtherTree
-	case len(image.Events) > maxEvents:
+	case !fitInInbox(image.Events):
 		return losses, ErrMailboxFull
+	case checkGroupName(image.Group) != nil:
+		return losses, fmt.Errorf("%w: %w", engine.ErrFormat, checkGroupName(image.Group))
 	}
 	r.mod = m
 	r.tree, r.self.Slots = p.takeStorage(0)
 	if migrated || len(image.Events)+len(image.Requests) > 0 {
 		r.rare = &rareRestoration{pending: pending{events: slices.Clone(image.Events)}, startLater: image.First}
+	}
+	if image.Group != "" {
+		r.rareParts().seating.group = image.Group
 	}
 	r.restoreAudit(image)
 	if image.Pace != (Pace{}) {
@@ -74,7 +87,7 @@ func (p *Program) Prepare(r *Restoration, image *Image, migrate bool) (losses Lo
 	}
 	r.storeAll(m, image.Board)
 	losses.Tasks = r.restoreTasks(image.Tasks)
-	return losses, cmp.Or(r.restoreMemory(image.Memory), r.restoreRequests(p, image.Requests), r.restoreStrikes(image.Strikes))
+	return losses, cmp.Or(r.restoreMemory(image.Memory), r.restoreRequests(p, image.Requests), r.restoreStrikes(image.Strikes), r.restoreClaims(image.Claims))
 }
 
 func (s *state) storeAll(m *loadedMod, entries []Entry) {
@@ -178,7 +191,7 @@ func (m Memory) asFields() (fields []Entry) {
 		return m.Fields
 	}
 	for key, v := range m.Table.All() {
-		fields = append(fields, Entry{tree.Text(key), v})
+		fields = append(fields, Entry{Name: tree.Text(key), Value: v})
 	}
 	return fields
 }
@@ -245,7 +258,9 @@ func (a *Agent) install(r *Restoration, calls *serviceCalls) {
 		r.extras().attachments = a.extra.attachments
 	}
 	a.tree, a.self.Slots, a.extra = r.tree, r.self.Slots, r.extra
+	var seat seating
 	if rare := r.rare; rare != nil {
+		seat = rare.seating
 		if rare.migrated {
 			a.applyDefaults(&a.self.Slots)
 			a.storeAll(p.mod, rare.board)
@@ -257,6 +272,7 @@ func (a *Agent) install(r *Restoration, calls *serviceCalls) {
 		}
 	}
 	*r = Restoration{}
+	a.takeSeat(&seat)
 	a.tree.Wake()
 	a.announceRestore(calls.keepRequests)
 }
@@ -264,62 +280,77 @@ func (a *Agent) install(r *Restoration, calls *serviceCalls) {
 // LastID returns the highest ID given out so far.
 func (p *Program) LastID() int { return p.lastID }
 
-// RestoreAll makes the roster, which is in the order of its IDs, the program's agents. An open agent
-// with a member's ID is restored in place, the other members are made anew, and the other agents are
-// closed without running Lua. The services hear of it last.
-func (p *Program) RestoreAll(roster []Restoration, lastID, nextInLine int, keepRequests bool) error {
+// RestoreAll makes the roster, which is in the order of its IDs, the program's agents, and gives the
+// groups their boards. The services hear of it last.
+func (p *Program) RestoreAll(roster []Restoration, groups []GroupImage, lastID, nextInLine int, keepRequests bool) error {
 	if err := p.Ready(); err != nil {
 		return err
 	}
 	if slices.ContainsFunc(roster, func(r Restoration) bool { return r.mod != p.mod }) {
 		return engine.ErrOtherTree
 	}
-	if err := p.spawnIsolated(roster); err != nil {
+	calls := serviceCalls{keepRequests: keepRequests}
+	identify := func(i int) (int, value.Value) { return roster[i].ID(), roster[i].Host() }
+	if err := p.replaceAgents(len(roster), lastID, &calls, identify, func(i int, a *Agent) { a.install(&roster[i], &calls) }); err != nil {
 		return err
 	}
-	p.sortAgents()
-	open, others, calls := p.Agents(), []*Agent(nil), serviceCalls{keepRequests: keepRequests}
-	more := max(0, len(roster)-len(open))
-	p.agents, p.sleeps = slices.Grow(p.agents, more), slices.Grow(p.sleeps, more)
-	p.finishing = true
-	for i := range roster {
-		r := &roster[i]
-		for ; len(open) > 0 && open[0].ID() < r.ID(); open = open[1:] {
-			others = append(others, open[0])
-		}
-		var a *Agent
-		if len(open) > 0 && open[0].ID() == r.ID() {
-			a, open = open[0], open[1:]
-		} else {
-			a, _ = p.NewAgentWithID(r.ID(), AgentOptions{}) // only an isolated one can fail
-		}
-		a.self.Host = r.Host()
-		a.install(r, &calls)
-	}
-	for _, a := range append(others, open...) {
-		a.discard(&calls)
-	}
-	p.finishing, p.lastID, p.nextInLine = false, lastID, nextInLine
-	p.sortAgents()
+	p.nextInLine = nextInLine
+	p.restoreGroups(groups)
 	return calls.make()
 }
 
-// spawnIsolated makes the members that are not open, if that means running the files. If it fails, it
-// has made none.
-func (p *Program) spawnIsolated(roster []Restoration) error {
+// identifier gives the ID and the host object of each agent of a roster, in the order of the IDs.
+type identifier func(i int) (id int, host value.Value)
+
+// replaceAgents makes the program's agents those of a roster, and calls fill for each. An open agent with
+// a wanted ID is kept, the other wanted ones are made anew, and the rest are closed without running Lua.
+func (p *Program) replaceAgents(count, lastID int, calls *serviceCalls, identify identifier, fill func(int, *Agent)) error {
+	if err := p.spawnIsolated(count, identify); err != nil {
+		return err
+	}
+	p.closeGaps()
+	open, next := len(p.agents), 0
+	var others []*Agent
+	more := max(0, count-open)
+	p.agents, p.sleeps = slices.Grow(p.agents, more), slices.Grow(p.sleeps, more)
+	p.finishing = true
+	for i := range count {
+		id, host := identify(i)
+		for ; next < open && p.agents[next].ID() < id; next++ {
+			others = append(others, p.agents[next])
+		}
+		var a *Agent
+		if next < open && p.agents[next].ID() == id {
+			a = p.agents[next]
+			next++
+		} else {
+			a, _ = p.NewAgent(AgentOptions{ID: id}) // only an isolated one can fail
+		}
+		a.self.Host = host
+		fill(i, a)
+	}
+	for _, a := range append(others, p.agents[next:open]...) {
+		a.discard(calls)
+	}
+	p.finishing, p.lastID = false, lastID
+	p.closeGaps()
+	return nil
+}
+
+// spawnIsolated makes the agents of a roster that are not open, if that means running the files. If it
+// fails, it has made none.
+func (p *Program) spawnIsolated(count int, identify identifier) error {
 	if !p.options.Isolate {
 		return nil
 	}
 	var made []*Agent
-	open, lastID := map[int]bool{}, p.lastID
-	for a := range p.EachAgent() {
-		open[a.ID()] = true
-	}
-	for i := range roster {
-		if open[roster[i].ID()] {
+	lastID := p.lastID
+	for i := range count {
+		id, host := identify(i)
+		if p.Agent(id) != nil {
 			continue
 		}
-		a, err := p.NewAgentWithID(roster[i].ID(), AgentOptions{Host: roster[i].Host()})
+		a, err := p.NewAgent(AgentOptions{ID: id, Host: host})
 		if err != nil {
 			for _, a := range made {
 				_ = a.Close() // it has not run
@@ -330,13 +361,4 @@ func (p *Program) spawnIsolated(roster []Restoration) error {
 		made = append(made, a)
 	}
 	return nil
-}
-
-func (p *Program) sortAgents() {
-	p.rewindClock()
-	p.closeGaps()
-	slices.SortFunc(p.agents, func(a, b *Agent) int { return cmp.Compare(a.ID(), b.ID()) })
-	for i, a := range p.agents {
-		a.index = int32(i)
-	}
 }

@@ -11,13 +11,15 @@ import (
 	"github.com/btlua/btlua/luabind/internal/mod"
 )
 
-// Snapshot is an agent's state in memory. The zero Snapshot is empty; taking another into it
+// Snapshot is an agent's state in memory, or a whole program's. The zero Snapshot is empty; taking another into it
 // reuses its storage.
 type Snapshot struct {
 	state
 	mod      *loadedMod
 	pending  *pending // nil if there has never been anything
 	lostTask bool     // a task that waited is not in it, and starts again
+	seating  seating
+	program  *programSnapshot
 }
 
 // pending is what an agent has in the mailroom and with the game's services.
@@ -96,11 +98,29 @@ func (a *Agent) Snapshot(s *Snapshot) error {
 	if err := a.ready(); err != nil {
 		return err
 	}
-	m, c := a.program.mod, a.program.beginCopy()
-	if s.mod != m {
+	if s.program != nil {
+		s.program.mod = nil
+	}
+	c := a.program.beginCopy()
+	a.copyInto(s, c)
+	if !c.end() {
+		s.mod = nil
+		return a.explainRefusal()
+	}
+	return nil
+}
+
+func (a *Agent) copyInto(s *Snapshot, c *stateCopier) {
+	if m := a.program.mod; s.mod != m {
 		*s = Snapshot{mod: m, state: m.emptyState()}
 	}
+	if a.program.sleeps[a.index].isOwed() {
+		a.wake() // any other sleeper sleeps on, and only its copy catches up
+	}
 	s.lostTask = s.copyFrom(&a.state, c)
+	s.tree.Skip(a.timeAsleep())
+	s.self.ID, s.self.Host = a.ID(), a.Host()
+	s.seating = seating{a.Group(), a.appendClaims(s.seating.claims[:0]), a.isBound()}
 	if s.pending == nil && a.hasPending() {
 		s.pending = &pending{}
 	}
@@ -108,11 +128,6 @@ func (a *Agent) Snapshot(s *Snapshot) error {
 		a.listPending(s.pending)
 		s.pending.copyValues(c)
 	}
-	if !c.end() {
-		s.mod = nil
-		return a.explainRefusal()
-	}
-	return nil
 }
 
 func (m *loadedMod) emptyState() state {
@@ -139,7 +154,7 @@ func (a *Agent) listPending(p *pending) {
 	mail.mu.Lock()
 	defer mail.mu.Unlock()
 	if box, ok := mail.boxes[a]; ok {
-		p.events = append(p.events, box.events...)
+		p.events = box.events.appendTo(p.events)
 	}
 	for _, slot := range a.runSlots() {
 		if run := runIn(slot); run != nil && run.request != nil && !run.task.Interpreted() {
@@ -178,23 +193,29 @@ func (a *Agent) Rollback(s *Snapshot, keepRequests bool) error {
 	p := a.program
 	switch {
 	case s.mod == nil:
-		return errors.New("the snapshot is empty")
+		return errors.New("the snapshot is empty, or holds a whole program")
 	case s.mod != p.mod:
 		return engine.ErrOtherTree
 	}
 	calls := serviceCalls{keepRequests: keepRequests}
-	a.dropPending(&calls)
 	c := p.beginCopy()
+	a.copyOutOf(s, c, &calls, false)
+	c.end()
+	a.announceRestore(keepRequests)
+	return calls.make()
+}
+
+// copyOutOf gives the agent a snapshot's state. isBound says that c copies its group's board too.
+func (a *Agent) copyOutOf(s *Snapshot, c *stateCopier, calls *serviceCalls, isBound bool) {
+	a.dropPending(calls)
 	a.copyFrom(&s.state, c)
 	if s.pending != nil {
-		a.installPending(s.pending, c.copy, &calls)
+		a.installPending(s.pending, c.copy, calls)
 	}
-	c.end()
 	if s.lostTask {
 		a.tree.Wake()
 	}
-	a.announceRestore(keepRequests)
-	return calls.make()
+	a.takeSeat(&seating{s.seating.group, s.seating.claims, isBound})
 }
 
 // serviceCalls are what a restore has to tell the game's services. They wait until it is complete, so
@@ -252,7 +273,8 @@ func (a *Agent) dropPending(calls *serviceCalls) {
 // installPending gives the agent p's events and requests, with own(v) for each payload and result v.
 func (a *Agent) installPending(p *pending, own func(value.Value) value.Value, calls *serviceCalls) {
 	for _, e := range p.events {
-		_ = a.Send(e.Name, own(e.Value)) // it fitted before
+		e.Value = own(e.Value)
+		_ = a.program.mail.post(a, e) // it fitted before
 	}
 	for _, saved := range p.requests {
 		site := a.program.mod.Sites[saved.Node]

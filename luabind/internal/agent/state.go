@@ -21,7 +21,7 @@ type state struct {
 // extraState is the state that most agents never have.
 type extraState struct {
 	keys    map[string]value.Value // blackboard keys that have no slot
-	events  []Entry                // delivered in this update
+	events  inbox                  // delivered in this update
 	faults  map[int]fault          // by node
 	restart bool                   // the requests of a save of version 1 wait to be started
 	pace    Pace
@@ -35,16 +35,18 @@ type extraState struct {
 
 // attachments are what a rollback leaves alone.
 type attachments struct {
-	isolated  *isolatedState
-	watch     func(Event)
-	trace     func(engine.Event) // the game's, as watch is a tool's
-	log       *hostLog           // of the update in progress
-	trip      int64              // see Replay
-	replaying bool
+	member     *member // nil unless it is bound; a restore brings its own claims
+	firstGroup string  // of an agent that is made during TickAll
+	isolated   *isolatedState
+	watch      func(Event)
+	trace      func(engine.Event) // the game's, as watch is a tool's
+	log        *hostLog           // of the update in progress
+	trip       int64              // see Replay
+	replaying  bool
 }
 
 func (a *attachments) inUse() bool {
-	return a.isolated != nil || a.watch != nil || a.trace != nil || a.replaying
+	return a.member != nil || a.isolated != nil || a.watch != nil || a.trace != nil || a.replaying
 }
 
 // extras returns the extra state, which it makes on first use.

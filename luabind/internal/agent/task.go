@@ -12,7 +12,7 @@ import (
 )
 
 // run is what a running task or request keeps outside the engine. A task waits for its request if
-// it has one, else for its event if it has one, else until due.
+// it has one, else for its event if it has one, else until due. For an event, a due above 0 is the timeout.
 type run struct {
 	task    vm.Task
 	request *Request
@@ -98,10 +98,13 @@ func (w *Worker) tickTask(s *mod.Site, c context) engine.Status {
 func (w *Worker) awaited(r *run) []value.Value {
 	if r.request == nil {
 		payload, ok := w.takeEvent(r.event)
-		if !ok {
+		if !ok && (r.due == 0 || w.thread.Now < r.due) {
 			return nil
 		}
 		r.event = ""
+		if !ok {
+			return append(w.results[:0], value.Value{}, timeout)
+		}
 		return append(w.results[:0], payload)
 	}
 	if !r.request.delivered {
@@ -114,10 +117,10 @@ func (w *Worker) awaited(r *run) []value.Value {
 
 func (r *run) sleep(c context) engine.Status {
 	switch {
-	case r.request != nil || r.event != "":
-		c.SleepUntil(engine.Never)
 	case r.due != 0:
 		c.SleepUntil(r.due)
+	case r.request != nil || r.event != "":
+		c.SleepUntil(engine.Never)
 	}
 	return engine.Running
 }
@@ -139,13 +142,15 @@ func (w *Worker) endRun(r *run, why engine.Reason) {
 
 // takeEvent returns an event of this update, unless the running task has had it.
 func (w *Worker) takeEvent(event string) (value.Value, bool) {
-	payload, ok := w.delivered(event)
+	e, ok := w.delivered(event)
 	if !ok || slices.Contains(w.seen, event) {
 		return value.Value{}, false
 	}
 	w.seen = append(w.seen, event)
-	w.handToTask(payload)
-	return payload, true
+	if e.Bytes == 0 {
+		w.handToTask(e.Value)
+	}
+	return e.Value, true
 }
 
 // handToTask tells the audit that the running task gets v from the game.
@@ -177,10 +182,16 @@ func yield(t *vm.Thread, args vm.Args) value.Value {
 
 func waitSeconds(t *vm.Thread, args vm.Args) value.Value {
 	checkColon(t, args, "wait")
-	if seconds, ok := args.Get(2).Number(); !ok || !(seconds >= 0) {
-		t.Raisef("c:wait needs a number of seconds, 0 or more, but got %s", value.Describe(args.Get(2)))
+	w, d := workerOf(t), secondsArgument(t, args.Get(2), "wait")
+	if !args.Get(3).IsNil() {
+		most := secondsArgument(t, args.Get(3), "wait")
+		if most < d {
+			t.Raisef("c:wait: its longest time is below its shortest; swap them")
+		}
+		if spread := most - d; spread > 0 {
+			d += time.Duration(min(uint64(w.agent.tree.Random()*float64(spread)), uint64(spread)))
+		}
 	}
-	w, d := workerOf(t), tree.Seconds(args.Get(2))
 	if d == 0 {
 		return value.None()
 	}
@@ -188,10 +199,30 @@ func waitSeconds(t *vm.Thread, args vm.Args) value.Value {
 	return vm.Suspended()
 }
 
+func secondsArgument(t *vm.Thread, v value.Value, method string) time.Duration {
+	if seconds, ok := v.Number(); !ok || !(seconds >= 0) {
+		t.Raisef("c:%s needs a number of seconds, 0 or more, but got %s", method, value.Describe(v))
+	}
+	return tree.Seconds(v)
+}
+
+// timeout is the second result of a c:wait_for whose time is up.
+var timeout = value.String("timeout")
+
 func waitForEvent(t *vm.Thread, args vm.Args) value.Value {
 	w, event := workerOf(t), nameArgument(t, args, "wait_for", "an event")
+	limit := engine.Never
+	if !args.Get(3).IsNil() {
+		limit = secondsArgument(t, args.Get(3), "wait_for")
+	}
 	if payload, ok := w.takeEvent(event); ok {
 		return payload
+	}
+	if limit == 0 {
+		return t.Return(value.Value{}, timeout)
+	}
+	if limit < engine.Never-t.Now {
+		w.agent.run(w.site).due = t.Now + limit
 	}
 	w.agent.run(w.site).event = event
 	w.trace(Event{Kind: Awaits, Event: engine.Event{Node: w.site.Index}, Text: event})

@@ -25,14 +25,14 @@ type deferredCall struct {
 //
 // It has two phases. In the first, workers take agents in batches and update them, in no fixed order.
 // Whatever must have an order is only noted then: calls of services, Print and Trace, journal records,
-// and agents that are made, halted or closed. In the second, finishBatch carries those out on the
+// agents that are made, halted or closed, and orders. In the second, finishBatch carries those out on the
 // caller's goroutine, in the order of the agents' IDs. So the result does not depend on the number of
 // workers.
 func (p *Program) TickAll(dt time.Duration) error {
 	return p.frame(dt, func() {
 		p.nextInLine = 0
 		if goroutines := p.goroutines(); goroutines > 0 {
-			p.share(goroutines, func(w *Worker, from, to int) { w.updateRange(from, to, dt) })
+			p.shareAll(goroutines, dt)
 		} else {
 			p.workers[0].updateRange(0, len(p.agents), dt)
 		}
@@ -49,6 +49,7 @@ func (p *Program) frame(dt time.Duration, update func()) error {
 	case dt < 0:
 		return errNegativeStep
 	}
+	p.sortAgents()
 	if dt >= engine.Never-p.clock {
 		p.rewindClock()
 	}
@@ -96,6 +97,53 @@ func (p *Program) share(goroutines int, update func(w *Worker, from, to int)) {
 	done.Wait()
 }
 
+// shareAll updates every agent on several goroutines. Each worker first takes groups, until none is left.
+func (p *Program) shareAll(goroutines int, dt time.Duration) {
+	var takenGroups atomic.Int64
+	p.share(goroutines, func(w *Worker, from, to int) {
+		if !p.hasBound {
+			w.updateRange(from, to, dt)
+			return
+		}
+		w.updateGroups(&takenGroups, dt)
+		w.updateWhere(false, from, to, dt)
+	})
+}
+
+// updateGroups takes whole groups, and updates their bound members. In a mod that is not compiled, those
+// of different groups may hold tables in common, so one worker takes them all.
+func (w *Worker) updateGroups(taken *atomic.Int64, dt time.Duration) {
+	p := w.program
+	if !p.mod.Compiled {
+		if taken.Add(1) == 1 {
+			w.updateWhere(true, 0, len(p.agents), dt)
+		}
+		return
+	}
+	share := max(1, int(int64(shareSize)*int64(len(p.groupList))/int64(len(p.agents))))
+	for count := int64(len(p.groupList)); taken.Load() < count; {
+		end := taken.Add(int64(share))
+		for _, g := range p.groupList[min(end-int64(share), count):min(end, count)] {
+			for _, a := range p.boundIn(g) {
+				w.updateRange(int(a.index), int(a.index)+1, dt)
+			}
+		}
+	}
+}
+
+// updateWhere updates the agents of a range that are bound to their groups, or else the others.
+func (w *Worker) updateWhere(isBound bool, from, to int, dt time.Duration) {
+	for bound := w.program.bound; from < to; from++ {
+		start := from
+		for from < to && bound[from] == isBound {
+			from++
+		}
+		if from > start {
+			w.updateRange(start, from, dt)
+		}
+	}
+}
+
 func (w *Worker) updateRange(from, to int, dt time.Duration) {
 	p := w.program
 	now := p.clock + min(dt, engine.Never-1)
@@ -126,13 +174,15 @@ func (w *Worker) later(run func() *problem.Error) {
 	}
 }
 
-// finishBatch lets new agents in, makes the calls that were put off, and halts and closes.
+// finishBatch lets new agents in, makes the calls that were put off, halts and closes, and carries out
+// the orders.
 func (p *Program) finishBatch() problem.List {
 	var errs problem.List
 	var records []*Record
 	for _, w := range p.workers {
 		records, w.records = append(records, w.records...), nil
 		errs, p.deferred = append(errs, w.takeErrors()...), append(p.deferred, w.deferred...)
+		w.takeOrders()
 		clear(w.deferred)
 		w.deferred = w.deferred[:0]
 	}
@@ -158,7 +208,7 @@ func (p *Program) finishBatch() problem.List {
 		errs = append(errs, a.finishHalt()...)
 	}
 	p.leaving = nil
-	return p.summarize(errs)
+	return p.summarize(append(errs, p.runOrders()...))
 }
 
 // Concurrent reports whether the caller may be one of several workers that are running.

@@ -7,6 +7,7 @@ import (
 	"github.com/btlua/btlua/engine"
 	"github.com/btlua/btlua/luabind/internal/lua/problem"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/mod"
 )
 
 // EventKind tells what an Event reports, and so which of its fields are set.
@@ -29,6 +30,10 @@ const (
 	Sensed                     // the test Node gives Status: Success, Failure, or Blocked after an error
 	Restored                   // the agent was restored
 	Reloaded                   // the program has a new tree; Agent is nil
+	Sent                       // Node sends the event Text with Value to the agent To
+	Broadcast                  // or to its group
+	Became                     // the agent is now of the kind Text
+	Joined                     // it is now in the group Text
 )
 
 // Event is something that happened to an agent. Receivers get it on the program's goroutine: at
@@ -38,6 +43,7 @@ type Event struct {
 	Kind  EventKind
 	Agent *Agent
 	Now   time.Duration
+	To    int
 	Text  string
 	Value value.Value
 	Err   *problem.Error
@@ -73,6 +79,8 @@ func (p *Program) Listen(receive func(Event)) (stop func()) {
 func (a *Agent) isTraced() bool {
 	return a.program.options.Trace != nil || a.extra != nil && (a.extra.watch != nil || a.extra.trace != nil)
 }
+
+func nodeEvent(s *mod.Site) engine.Event { return engine.Event{Node: s.Index} }
 
 func (w *Worker) traceStep(e engine.Event) { w.emit(Event{Event: e}) }
 

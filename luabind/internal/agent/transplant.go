@@ -89,14 +89,14 @@ func (t *transplant) replace(v value.Value) (value.Value, bool) {
 	return v, false
 }
 
-// move returns what stands for a key's value, or else says why the key is dropped.
-func (t *transplant) move(e Entry) (moved value.Value, dropped string) {
+// move returns what stands for a key's value, or else says why the key is dropped. prefix names its board.
+func (t *transplant) move(prefix string, e Entry) (moved value.Value, dropped string) {
 	if lost, steps := Search(e.Value, t.isLost, t.hasNamesake); !lost.IsNil() {
 		what := value.Describe(lost)
 		if steps != "" {
-			what += " in bb." + e.Name + steps
+			what += " in " + prefix + e.Name + steps
 		}
-		return value.Value{}, "bb." + e.Name + ", which holds " + what
+		return value.Value{}, prefix + e.Name + ", which holds " + what
 	}
 	moved = t.copier.Copy(e.Value)
 	for i := 0; i < len(t.unfilled); i++ {

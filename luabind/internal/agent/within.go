@@ -23,7 +23,8 @@ var errNegativeBudget = errors.New("a budget cannot be negative; 0 bounds nothin
 // TickWithin is TickAll until the budget is spent, and reports whether every agent had its turn.
 //
 // The agents stand in a ring in the order of their IDs, and a call starts with the first that the one
-// before left out. Instructions are counted after each agent, which only one worker can do exactly.
+// before left out. Instructions are counted after each agent, which only one worker can do exactly. Groups
+// need one worker too, as the ring may part their members anywhere.
 func (p *Program) TickWithin(dt time.Duration, budget Budget) (done bool, err error) {
 	if budget.Instructions < 0 || budget.Time < 0 {
 		return false, errNegativeBudget
@@ -31,7 +32,7 @@ func (p *Program) TickWithin(dt time.Duration, budget Budget) (done bool, err er
 	began := time.Now()
 	err = p.frame(dt, func() {
 		goroutines := p.goroutines()
-		if budget.Instructions > 0 {
+		if budget.Instructions > 0 || p.hasBound {
 			goroutines = 0
 		}
 		p.addWorkers(goroutines)

@@ -35,6 +35,9 @@ type Worker struct {
 	results    [2]value.Value // for the task that is resumed
 	deferred   []deferredCall // put off until TickAll ends
 	records    []*Record      // likewise
+	orders     []order        // put off until the Tick or TickAll ends
+	claiming   value.Value    // what the latest bt.claim has read
+	replaying  bool
 
 	books     books
 	allowance allowance // of this TickWithin
@@ -91,11 +94,14 @@ func (w *Worker) updateFully(a *Agent, dt time.Duration) engine.Status {
 	if a.extra != nil && a.extra.restart {
 		w.restartRequests()
 	}
+	if a.extra != nil {
+		w.auditIfDue()
+	}
 	status, _ := layout.Tick(a.tree, w, dt)
 	if a.extra != nil {
-		clear(a.extra.events)
-		a.extra.events = a.extra.events[:0]
+		a.extra.events.empty()
 	}
+	w.endObserving(a)
 	if record != nil {
 		w.trace(Event{Kind: Updated, Event: engine.Event{Status: status}, Now: w.thread.Now})
 		w.endRecord(record)
@@ -106,6 +112,7 @@ func (w *Worker) updateFully(a *Agent, dt time.Duration) engine.Status {
 func (w *Worker) halt(a *Agent, why engine.Reason) {
 	w.enter(a, 0)
 	_ = w.observe(a).Halt(a.tree, w, why) // it only refuses the state of another layout
+	w.endObserving(a)
 	if w.log != nil {
 		w.endRecord(&Record{Kind: RecordHalt, Agent: a.ID(), Reason: why})
 	}
@@ -119,8 +126,8 @@ func (w *Worker) enter(a *Agent, dt time.Duration) {
 	t.BeginUpdate()
 }
 
-// observe prepares what only some updates need: an isolated state, a log, a replay or a trace. It
-// returns the layout to run.
+// observe prepares what only some updates need: an isolated state, a log, a replay, a board or a
+// trace. It returns the layout to run.
 func (w *Worker) observe(a *Agent) *engine.Layout[*Worker] {
 	p := w.program
 	if a.extra != nil && a.extra.isolated != nil {
@@ -136,13 +143,26 @@ func (w *Worker) observe(a *Agent) *engine.Layout[*Worker] {
 	}
 	if a.extra != nil && a.extra.replaying {
 		w.thread.TripAt(a.extra.trip)
-		a.extra.replaying = false
+		a.extra.replaying, w.replaying = false, true
+	}
+	if a.member() != nil {
+		w.openBoard(a)
 	}
 	w.traced = a.isTraced()
 	if w.traced {
 		return p.mod.traced
 	}
 	return p.mod.layout
+}
+
+// endObserving undoes observe. A replay drops the script's orders, as the recording has what came of them.
+func (w *Worker) endObserving(a *Agent) {
+	if w.thread.Shared != nil {
+		w.closeBoard(a)
+	}
+	if w.replaying {
+		w.orders, w.replaying = nil, false
+	}
 }
 
 func (w *Worker) leave(a *Agent) {

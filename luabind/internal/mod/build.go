@@ -122,6 +122,8 @@ func branch[B any](s *Site, children []engine.Node[B]) engine.Node[B] {
 			Success: childCount(option("success"), len(children)), Failure: childCount(option("failure"), len(children)),
 			Master: whole(option("master"), 0), Retick: option("retick") == value.Bool(true),
 		}, children...)
+	case "kinds":
+		return engine.Kinds(children...)
 	case "utility":
 		return engine.Utility(tree.Number(option("inertia")), children...)
 	case "state":

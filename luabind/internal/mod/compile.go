@@ -12,6 +12,8 @@ import (
 type Objects struct {
 	// Board, Context and Memory are bb, c, and the c.mem of a leaf that has slots for it.
 	Board, Context, Memory value.Value
+	// Shared is c.shared.
+	Shared value.Value
 	// Method finds a method of c, as compile.Config asks.
 	Method func(name string) (method value.Value, onlyInTask bool)
 }
@@ -33,10 +35,14 @@ type compilation struct {
 func newCompiler(m *Mod, envs []*vm.Env) *compiler {
 	c := &compiler{objects: m.Objects, done: map[compilation]*vm.Entry{}}
 	if m.Compiled {
-		c.leaves = compile.New(compile.Config{
+		config := compile.Config{
 			Board: m.Objects.Board, Context: m.Objects.Context, Memory: m.Objects.Memory, Method: m.Objects.Method,
 			Slot: m.compiledSlot, Members: m.config.Binding.Members,
-		}, envs[0], envs[1:]...)
+		}
+		if m.HasShared() {
+			config.Shared, config.SharedSlot = m.Objects.Shared, m.compiledSharedSlot
+		}
+		c.leaves = compile.New(config, envs[0], envs[1:]...)
 	}
 	return c
 }
@@ -44,6 +50,13 @@ func newCompiler(m *Mod, envs []*vm.Env) *compiler {
 func (m *Mod) compiledSlot(key string) (compile.Slot, bool) {
 	s := m.Resolve(key)
 	return compile.Slot{Index: s.Index, Input: s.Input, Watched: s.Watched}, s.Index != NoSlot
+}
+
+func (m *Mod) compiledSharedSlot(key string) (compile.Slot, bool) {
+	if s, ok := m.SharedSlots[key]; ok {
+		return compile.Slot{Index: s.Index, Watched: s.Watched}, true
+	}
+	return compile.Slot{}, false
 }
 
 func (c *compiler) compile(s *Site, f *Function) {

@@ -1,6 +1,7 @@
 package mod
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -52,6 +53,12 @@ type Mod struct {
 	// Slots holds the blackboard keys that are known at load by name, and Board holds them by index.
 	Slots map[string]*Slot
 	Board []*Slot
+	// SharedSlots and SharedBoard are the same for c.shared. SharedBytes is about what a new board costs.
+	SharedSlots map[string]*Slot
+	SharedBoard []*Slot
+	SharedBytes int
+	// Kinds are the sorts of agent. There is at least one.
+	Kinds []*Kind
 	// SlotCount counts an agent's slots: those of the Board, then those for c.mem.
 	SlotCount int
 	// RunCount is how many tasks and requests can be running at once.
@@ -66,6 +73,7 @@ type Mod struct {
 
 	follows       map[string]map[string]bool // see precedence
 	config        Config
+	kindsByName   map[string]*Kind
 	main          string // the first file's path inside the folder
 	files         map[*vm.Chunk]Origin
 	chunks        map[Origin]*vm.Chunk
@@ -93,6 +101,9 @@ func (m *Mod) Resolve(name string) Slot {
 	return Slot{Name: name, Index: NoSlot}
 }
 
+// ErrNoShared is the error for a use of c.shared that the tree has not declared.
+var ErrNoShared = errors.New("c.shared is not declared for this kind of agent; add shared = {} to its bt.tree")
+
 // InputWriteError is the error for a tree that writes an input.
 func InputWriteError(name string) error {
 	return fmt.Errorf("bb.%s is an input, which only the game writes; use another key, or take it out of inputs", name)
@@ -101,8 +112,9 @@ func InputWriteError(name string) error {
 // Contract is what a tree needs from a game and does to it, as far as its source shows.
 // Each list is sorted.
 type Contract struct {
-	Reads, Writes, Inputs, Defaults []string
-	Events, Services, Members       []string
+	Reads, Writes, Inputs, Defaults  []string
+	Events, Services, Members        []string
+	SharedReads, SharedWrites, Sends []string
 }
 
 // Contract infers the tree's contract.
@@ -117,12 +129,15 @@ func (m *Mod) Contract() Contract {
 		return slices.Sorted(maps.Keys(names))
 	}
 	c := Contract{
-		Reads:    collect(func(r *survey.Report) []survey.Use { return r.Reads }),
-		Writes:   collect(func(r *survey.Report) []survey.Use { return r.Writes }),
-		Events:   collect(func(r *survey.Report) []survey.Use { return r.Events }),
-		Services: collect(func(r *survey.Report) []survey.Use { return r.Services }),
-		Members:  collect(func(r *survey.Report) []survey.Use { return r.Members }),
-		Inputs:   slices.Compact(slices.Sorted(slices.Values(slices.Concat(m.inputs, m.config.Inputs)))),
+		Reads:        collect(func(r *survey.Report) []survey.Use { return r.Reads }),
+		Writes:       collect(func(r *survey.Report) []survey.Use { return r.Writes }),
+		Events:       collect(func(r *survey.Report) []survey.Use { return r.Events }),
+		Services:     collect(func(r *survey.Report) []survey.Use { return r.Services }),
+		Members:      collect(func(r *survey.Report) []survey.Use { return r.Members }),
+		SharedReads:  collect(func(r *survey.Report) []survey.Use { return r.SharedReads }),
+		SharedWrites: collect(func(r *survey.Report) []survey.Use { return r.SharedWrites }),
+		Sends:        collect(func(r *survey.Report) []survey.Use { return r.Sends }),
+		Inputs:       slices.Compact(slices.Sorted(slices.Values(slices.Concat(m.inputs, m.config.Inputs)))),
 	}
 	for _, field := range m.Defaults {
 		c.Defaults = append(c.Defaults, field.Name)

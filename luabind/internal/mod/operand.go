@@ -63,7 +63,7 @@ func paramsFromAgent(n *tree.Node) []tree.Param {
 func (p *planner) findOperands(s *Site) {
 	for _, param := range paramsFromAgent(s.Source) {
 		for _, at := range originsOf(s.Source, param.Name) {
-			fn, key := at.function(s.Source), tree.KeyOrText(at.in(s.Source))
+			fn, key := at.function(s.Source), param.Type.KeyIn(at.in(s.Source))
 			if fn == nil && key == "" {
 				continue
 			}
@@ -82,6 +82,7 @@ func (p *planner) findOperands(s *Site) {
 			if o.isScanned() {
 				p.watch(o.Uses.Reads)
 			}
+			p.declareShared(&o.Site, o.isScanned())
 			s.Uses = merged(s.Uses, o.Uses)
 			s.Operands = append(s.Operands, o)
 		}
@@ -102,7 +103,9 @@ func (s *Site) OperandFor(option string) *Operand {
 }
 
 // isScanned reports whether the abort scan reads the operand, and not only its node's start.
-func (o *Operand) isScanned() bool { return o.Kind == "option" || o.Kind == "switch" }
+func (o *Operand) isScanned() bool {
+	return o.Kind == "option" || o.Kind == "switch" || o.Kind == "claim"
+}
 
 // withOperands hands the numbers that s takes from the agent to its node.
 func (b *builder[B]) withOperands(s *Site, node engine.Node[B]) engine.Node[B] {

@@ -7,7 +7,6 @@ import (
 	"github.com/btlua/btlua/luabind/internal/lua/problem"
 	"github.com/btlua/btlua/luabind/internal/lua/suggest"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
-	"github.com/btlua/btlua/luabind/internal/lua/vm"
 	"github.com/btlua/btlua/luabind/internal/mod/survey"
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
 )
@@ -42,7 +41,13 @@ func (p *planner) plan() problem.List {
 	for _, name := range slices.Concat(m.inputs, p.mod.config.Inputs) {
 		m.slotFor(name).Input = true
 	}
+	m.SharedSlots = map[string]*Slot{}
+	for _, field := range m.SharedDefaults {
+		m.sharedSlotFor(field.Name)
+	}
+	p.weight = m.fields
 	root := p.addSites(m.Root, nil, 0, false)
+	m.findKinds()
 	m.SlotCount, m.RunCount = p.overlay(root, len(m.Board), 0)
 	return p.problems
 }
@@ -78,6 +83,7 @@ func (p *planner) addSites(n *tree.Node, parent *Site, ordinal int, inFact bool)
 	if p.weight <= maxWeight {
 		p.findUses(s)
 		p.declare(s)
+		p.declareShared(s, s.IsCondition)
 		p.findOperands(s)
 		p.weight += s.weight()
 	}
@@ -159,6 +165,8 @@ func merged(all, r survey.Report) survey.Report {
 		Randoms: joined(all.Randoms, r.Randoms), FrozenWrites: joined(all.FrozenWrites, r.FrozenWrites),
 		UndefinedGlobals: joined(all.UndefinedGlobals, r.UndefinedGlobals),
 		MemberWrites:     joined(all.MemberWrites, r.MemberWrites), Context: joined(all.Context, r.Context), Missing: joined(all.Missing, r.Missing),
+		SharedReads: joined(all.SharedReads, r.SharedReads), SharedWrites: joined(all.SharedWrites, r.SharedWrites),
+		WritesAnyShared: all.WritesAnyShared || r.WritesAnyShared, Sends: joined(all.Sends, r.Sends), Kinds: joined(all.Kinds, r.Kinds),
 		LooksLikeTest: all.LooksLikeTest,
 	}
 }
@@ -249,7 +257,7 @@ const cellBytes = 16
 const RetainedLimit = "RetainedBytes"
 
 func (s *Site) weight() int {
-	uses := len(s.Operands) + len(s.Uses.Reads) + len(s.Uses.Writes) + len(s.Uses.Mem)
+	uses := len(s.Operands) + len(s.Uses.Reads) + len(s.Uses.Writes) + len(s.Uses.SharedReads) + len(s.Uses.SharedWrites) + len(s.Uses.Mem)
 	return len(s.Name) + len(tree.Text(s.Source.Option("key"))) + useWeight*uses
 }
 
@@ -261,14 +269,22 @@ func (p *planner) excess() *problem.Error {
 		e.Message = fmt.Sprintf("the tree's names and keys weigh more than %d, counting a node once for each place it stands in; use shorter names, or fewer places", maxWeight)
 		return e
 	}
-	defaults := vm.Copier{Literal: true}
-	for _, field := range m.Defaults {
-		defaults.Copy(field.Value)
+	m.SharedBytes = copiedBytes(m.SharedDefaults) + cellBytes*len(m.SharedBoard)
+	largest, total := m.SharedBytes, 0
+	for _, kind := range m.Kinds {
+		if total <= m.config.Limits.LoadBytes { // so that one large table in many kinds is refused quickly
+			kind.DefaultBytes = copiedBytes(m.DefaultsOf(kind.Index))
+			largest, total = max(largest, kind.DefaultBytes+cellBytes*m.SlotCount), total+kind.DefaultBytes
+		}
 	}
-	if defaults.Bytes()+cellBytes*m.SlotCount <= limit {
+	if total > m.config.Limits.LoadBytes && largest <= limit {
+		e.Limit, e.Message = "LoadBytes", "the defaults of all kinds together are larger than the limit LoadBytes; keep large constant tables in a local"
+		return e
+	}
+	if largest <= limit {
 		return nil
 	}
 	e.Limit, e.Message = RetainedLimit, fmt.Sprintf(
-		"each agent would start with more memory than the limit %s (%d); keep large constant tables in a local, not in the blackboard", RetainedLimit, limit)
+		"each agent or group would start with more memory than the limit %s (%d); keep large constant tables in a local, not in the blackboard", RetainedLimit, limit)
 	return e
 }

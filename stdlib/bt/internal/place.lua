@@ -1,10 +1,14 @@
 -- What bt.move and bt.look share: where things are, and asking to go there.
 local bt = require "bt"
+local options = require "bt.internal.options"
 local steer = require "bt.steer"
 
 local place = {}
 
 ---@alias (private) bt.internal.Reader fun(bb: bt.Blackboard, c: bt.Context): bt.Vec?
+
+---@alias (private) bt.internal.Number number|bt.internal.Getter
+---@alias (private) bt.internal.Gait { speed: bt.internal.Number?, within: bt.internal.Number? }
 
 ---Returns where the agent is.
 ---@param bb bt.Blackboard
@@ -43,13 +47,13 @@ end
 
 ---Returns a request to go to where `goal` says.
 ---@param goal bt.internal.Reader
----@param how { speed: number?, within: number? }
+---@param how bt.internal.Gait
 ---@param name string
 ---@return bt.Node
 function place.walk(goal, how, name)
-  local speed, within = how.speed, how.within
+  local has_details, speed, within = how.speed or how.within, options.getter(how.speed), options.getter(how.within)
   local function argument(bb, c)
-    if speed or within then return { to = goal(bb, c), speed = speed, within = within } end
+    if has_details then return { to = goal(bb, c), speed = speed(bb, c), within = within(bb, c) } end
     return goal(bb, c)
   end
   return bt.request { "move", argument, name = name }
@@ -57,7 +61,7 @@ end
 
 ---Returns a node that goes to a place, and fails if that is a key which is not set.
 ---@param where bt.Place
----@param how { speed: number?, within: number? }
+---@param how bt.internal.Gait
 ---@param name string
 ---@return bt.Node
 function place.visit(where, how, name)
@@ -74,12 +78,12 @@ function place.visit(where, how, name)
 end
 
 ---Returns a node that tries to go to a random point near `how.center`, or else near the agent.
----@param how { name: string, center: bt.Place?, radius: number, plane: bt.Plane, speed: number?, within: number? }
+---@param how { name: string, center: bt.Place?, radius: bt.internal.Number, plane: bt.Plane }
 ---@return bt.Node
 function place.stray(how)
-  local center, radius, plane = how.center and place.reader(how.center), how.radius, how.plane
+  local center, radius, plane = how.center and place.reader(how.center), options.getter(how.radius), how.plane
   local function goal(bb, c)
-    return steer.random_point(center and center(bb, c) or place.here(bb), radius, plane)
+    return steer.random_point(center and center(bb, c) or place.here(bb), radius(bb, c), plane)
   end
   return bt.force_success { place.walk(goal, how, how.name .. ".stroll") }
 end

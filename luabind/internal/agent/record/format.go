@@ -77,6 +77,8 @@ func encodeStep(e *save.Encoder, s step) {
 		}
 	case agent.RecordSpawn:
 		w.Uint(s.Seed)
+		w.Text(s.Name)
+		w.Text(s.Group)
 		e.Value(agent.Place{Name: "the host object"}, s.Value)
 	case agent.RecordInput:
 		w.Text(s.Name)
@@ -85,24 +87,36 @@ func encodeStep(e *save.Encoder, s step) {
 		w.Uint(uint64(s.Dt), uint64(s.Status))
 		e.Entries("the event ", s.Events)
 		e.Requests(s.Answers)
+		e.EventBytes(s.Events)
 	case agent.RecordHalt:
 		w.Int(int(s.Reason))
 	case agent.RecordRestore:
 		w.Bool(s.KeepRequests)
 		e.Value(agent.Place{Name: "the host object"}, s.Value)
 		e.Image(s.Image)
+	case agent.RecordBecome, agent.RecordJoin, agent.RecordShared:
+		w.Text(s.Name)
+		w.Text(s.Group)
+		e.Value(agent.Place{Prefix: "c.shared.", Name: s.Name}, s.Value)
+	case agent.RecordGroup:
+		e.Group(s.Shared)
+		w.Int(len(s.Members))
+		for _, member := range s.Members {
+			w.Int(member.ID)
+			e.Image(member.Image)
+		}
 	}
 }
 
 func decodeStep(d *save.Decoder) (s step, err error) {
-	s.Kind, s.Agent, s.Tripped = agent.RecordKind(d.Int(int(agent.RecordRestore))), d.Int(math.MaxInt32), int64(min(d.Uint(), math.MaxInt64/vm.StepsPerInstruction))
+	s.Kind, s.Agent, s.Tripped = agent.RecordKind(d.Int(int(agent.RecordGroup))), d.Int(math.MaxInt32), int64(min(d.Uint(), math.MaxInt64/vm.StepsPerInstruction))
 	if d.First {
 		s.Tripped *= vm.StepsPerInstruction
 	}
 	d.Each(func() {
 		entry := agent.LogEntry{
 			Kind: agent.LogKind(d.Int(int(agent.LogService))), Op: host.Op(d.Int(int(host.OpCall))),
-			Number: d.Int(math.MaxInt32), Reason: engine.Reason(d.Int(int(engine.HaltReload))),
+			Number: d.Int(math.MaxInt32), Reason: engine.Reason(d.Int(int(engine.HaltBecome))),
 		}
 		for n := d.Int(math.MaxInt32); n > 0 && d.Err == nil; n-- {
 			entry.Values = append(entry.Values, d.Value())
@@ -121,15 +135,31 @@ func decodeStep(d *save.Decoder) (s step, err error) {
 		})
 	case agent.RecordSpawn:
 		s.Seed, s.Value = d.Uint(), d.Value()
+		if !d.First {
+			s.Name, s.Group = d.Text(), d.Text()
+		}
 	case agent.RecordInput:
 		s.Name, s.Value = d.Text(), d.Value()
 	case agent.RecordUpdate:
 		s.Dt, s.Status = time.Duration(d.Uint()), engine.Status(d.Int(int(engine.Blocked)))
 		s.Events, s.Answers = d.Entries(), d.Requests()
+		if !d.First {
+			d.EventBytes(s.Events)
+		}
 	case agent.RecordHalt:
-		s.Reason = max(engine.HaltLowerPriority, engine.Reason(d.Int(int(engine.HaltReload))))
+		s.Reason = max(engine.HaltLowerPriority, engine.Reason(d.Int(int(engine.HaltBecome))))
 	case agent.RecordRestore:
 		s.KeepRequests, s.Value, s.Image = d.Bool(), d.Value(), d.Image()
+	case agent.RecordBecome, agent.RecordJoin, agent.RecordShared:
+		s.Name, s.Group, s.Value = d.Text(), d.Text(), d.Value()
+	case agent.RecordGroup:
+		shared := d.Group()
+		s.Shared = &shared
+		d.Each(func() {
+			id, image := d.Int(math.MaxInt32), *d.Image()
+			image.Board, image.Memory = slices.Clone(image.Board), slices.Clone(image.Memory) // the next image reuses them
+			s.Members = append(s.Members, agent.RecordedMember{ID: id, Image: &image})
+		})
 	}
 	return s, d.Finish()
 }

@@ -124,8 +124,18 @@ func describe(effect agent.Effect) (text string) {
 		text = fmt.Sprintf("called %s(%s)", effect.Name, list)
 	case agent.EffectAssign:
 		text = fmt.Sprintf("set the game's %s = %s", effect.Name, list)
+	case agent.EffectSend:
+		text = fmt.Sprintf("sent %q with %s", effect.Name, list)
+	case agent.EffectBecome:
+		text = fmt.Sprintf("asked to become %q", effect.Name)
+	case agent.EffectJoin:
+		text = fmt.Sprintf("asked to join %q", effect.Name)
 	default:
-		text = fmt.Sprintf("left bb.%s = %s", effect.Name, list)
+		key := effect.Name
+		if !strings.HasPrefix(key, agent.SharedPrefix) {
+			key = "bb." + key
+		}
+		text = fmt.Sprintf("left %s = %s", key, list)
 	}
 	return words.Cut(text, maxMarkBytes)
 }

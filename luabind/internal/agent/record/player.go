@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/btlua/btlua/luabind/internal/agent"
@@ -77,7 +78,7 @@ func (p *Player) Cue() error {
 
 func (p *Player) play(s step) error {
 	a := p.agents[s.Agent]
-	if a == nil && s.Kind != agent.RecordLoad && s.Kind != agent.RecordSpawn {
+	if a == nil && !slices.Contains([]agent.RecordKind{agent.RecordLoad, agent.RecordSpawn, agent.RecordShared, agent.RecordGroup}, s.Kind) {
 		return wire.Errorf("it speaks of agent %d, which it has not made", s.Agent)
 	}
 	p.game.begin(a, s.Log)
@@ -96,7 +97,7 @@ func (p *Player) apply(a *agent.Agent, s step) (err error) {
 	case agent.RecordLoad:
 		err = p.reload(s)
 	case agent.RecordSpawn:
-		p.agents[s.Agent], err = p.Program.NewAgentWithID(s.Agent, agent.AgentOptions{Seed: s.Seed, Host: s.Value})
+		p.agents[s.Agent], err = p.Program.NewAgent(agent.AgentOptions{Seed: s.Seed, Host: s.Value, Kind: s.Name, Group: s.Group, ID: s.Agent})
 		delete(p.updates, s.Agent)
 	case agent.RecordInput:
 		a.SetNamed(s.Name, s.Value)
@@ -110,15 +111,21 @@ func (p *Player) apply(a *agent.Agent, s step) (err error) {
 		delete(p.agents, s.Agent)
 	case agent.RecordRestore:
 		err = p.restore(a, s)
+	case agent.RecordBecome:
+		err = a.SwitchKind(s.Name)
+	case agent.RecordJoin:
+		err = a.Join(s.Group)
+	case agent.RecordShared:
+		err = p.Program.Group(s.Group).Set(s.Name, s.Value)
+	case agent.RecordGroup:
+		err = p.restoreGroup(s)
 	}
 	return err
 }
 
 func (p *Player) update(a *agent.Agent, s step) error {
-	for _, e := range s.Events {
-		if err := a.Send(e.Name, e.Value); err != nil {
-			return err
-		}
+	if err := a.ReplaceEvents(s.Events); err != nil {
+		return err
 	}
 	for _, request := range a.Requests() {
 		for _, answer := range s.Answers {
@@ -147,4 +154,23 @@ func (p *Player) restore(a *agent.Agent, s step) error {
 		return err
 	}
 	return a.Restore(&restoration, s.KeepRequests)
+}
+
+// restoreGroup restores its members once more, now with the tables that they hold in common.
+func (p *Player) restoreGroup(s step) error {
+	for _, member := range s.Members {
+		a := p.agents[member.ID]
+		if a == nil {
+			return wire.Errorf("it speaks of agent %d, which it has not made", member.ID)
+		}
+		var restoration agent.Restoration
+		_, err := p.Program.Prepare(&restoration, member.Image, false)
+		if err := cmp.Or(err, restoration.Bind(s.Shared.Name)); err != nil {
+			return err
+		}
+		if err := a.Restore(&restoration, true); err != nil {
+			return err
+		}
+	}
+	return p.Program.Group(s.Shared.Name).Restore(s.Shared)
 }

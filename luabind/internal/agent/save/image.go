@@ -2,6 +2,7 @@ package save
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"github.com/btlua/btlua/engine"
@@ -16,6 +17,13 @@ var imageSections = []section[agent.Image]{
 	{func(i *agent.Image) bool { return len(i.Strikes) > 0 }, (*Encoder).strikes, (*Decoder).strikes},
 	{func(i *agent.Image) bool { return i.Allocated > 0 || len(i.Given) > 0 }, (*Encoder).audit, (*Decoder).audit},
 	{func(i *agent.Image) bool { return i.Pace != agent.Pace{} }, (*Encoder).pace, (*Decoder).pace},
+	{func(i *agent.Image) bool { return i.Group != "" || len(i.Claims) > 0 }, (*Encoder).membership, (*Decoder).membership},
+	{
+		func(i *agent.Image) bool {
+			return slices.ContainsFunc(i.Events, func(e agent.Entry) bool { return e.Bytes > 0 })
+		},
+		func(e *Encoder, i *agent.Image) { e.EventBytes(i.Events) }, func(d *Decoder, i *agent.Image) { d.EventBytes(i.Events) },
+	},
 }
 
 // Image adds an agent's state.
@@ -208,16 +216,25 @@ func (d *Decoder) strikes(image *agent.Image) {
 }
 
 func (e *Encoder) audit(image *agent.Image) {
-	e.Fields.Int(image.Allocated, len(image.Given))
-	for _, given := range image.Given {
+	e.Fields.Int(image.Allocated)
+	e.given(image.Given)
+}
+
+func (e *Encoder) given(all []agent.Given) {
+	e.Fields.Int(len(all))
+	for _, given := range all {
 		e.Fields.Text(given.Place)
 		e.Fields.Int(given.Bytes)
 	}
 }
 
 func (d *Decoder) audit(image *agent.Image) {
-	image.Allocated = d.Int(maxCount / 2)
-	d.Each(func() { image.Given = append(image.Given, agent.Given{Place: d.key(), Bytes: d.Int(math.MaxInt32)}) })
+	image.Allocated, image.Given = d.Int(maxCount/2), d.given()
+}
+
+func (d *Decoder) given() (all []agent.Given) {
+	d.Each(func() { all = append(all, agent.Given{Place: d.key(), Bytes: d.Int(math.MaxInt32)}) })
+	return all
 }
 
 func (e *Encoder) pace(image *agent.Image) {

@@ -14,30 +14,49 @@ import (
 	"github.com/btlua/btlua/luabind/internal/lua/value"
 )
 
-// The first frame of a program's save is the roster: each agent's ID and host object. Each further frame
-// is a part, which lists some members by their places in the roster and holds their images. Agents that
-// hold tables in common must be in one part. In version 1, each agent has a frame, in order.
+// The first frame of a program's save is the roster: each agent's ID and host object, and the number of
+// groups. Each further frame is a part, which lists some agents by their places in the roster and holds
+// their images. The groups' parts come first. Each begins with the board, and lists the members that may
+// hold tables in common with it. Every other agent has a part to itself, as all have in version 1.
 
-// Program writes every agent.
+// Program writes every group and agent.
 func Program(p *agent.Program, w io.Writer) error {
 	if err := p.Ready(); err != nil {
 		return err
 	}
-	agents := p.Agents()
-	out, err := appendRoster(programFormat.Header(), p, agents)
-	buffered := bufio.NewWriter(w)
-	for i := 0; err == nil; i++ {
-		if _, err := buffered.Write(out); err != nil || i == len(agents) {
-			return buffered.Flush()
-		}
-		if out, err = appendPart(out[:0], agents, []int{i}); err != nil {
-			err = fmt.Errorf("agent %d: %w", agents[i].ID(), err)
-		}
+	agents, groups := p.Agents(), p.SavedGroups()
+	out, err := appendRoster(programFormat.Header(), p, agents, len(groups))
+	if err != nil {
+		return err
 	}
-	return err
+	buffered, isWritten := bufio.NewWriter(w), make([]bool, len(agents))
+	_, _ = buffered.Write(out) // Flush returns the first error
+	for _, g := range groups {
+		places := make([]int, len(g.Bound))
+		for i, a := range g.Bound {
+			places[i], _ = slices.BinarySearchFunc(agents, a.ID(), compareID)
+			isWritten[places[i]] = true
+		}
+		if out, err = appendPart(out[:0], p, &g.GroupImage, agents, places); err != nil {
+			return fmt.Errorf("the group %q: %w", g.Name, err)
+		}
+		_, _ = buffered.Write(out)
+	}
+	for i, a := range agents {
+		if isWritten[i] {
+			continue
+		}
+		if out, err = appendPart(out[:0], p, nil, agents, []int{i}); err != nil {
+			return fmt.Errorf("agent %d: %w", a.ID(), err)
+		}
+		_, _ = buffered.Write(out)
+	}
+	return buffered.Flush()
 }
 
-func appendRoster(out []byte, p *agent.Program, agents []*agent.Agent) ([]byte, error) {
+func compareID(a *agent.Agent, id int) int { return cmp.Compare(a.ID(), id) }
+
+func appendRoster(out []byte, p *agent.Program, agents []*agent.Agent, groups int) ([]byte, error) {
 	e := Encoder{Scope: scopeOf(p, false, value.Value{})}
 	e.origin(p.NextInLine())
 	e.Fields.Int(p.LastID(), len(agents))
@@ -53,12 +72,17 @@ func appendRoster(out []byte, p *agent.Program, agents []*agent.Agent) ([]byte, 
 		}
 		e.Value(agent.Place{Prefix: "the host object of agent ", Name: strconv.Itoa(a.ID())}, object)
 	}
+	e.Fields.Int(groups)
 	return e.AppendFrame(out)
 }
 
-// appendPart appends the frame of the agents at the given places.
-func appendPart(out []byte, agents []*agent.Agent, places []int) ([]byte, error) {
-	e := Encoder{Scope: scopeOf(agents[places[0]].Program(), false)}
+// appendPart appends the frame of the agents at the given places. group is nil for an agent's own part.
+func appendPart(out []byte, p *agent.Program, group *agent.GroupImage, agents []*agent.Agent, places []int) ([]byte, error) {
+	e := Encoder{Scope: scopeOf(p, false)}
+	e.Selves = make([]value.Value, 0, len(places))
+	if group != nil {
+		e.Group(group)
+	}
 	e.out.Int(len(places))
 	e.out.Int(places...)
 	for _, place := range places {
@@ -82,7 +106,7 @@ func RestoreProgram(p *agent.Program, from io.Reader, options Options) (Report, 
 	if err := r.readRoster(); err != nil {
 		return Report{}, err
 	}
-	for r.prepared < len(r.roster) {
+	for r.prepared < len(r.roster) || len(r.groups) < r.groupCount {
 		if err := r.readPart(); err != nil {
 			return Report{}, err
 		}
@@ -90,13 +114,14 @@ func RestoreProgram(p *agent.Program, from io.Reader, options Options) (Report, 
 	if err := r.from.End(); err != nil {
 		return Report{}, err
 	}
-	return r.report, p.RestoreAll(r.roster, r.lastID, r.origin.nextInLine, options.KeepRequests)
+	return r.report, p.RestoreAll(r.roster, r.groups, r.lastID, r.origin.nextInLine, options.KeepRequests)
 }
 
 type programRestorer struct {
 	restorer
-	roster           []agent.Restoration
-	lastID, prepared int
+	roster                       []agent.Restoration
+	groups                       []agent.GroupImage
+	lastID, prepared, groupCount int
 
 	// Of the part that is being read.
 	places []int
@@ -114,7 +139,6 @@ func (r *programRestorer) readRoster() error {
 	if err := r.checkOrigin(); err != nil {
 		return err
 	}
-	slices.SortFunc(open, func(a, b *agent.Agent) int { return cmp.Compare(a.ID(), b.ID()) })
 	r.lastID, r.roster = d.Int(math.MaxInt32), make([]agent.Restoration, 0, len(d.values))
 	previous := 0
 	d.Each(func() {
@@ -123,7 +147,7 @@ func (r *programRestorer) readRoster() error {
 			d.Fail(wire.Errorf("its list of agents is out of order"))
 		}
 		previous = id
-		at, isOpen := slices.BinarySearchFunc(open, id, func(a *agent.Agent, id int) int { return cmp.Compare(a.ID(), id) })
+		at, isOpen := slices.BinarySearchFunc(open, id, compareID)
 		if object.IsNil() && isOpen {
 			object = open[at].Host()
 		}
@@ -132,6 +156,9 @@ func (r *programRestorer) readRoster() error {
 		}
 		r.roster = append(r.roster, agent.Member(id, object))
 	})
+	if !d.First {
+		r.groupCount = d.Int(math.MaxInt32)
+	}
 	d.values = nil
 	return d.Finish()
 }
@@ -147,19 +174,41 @@ func (r *programRestorer) readPart() error {
 	} else {
 		frame.Each(func() { r.places = append(r.places, frame.Int(len(r.roster)-1)) })
 	}
+	isGroup := len(r.groups) < r.groupCount
+	if len(r.places) > len(r.roster) || !isGroup && len(r.places) != 1 {
+		return cmp.Or(frame.Err, wire.Errorf("a part of it holds the wrong number of agents"))
+	}
 	for _, place := range r.places {
 		r.selves = append(r.selves, r.roster[place].Host())
 	}
 	r.decoder.begin(frame, scopeOf(r.program, r.from.Version == 1, r.selves...))
+	if isGroup {
+		if err := r.readGroup(); err != nil {
+			return err
+		}
+	}
 	for _, place := range r.places {
 		member := &r.roster[place]
 		if member.IsPrepared() {
 			return wire.Errorf("it holds agent %d twice", member.ID())
 		}
-		if err := r.prepare(member); err != nil {
+		err := r.prepare(member)
+		if err == nil && isGroup {
+			err = member.Bind(r.groups[len(r.groups)-1].Name)
+		}
+		if err != nil {
 			return fmt.Errorf("agent %d: %w", member.ID(), err)
 		}
 		r.prepared++
 	}
 	return r.decoder.Finish()
+}
+
+func (r *programRestorer) readGroup() error {
+	image := r.decoder.Group()
+	if count := len(r.groups); count > 0 && r.groups[count-1].Name >= image.Name {
+		r.decoder.Fail(wire.Errorf("its groups are out of order"))
+	}
+	r.groups = append(r.groups, image)
+	return r.noteLosses()
 }

@@ -127,19 +127,29 @@ func describeMods(saved []string, report *Report) string {
 
 // prepare reads the next image of the frame.
 func (r *restorer) prepare(into *agent.Restoration) error {
+	image := r.decoder.Image()
+	if err := r.noteLosses(); err != nil {
+		return err
+	}
+	losses, err := r.program.Prepare(into, image, r.options.Migrate)
+	r.report.Dropped = union(r.report.Dropped, losses.Dropped)
+	r.report.Tasks = union(r.report.Tasks, losses.Tasks)
+	return err
+}
+
+// noteLosses reports what the frame refers to and the program lacks. Only a migration may lose that.
+func (r *restorer) noteLosses() error {
 	d := &r.decoder
-	image, migrated := d.Image(), d.Tree != r.program.Fingerprint()
+	migrated := d.Tree != r.program.Fingerprint()
 	switch {
 	case d.Err != nil:
 		return d.Err
 	case !migrated && d.Lost != nil:
 		return wire.Errorf("it holds %s, which this program does not have", d.Lost[0])
 	}
-	losses, err := r.program.Prepare(into, image, r.options.Migrate)
 	r.report.Migrated = r.report.Migrated || migrated
-	r.report.Dropped = union(r.report.Dropped, d.Lost, d.Changed, losses.Dropped)
-	r.report.Tasks = union(r.report.Tasks, losses.Tasks)
-	return err
+	r.report.Dropped = union(r.report.Dropped, d.Lost, d.Changed)
+	return nil
 }
 
 func union(sorted []string, lists ...[]string) []string {

@@ -153,7 +153,7 @@ func (w *walk) visitTable(table *value.Table, r reached) {
 	w.reach(table.Metatable().Value(), index, "(metatable)")
 }
 
-const whereStateBelongs = "it is frozen once loading ends, because all agents share it; state belongs in bb or c.mem"
+const whereStateBelongs = "it is frozen once loading ends, because all agents share it; state belongs in bb or c.mem, or in c.shared for a whole group"
 
 // FrozenError refuses a change to something that was made while loading.
 func FrozenError(what string) *Error {

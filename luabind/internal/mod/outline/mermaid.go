@@ -26,6 +26,9 @@ func Mermaid(t Tree) string {
 	if len(t.Blackboard) > 0 {
 		writeDeclaration(&b, "blackboard", Record(nil, t.Blackboard))
 	}
+	if t.Shared != nil {
+		writeDeclaration(&b, "shared", *t.Shared)
+	}
 	writeDeclaration(&b, "inputs", t.inputs())
 	t.walk(func(p occurrence) {
 		label := escapeMermaid(p.call())

@@ -11,6 +11,7 @@ type Tree struct {
 	Root       *Node
 	Blackboard []Option
 	Inputs     []string
+	Shared     *Literal // nil unless c.shared is declared
 }
 
 // Node is one constructor call. The same Node may stand in several places.
@@ -54,11 +55,14 @@ func (t Tree) inputs() Literal {
 	return Table(keys, nil)
 }
 
-// declarations returns a line for the blackboard and one for the inputs, if there are any.
+// declarations returns a line each for the blackboard, c.shared and the inputs, if there are any.
 func (t Tree) declarations() []string {
 	var lines []string
 	if len(t.Blackboard) > 0 {
 		lines = append(lines, "blackboard = "+Record(nil, t.Blackboard).String())
+	}
+	if t.Shared != nil {
+		lines = append(lines, "shared = "+t.Shared.String())
 	}
 	if len(t.Inputs) > 0 {
 		lines = append(lines, "inputs = "+t.inputs().String())

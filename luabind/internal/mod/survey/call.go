@@ -68,31 +68,13 @@ func (w *walk) callExpr(e *ast.FuncCallExpr) values {
 	var results []values
 	for _, t := range receiver {
 		if t.kind == context {
-			results = append(results, w.wait(e.Method, args, e.Line()))
+			results = append(results, w.method(e.Method, args, e.Line()))
 			continue
 		}
 		method := w.index(set{t}, constant(value.String(e.Method)), e.Line())
 		results = append(results, w.call(method, args.after(set{t}), e.Line()))
 	}
 	return w.either(results)
-}
-
-// wait surveys a method of c.
-func (w *walk) wait(method string, args values, line int) values {
-	w.acts = true
-	w.finding(&w.report.Context, method, line)
-	w.finding(&w.report.Lints.Methods, method, line)
-	switch method {
-	case "wait_for":
-		w.strings(&w.report.Events, args.at(0), line)
-	case "request":
-		w.strings(&w.report.Services, args.at(0), line)
-	case "wait", "yield":
-	default:
-		w.escape(only(context))
-	}
-	w.escapeAll(args)
-	return values{open: true}
 }
 
 func (w *walk) call(callee set, args values, line int) values {

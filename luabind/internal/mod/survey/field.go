@@ -26,6 +26,9 @@ func (w *walk) indexThing(t thing, key set, line int) set {
 		}
 		name, _ := key.constant().Text()
 		return set{{kind: reading, key: name}}
+	case shared:
+		w.strings(&w.report.SharedReads, key, line)
+		return only(reading)
 	case agent:
 		w.strings(&w.report.Members, key, line)
 		return only(reading)
@@ -61,7 +64,10 @@ func (w *walk) contextField(key value.Value, line int) set {
 		return only(agent)
 	case "args":
 		return constant(w.args)
-	case "id", "dt", "now":
+	case "shared":
+		w.finding(&w.report.Context, name, line)
+		return only(shared)
+	case "id", "dt", "now", "kind", "group":
 	default:
 		w.report.MemEscapes = true
 		if isName {
@@ -148,6 +154,10 @@ func (w *walk) store(object, key, v set, line int, isUpdate bool) {
 				w.report.WritesAny = true
 			}
 			w.noteWrite(key, line, isUpdate)
+		case shared:
+			if w.strings(&w.report.SharedWrites, key, line) {
+				w.report.WritesAnyShared = true
+			}
 		case agent:
 			w.strings(&w.report.Members, key, line)
 			if name, ok := key.constant().Text(); ok {

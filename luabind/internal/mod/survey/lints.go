@@ -15,6 +15,8 @@ type Lints struct {
 	Nodes []Use
 	// Methods are the methods of c that it calls, and Dots those that it calls without passing c.
 	Methods, Dots []Use
+	// Surplus are the methods of c that it calls with too many arguments.
+	Surplus []Use
 	// Changes are the keys inside whose value it writes, and Components those whose x, y or z it assigns.
 	Changes, Components []Use
 	// Updates are the keys that it writes only by computing with their old value.

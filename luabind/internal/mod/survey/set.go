@@ -17,6 +17,7 @@ const (
 	context
 	memory
 	agent
+	shared
 )
 
 // thing is one possibility for the value of an expression.
@@ -142,8 +143,11 @@ func (w *walk) escape(sets ...set) {
 			switch t.kind {
 			case blackboard:
 				w.report.ReadsAny, w.report.WritesAny = true, true
+			case shared:
+				w.report.WritesAnyShared = true
 			case context, memory:
 				w.report.MemEscapes = true
+				w.report.WritesAnyShared = w.report.WritesAnyShared || t.kind == context
 			case function:
 				w.escapeClosure(t.closure)
 			}

@@ -28,16 +28,21 @@ type Report struct {
 	Reads, Writes []Use
 	// ReadsAny and WritesAny are set if there may be keys that the source does not show.
 	ReadsAny, WritesAny bool
+	// SharedReads, SharedWrites and WritesAnyShared are the same for c.shared.
+	SharedReads, SharedWrites []Use
+	WritesAnyShared           bool
+	// Sends are the events of c:send and c:broadcast, and Kinds those of c:become.
+	Sends, Kinds []Use
 	// Mem is the sorted fields of c.mem. Unless MemEscapes is set, the leaf does nothing with
 	// c.mem but read and write these.
 	Mem        []string
 	MemEscapes bool
-	// Events, Services and Members come from c:wait_for, c:request and c.agent.
+	// Events, Services and Members come from c:wait_for and c:events, c:request and c.agent.
 	Events, Services, Members []Use
 	// Randoms, FrozenWrites and UndefinedGlobals hold only what is certain, once for each line.
 	Randoms, FrozenWrites, UndefinedGlobals []Use
 	// MemberWrites are the members that it assigns, and Context the fields and methods of c that
-	// it uses besides mem, agent, args, id, dt and now. Both have each line.
+	// it uses besides mem, agent, args, id, dt, now, kind and group. Both have each line.
 	MemberWrites, Context []Use
 	// Missing are the fields whose use is certain to fail.
 	Missing []Missing
@@ -77,7 +82,7 @@ func (s *Surveyor) Leaf(fn, args value.Value) Report {
 
 	r := w.report
 	if w.left <= 0 {
-		r.ReadsAny, r.WritesAny, r.MemEscapes = true, true, true
+		r.ReadsAny, r.WritesAny, r.WritesAnyShared, r.MemEscapes = true, true, true, true
 	}
 	r.Lints.Updates = slices.DeleteFunc(r.Lints.Updates, func(u Use) bool { return w.seeded[u.Name] })
 	r.Mem = slices.Sorted(maps.Keys(w.mem))

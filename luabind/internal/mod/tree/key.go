@@ -74,3 +74,16 @@ func holdsKey(v value.Value) bool {
 	}
 	return false
 }
+
+// KeyIn returns the key that v names as a value of this type, or "".
+func (t *Type) KeyIn(v value.Value) string {
+	if t.textIsItself {
+		return Key(v)
+	}
+	return KeyOrText(v)
+}
+
+func isClaim(v value.Value) bool {
+	const longest = 256
+	return v.IsFunction() || Key(v) != "" || score.Accepts(v) || Text(v) != "" && len(Text(v)) <= longest
+}

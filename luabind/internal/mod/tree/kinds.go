@@ -6,6 +6,8 @@ type Kind string
 // The kinds of node. The table below says what each takes and how it behaves.
 const (
 	KindTree           Kind = "tree"
+	KindKinds          Kind = "kinds"
+	KindClaim          Kind = "claim"
 	KindSequence       Kind = "sequence"
 	KindSelector       Kind = "selector"
 	KindPriority       Kind = "priority"
@@ -118,7 +120,8 @@ var constructors = func() []Constructor {
 		return ps{need(subject, text), need("operator", oneOf("==", "~=", "<", "<=", ">", ">=")), may("value", orKey(scalar))}
 	}
 	return []Constructor{
-		{Kind: KindTree, Shape: OneChild, Options: ps{may("blackboard", record), may("inputs", texts)}},
+		{Kind: KindTree, Shape: OneChild, Options: ps{may("blackboard", record), may("inputs", texts), may("shared", record)}},
+		{Kind: KindKinds, Shape: Children, Traits: NamesChildren},
 		{Kind: KindSequence, Shape: Children, Traits: JoinsFacts, Options: ps{may("reactive", boolean), every, may("resume", boolean)}},
 		{Kind: KindSelector, Shape: Children, Traits: JoinsFacts | CatchesWhen, Options: ps{may("reactive", boolean), every, may("abort", oneOf("none", "lower_priority"))}},
 		{Kind: KindPriority, Shape: Children, Traits: JoinsFacts | CatchesWhen},
@@ -134,6 +137,7 @@ var constructors = func() []Constructor {
 		{Kind: KindConditional, Shape: FactAndChild, Traits: Gate, Options: ps{may("abort", oneOf("none", "self"))}},
 		{Kind: KindWhen, Shape: FactAndChild, Traits: Gate, Options: ps{may("grace", fromAgent(seconds))}},
 		{Kind: KindOn, Values: event, Shape: OneChild, Traits: Gate, Options: into},
+		{Kind: KindClaim, Values: ps{need("claim", claim)}, Shape: OneChild, Traits: Gate, Options: ps{may("slots", fromAgent(count))}},
 		{Kind: KindDuring, Shape: OneChild, Options: ps{may("start", function), may("update", function), every, may("stop", function), may("args", anything)}},
 		{Kind: KindInvert, Shape: OneChild, Traits: JoinsFacts},
 		{Kind: KindForceSuccess, Shape: OneChild},

@@ -16,6 +16,7 @@ func libraryModule() value.Value {
 	module.SetString("export", vm.NewNative("export", export))
 	module.SetString("hint", vm.NewNative("hint", spellingHint))
 	module.SetString("refuse", vm.NewNative("refuse", refuseAtCaller))
+	module.SetString("kept", vm.NewNative("kept", kept))
 	return module.Value()
 }
 
@@ -34,6 +35,19 @@ func export(t *vm.Thread, args vm.Args) value.Value {
 
 func forward(t *vm.Thread, args vm.Args) value.Value {
 	return t.CallOne(args.Callee().AsFunction().Upvalues[0], args.From(1)...)
+}
+
+// keeper is the hooks of a thread that runs a leaf.
+type keeper interface {
+	Kept(field string) value.Value
+}
+
+func kept(t *vm.Thread, args vm.Args) value.Value {
+	if leaf, ok := t.Hooks.(keeper); ok {
+		t.ChargeText(args.Get(1))
+		return leaf.Kept(Text(args.Get(1)))
+	}
+	return value.Value{}
 }
 
 func spellingHint(t *vm.Thread, args vm.Args) value.Value {

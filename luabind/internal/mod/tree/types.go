@@ -18,8 +18,10 @@ type Type struct {
 	Range *Range
 	// FromAgent says that a key or a function may stand for the value, or for an item of its list.
 	FromAgent bool
-	choices   []string
-	copied    bool // the node keeps a copy of the table
+	// textIsItself says that only a bt.key names a key.
+	textIsItself bool
+	choices      []string
+	copied       bool // the node keeps a copy of the table
 }
 
 var (
@@ -36,6 +38,7 @@ var (
 	amount      = numberIn(Range{Wanted: "a finite number, 0 or more", most: math.MaxFloat64})
 	score       = numberIn(Range{Wanted: "a number", least: math.Inf(-1), most: math.Inf(1)})
 
+	claim      = Type{Wanted: "a name of at most 256 bytes, a number, a bt.key or a function", Accepts: isClaim, FromAgent: true, textIsItself: true}
 	selection  = Type{Wanted: "a key's name or a function", Accepts: isFromAgent, FromAgent: true}
 	weightList = Type{Wanted: "a list of numbers, keys' names or functions", Range: amount.Range, FromAgent: true, copied: true,
 		Accepts: listOf(func(v value.Value) bool { return v.IsNumber() || isFromAgent(v) })}

@@ -37,6 +37,9 @@ const (
 	codeStraySeparator  = "BT317"
 	codeModConflict     = "BT330"
 	codeUnusedState     = "BT318"
+	codeNoShared        = "BT319"
+	codeUnknownKind     = "BT320"
+	codeSurplusArgument = "BT321"
 )
 
 // The codes of load problems that get special care here.
@@ -183,7 +186,7 @@ func (c *checker) report(s *mod.Site, at problem.Position, code, subject string,
 	severity := "error"
 	switch code {
 	case codeNeverWritten, codeBareTest, codeUnreachable, codeUnknownService, codeNodeInLeaf, codeConditionAlters, codeAgainstDefault,
-		codeStraySeparator, codeUnusedState, codeModConflict:
+		codeStraySeparator, codeUnusedState, codeSurplusArgument, codeModConflict:
 		severity = "warning"
 	}
 	message, fix := explain()

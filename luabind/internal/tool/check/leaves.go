@@ -45,10 +45,12 @@ func (c *checker) checkLeaves() {
 		l.members = slices.Sorted(maps.Keys(l.writable))
 	}
 	values := newKeyValues(l, contract)
+	crowd := newCrowd(l, contract)
 	for _, s := range c.program.Sites() {
 		l.checkKeys(s)
 		values.check(s)
 		l.checkNames(s)
+		crowd.check(s)
 		for _, part := range s.WithOperands() {
 			l.checkContextUse(part)
 			l.checkLints(part)
@@ -95,7 +97,7 @@ func (l leaves) checkNames(s *mod.Site) {
 			if strings.HasPrefix(use.Name, "table.") || use.Name == "rawset" || use.Name == "a field" {
 				what = "this changes a table that"
 			}
-			return what + " is frozen once loading ends, because all agents share it", "state belongs in bb or c.mem, and a variable for this call alone needs local"
+			return what + " is frozen once loading ends, because all agents share it", "state belongs in bb or c.mem, or in c.shared for a whole group, and a variable for this call alone needs local"
 		})
 	}
 	for _, use := range s.Uses.UndefinedGlobals {
@@ -129,17 +131,21 @@ func (l leaves) globalFix(use survey.Use) string {
 	return l.didYouMean(use.Name, candidates, "declare it with local, or keep it in bb")
 }
 
-func waitingMethods() []string { return []string{"wait", "yield", "wait_for", "request"} }
-
 // checkContextUse finds what does not suit the kind of node that a function stands in.
 func (l leaves) checkContextUse(s *mod.Site) {
 	for _, use := range s.Uses.Context {
-		if !slices.Contains(waitingMethods(), use.Name) {
+		method, _ := survey.MethodNamed(use.Name)
+		switch {
+		case !slices.Contains(survey.ContextNames(), use.Name):
 			l.reportUse(s, use, codeMissingField, func() (string, string) {
 				return fmt.Sprintf("c has no field %q", use.Name),
-					l.didYouMean(use.Name, append(waitingMethods(), "mem", "args", "agent", "id", "dt", "now"), "c has mem, args, agent, id, dt and now; keep your own values in c.mem")
+					l.didYouMean(use.Name, survey.ContextNames(), "c has mem, args, agent, id, dt, now, shared, kind and group; keep your own values in c.mem")
 			})
-		} else if s.Kind != "task" {
+		case method.Acts && !method.Waits && s.IsCondition:
+			l.reportUse(s, use, codeConditionWrites, func() (string, string) {
+				return s.ReaderName() + " cannot call c:" + use.Name + whyConditionsArePure, "call it in an action"
+			})
+		case method.Waits && s.Kind != "task":
 			l.reportUse(s, use, codeNotInTask, func() (string, string) {
 				return "c:" + use.Name + " works only in a task", "wrap the function in bt.task { ... }"
 			})
@@ -164,6 +170,7 @@ func (l leaves) checkCondition(s *mod.Site) {
 		}
 	}
 	refuseWrites(s.Uses.Writes, "bb.")
+	refuseWrites(s.Uses.SharedWrites, "c.shared.")
 	refuseWrites(s.Uses.MemberWrites, "c.agent.")
 	for _, use := range s.Uses.Randoms {
 		l.reportUse(s, use, codeConditionDraws, func() (string, string) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/btlua/btlua/luabind/internal/lua/value"
+	"github.com/btlua/btlua/luabind/internal/lua/words"
 	"github.com/btlua/btlua/luabind/internal/mod"
 	"github.com/btlua/btlua/luabind/internal/mod/survey"
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
@@ -31,6 +32,9 @@ func (l leaves) checkLints(s *mod.Site) {
 		l.checkNodes(s, hook.Nodes)
 		l.reportWaits(s, slices.Concat(hook.Methods, hook.Dots), " cannot stand in a start or stop hook", "wait in the task's own function")
 	}
+	for _, lints := range lintsOf(s) {
+		l.checkCalls(s, lints)
+	}
 	l.reportWaits(s, main.Dots, " is called with a dot", "write a colon after c")
 	if s.IsCondition {
 		for _, use := range main.Changes {
@@ -41,10 +45,25 @@ func (l leaves) checkLints(s *mod.Site) {
 	}
 }
 
+// checkCalls finds a call of a method of c that has too many arguments, or a dot for its colon.
+func (l leaves) checkCalls(s *mod.Site, lints *survey.Lints) {
+	for _, use := range lints.Surplus {
+		method, _ := survey.MethodNamed(use.Name)
+		l.reportUse(s, use, codeSurplusArgument, func() (string, string) {
+			return "c:" + use.Name + " takes " + words.Count(method.Arguments, "argument") + " at most, and ignores the rest", "remove them, or put several values in one table"
+		})
+	}
+	for _, use := range lints.Dots {
+		if method, ok := survey.MethodNamed(use.Name); ok && !method.Waits {
+			l.reportUse(s, use, codeNotInTask, func() (string, string) { return "c:" + use.Name + " is called with a dot", "write a colon after c" })
+		}
+	}
+}
+
 // reportWaits adds nothing outside a task, where checkContextUse has reported the same lines.
 func (l leaves) reportWaits(s *mod.Site, uses []survey.Use, message, fix string) {
 	for _, use := range uses {
-		if slices.Contains(waitingMethods(), use.Name) {
+		if method, _ := survey.MethodNamed(use.Name); method.Waits {
 			l.reportUse(s, use, codeNotInTask, func() (string, string) { return "c:" + use.Name + message, fix })
 		}
 	}

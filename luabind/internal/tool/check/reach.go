@@ -52,7 +52,7 @@ func (c *checker) outcomesOf(s *mod.Site, children []outcomes) outcomes {
 		return c.inAnyOrder(s, children, failsOrBlocks, fails)
 	case "parallel":
 		return c.inParallel(s, children)
-	case "switch":
+	case "switch", "kinds":
 		return union(children) | fails
 	case "utility":
 		return union(children)&^blocks | fails

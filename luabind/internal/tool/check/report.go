@@ -3,6 +3,7 @@ package check
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/btlua/btlua/luabind/internal/agent"
@@ -12,13 +13,16 @@ import (
 
 // Contract is mod.Contract as the JSON report has it: no list is null.
 type Contract struct {
-	Reads    []string `json:"reads"`
-	Writes   []string `json:"writes"`
-	Inputs   []string `json:"inputs"`
-	Defaults []string `json:"defaults"`
-	Events   []string `json:"events"`
-	Services []string `json:"services"`
-	Members  []string `json:"members"`
+	Reads        []string `json:"reads"`
+	Writes       []string `json:"writes"`
+	Inputs       []string `json:"inputs"`
+	Defaults     []string `json:"defaults"`
+	Events       []string `json:"events"`
+	Services     []string `json:"services"`
+	Members      []string `json:"members"`
+	SharedReads  []string `json:"shared_reads"`
+	SharedWrites []string `json:"shared_writes"`
+	Sends        []string `json:"sends"`
 	// ReadsAny and WritesAny are set if a leaf may use keys that its source does not show.
 	ReadsAny  bool `json:"reads_any"`
 	WritesAny bool `json:"writes_any"`
@@ -30,6 +34,7 @@ func contractOf(p *agent.Program) *Contract {
 	contract := &Contract{
 		Reads: list(c.Reads), Writes: list(c.Writes), Inputs: list(c.Inputs), Defaults: list(c.Defaults),
 		Events: list(c.Events), Services: list(c.Services), Members: list(c.Members),
+		SharedReads: list(c.SharedReads), SharedWrites: list(c.SharedWrites), Sends: list(c.Sends),
 	}
 	for _, s := range p.Sites() {
 		contract.ReadsAny, contract.WritesAny = contract.ReadsAny || s.Uses.ReadsAny, contract.WritesAny || s.Uses.WritesAny
@@ -95,4 +100,10 @@ func (c *Contract) write(w io.Writer) {
 	row("events", c.Events, false)
 	row("services", c.Services, false)
 	row("members", c.Members, false)
+	if shared := slices.Compact(slices.Sorted(slices.Values(slices.Concat(c.SharedReads, c.SharedWrites)))); len(shared) > 0 {
+		row("shared", shared, false)
+	}
+	if len(c.Sends) > 0 {
+		row("sends", c.Sends, false)
+	}
 }

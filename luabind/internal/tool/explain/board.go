@@ -1,7 +1,9 @@
 package explain
 
 import (
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
@@ -14,8 +16,15 @@ type entry struct {
 	table string
 }
 
+// boardOf returns the agent's keys, and those of c.shared if its kind has that, sorted.
 func boardOf(a *agent.Agent) []entry {
-	keys := a.Blackboard()
+	keys, p := a.Blackboard(), a.Program()
+	if !a.Closed() && p.Mod().Kinds[a.KindIndex()].HasShared {
+		for _, key := range p.Group(a.Group()).Board() {
+			keys = append(keys, agent.Entry{Name: agent.SharedPrefix + key.Name, Value: key.Value})
+		}
+		slices.SortStableFunc(keys, func(a, b agent.Entry) int { return strings.Compare(a.Name, b.Name) })
+	}
 	board := make([]entry, len(keys))
 	for i, key := range keys {
 		board[i].Entry = key

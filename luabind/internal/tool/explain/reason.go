@@ -47,6 +47,11 @@ func (r readings) refusal(n *node) (why reason, fact *node) {
 		return because("no event %s", "no event %s came", plain(n.value(0))), nil
 	case tree.KindCooldown:
 		return because("%s is cooling", "%s was cooling", guarded(n)), nil
+	case tree.KindClaim:
+		if n.OperandFor("claim") != nil {
+			return because("it names nothing to claim, or no slot of that is free", "it named nothing to claim, or no slot of that was free"), nil
+		}
+		return because("no slot of %s is free", "no slot of %s was free", n.link(n.value(0))), nil
 	case tree.KindLimit:
 		return because("%s is used up", "%s was used up", guarded(n)), nil
 	}
@@ -73,6 +78,8 @@ func firing(observer *node) reason {
 		return because("%s is true", "%s was true", n.label)
 	case n.kind == tree.KindOn:
 		return happened("the event %s came", n.link(n.value(0)))
+	case n.kind == tree.KindClaim:
+		return because("%s has a free slot", "%s had a free slot", n.label)
 	default:
 		return because("%s is ready", "%s was ready", n.label)
 	}

@@ -294,6 +294,17 @@ func (w *wording) other(e agent.Event) {
 	case agent.Awaits:
 		n := &w.nodes[e.Node]
 		w.add(n.line("wait", "%s: for the event %s", n.label, words.Quote(e.Text)).named(e.Text))
+	case agent.Sent, agent.Broadcast:
+		n, to := &w.nodes[e.Node], "the group"
+		if e.Kind == agent.Sent {
+			to = "agent " + strconv.Itoa(e.To)
+		}
+		w.add(n.line("send", "%s: %s to %s", n.label, name, to).named(e.Text).carrying(", with ", e.Value))
+	case agent.Became:
+		w.forget()
+		w.add(Line{Event: "become", Name: e.Text, Text: name})
+	case agent.Joined:
+		w.add(Line{Event: "join", Name: e.Text, Text: words.Quote(e.Text)})
 	case agent.Cancelled:
 		n := &w.nodes[e.Node]
 		l := n.line("cancel", "%s: %s", n.label, name).named(e.Text)

@@ -11,7 +11,12 @@ import (
 func Outline(p *agent.Program) outline.Tree {
 	s := NewSpeller()
 	blackboard := s.options(p.Defaults())
-	return outline.Tree{Root: s.node(p.Sites()[0]), Blackboard: blackboard, Inputs: p.Contract().Inputs}
+	t := outline.Tree{Root: s.node(p.Sites()[0]), Blackboard: blackboard, Inputs: p.Contract().Inputs}
+	if p.Mod().HasShared() {
+		shared := outline.Record(nil, s.options(p.Mod().SharedDefaults))
+		t.Shared = &shared
+	}
+	return t
 }
 
 func (s *Speller) node(site *mod.Site) *outline.Node {

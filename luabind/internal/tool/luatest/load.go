@@ -152,7 +152,7 @@ func (s *testAgent) spawn(program *agent.Program, given *value.Table) error {
 		s.hosts[t] = true
 	}
 	s.used.agents++
-	agent, err := program.NewAgentWithID(s.used.agents, agent.AgentOptions{Seed: uint64(int64(seed)), Host: object.Keep()})
+	agent, err := program.NewAgent(agent.AgentOptions{ID: s.used.agents, Seed: uint64(int64(seed)), Host: object.Keep()})
 	if err != nil {
 		return err
 	}

@@ -52,6 +52,9 @@ func (w *treeWriter) declared(tree *plan.Tree, root *expr) *expr {
 	if len(tree.Blackboard) > 0 {
 		items = append(items, item{"blackboard = ", w.value(outline.Record(nil, tree.Blackboard), tree.Root, "")})
 	}
+	if tree.Shared != nil {
+		items = append(items, item{"shared = ", w.value(*tree.Shared, tree.Root, "")})
+	}
 	if len(tree.Inputs) > 0 {
 		var keys []outline.Literal
 		for _, key := range tree.Inputs {

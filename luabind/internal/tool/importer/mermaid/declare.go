@@ -75,6 +75,8 @@ func (d declaration) apply(t *plan.Tree) error {
 	switch isTable := l.Type == outline.TypeTable; {
 	case err != nil:
 		return plan.Errorf(d.line, "cannot read the %s: %v", d.name, err)
+	case d.name == "shared" && isTable && len(l.List) == 0 && isData(l):
+		t.Shared = &l
 	case d.name == "blackboard" && isTable && len(l.List) == 0 && isData(l):
 	case d.name == "inputs" && isTable && len(l.Fields) == 0 && !slices.ContainsFunc(l.List, isNoKey):
 		for _, key := range l.List {

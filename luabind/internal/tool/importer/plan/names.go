@@ -37,7 +37,7 @@ var kindsByName = func() map[string]tree.Kind {
 // IsEverydayWord reports whether a kind's name, such as "go" or "state", is too likely to mean
 // something else in another tool's tree.
 func IsEverydayWord(k tree.Kind) bool {
-	return k.Is(tree.Chooses) || k == tree.KindOption || k == tree.KindState || k == tree.KindGo || k == tree.KindDuring
+	return k.Is(tree.Chooses|tree.NamesChildren) || k == tree.KindClaim || k == tree.KindOption || k == tree.KindState || k == tree.KindGo || k == tree.KindDuring
 }
 
 // KindNamed returns the kind that a name usually means, or "".

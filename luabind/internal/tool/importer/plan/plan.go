@@ -27,6 +27,7 @@ type Tree struct {
 	Comments   []string
 	Root       *Node
 	Blackboard []outline.Option
+	Shared     *outline.Literal // nil unless c.shared is declared
 	Inputs     []string
 	// Written lists keys that the source's own leaves wrote. A placeholder writes them instead.
 	Written []string
