@@ -110,7 +110,7 @@ func (f *function) bindSignature(b *Binding, t reflect.Type) error {
 func (f *function) newValue() value.Value {
 	code := &vm.Code{Name: f.label, Native: f.native(false)}
 	if f.direct != nil && len(f.results) > 0 && f.results[0].form == formList {
-		code.Lending = f.native(true)
+		code.Lending = &vm.Code{Name: f.label, Native: f.native(true)}
 	}
 	return value.NewFunction(code, 0).Value()
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/btlua/btlua/luabind/internal/host/abi"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
 	"github.com/btlua/btlua/luabind/internal/lua/vm"
 )
@@ -155,11 +156,11 @@ func TestALentListIsACopyToo(t *testing.T) {
 		}
 		return reused
 	}}})
-	if err != nil || !hasDirectRoute() {
+	if err != nil || !abi.IsKnown() {
 		t.Skip("no list is lent here", err)
 	}
 	w := newWorldOf(t, b)
-	w.define("lent", vm.NewNative("lent", vm.CodeOf(b.Function("game.fill").Function()).Lending))
+	w.define("lent", vm.NewNative("lent", vm.CodeOf(b.Function("game.fill").Function()).Lending.Native))
 	const source = `local lists = {}; for n = 100, 0, -1 do lists[n] = fill(n) end; return lists[2], lists[0], #lists[100], lists[99][99]`
 	var costs [2][2]int64
 	for i, fill := range []string{"game.fill", "lent"} {

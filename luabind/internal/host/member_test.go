@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/btlua/btlua/luabind/internal/host/abi"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
 	"github.com/btlua/btlua/luabind/internal/lua/vm"
 )
@@ -80,7 +81,7 @@ func (w *world) operations() []operation {
 	call := func(name string, args ...value.Value) operation {
 		code := *vm.CodeOf(w.binding.Function(name).Function())
 		if code.Lending != nil {
-			code.Native = code.Lending
+			code = *code.Lending
 		}
 		registers := append([]value.Value{{}}, append(args, value.Value{})...)
 		return operation{"call_" + name, func() { t.CallNative(&code, value.FrameAt(&registers[0]), len(args)) }}
@@ -113,7 +114,7 @@ func (w *world) asLeaf(op operation, times int) func() {
 }
 
 func TestPlainMembersAllocateNothing(t *testing.T) {
-	if !hasDirectRoute() {
+	if !abi.IsKnown() {
 		t.Skip("calls take reflection here")
 	}
 	w := newWorld(t)

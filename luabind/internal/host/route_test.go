@@ -22,8 +22,6 @@ type Flipped struct {
 	X float32
 }
 
-func hasDirectRoute() bool { return abi.NewPlan(reflect.TypeFor[func()]()) != nil }
-
 // signatures crosses lists of parameters with lists of results.
 func signatures() (all []reflect.Type) {
 	f64, f32, whole, text, vec, npc := 0.0, float32(0), 0, "", value.Vec{}, &NPC{}
@@ -130,7 +128,7 @@ func TestEveryRouteGivesTheSameResults(t *testing.T) {
 			}
 		}
 	}
-	if hasDirectRoute() && directs < 1000 || successes < 5000 {
+	if abi.IsKnown() && directs < 1000 || successes < 5000 {
 		t.Errorf("only %d signatures were direct, and %d calls succeeded", directs, successes)
 	}
 }

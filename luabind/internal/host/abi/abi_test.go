@@ -12,7 +12,7 @@ import (
 func planOf(t *testing.T, fn any) (*Plan, Func) {
 	t.Helper()
 	plan := NewPlan(reflect.TypeOf(fn))
-	if NewPlan(reflect.TypeFor[func()]()) == nil {
+	if !IsKnown() {
 		t.Skip("the calling convention is not known here")
 	}
 	return plan, FuncOf(reflect.ValueOf(fn))

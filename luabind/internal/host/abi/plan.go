@@ -72,3 +72,6 @@ func (p *Plan) movePointers(distance uintptr) {
 		}
 	}
 }
+
+// IsKnown reports whether there can be a Plan on this processor and version of Go.
+func IsKnown() bool { return NewPlan(reflect.TypeFor[func()]()) != nil }

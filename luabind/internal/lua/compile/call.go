@@ -32,7 +32,7 @@ func (u *unit) call(e *ast.FuncCallExpr, wanted int, isTail bool) []operand {
 		panic(notInlined{})
 	}
 	pending := u.settle()
-	c := &call{site: u.site(e.Line()), base: u.callBase(), wanted: wanted}
+	c := &call{site: u.site(e.Line()), base: u.callBase(), wanted: wanted, lends: u.lends(e, callee)}
 	args, c.more = splitList(args)
 	build := u.chooseCall(c, callee, args, e.Line())
 	u.size = max(u.size, c.base+1+c.count+fewMore)
@@ -93,6 +93,9 @@ func (u *unit) chooseCall(c *call, callee operand, args []operand, line int) fun
 		return c.ofValue
 	}
 	c.code = vm.CodeOf(fn)
+	if c.lends {
+		c.code = c.code.Lending
+	}
 	return c.ofNative
 }
 

@@ -28,6 +28,7 @@ type Compiler struct {
 	hasTasks bool
 
 	neverInlined map[*value.Function]bool
+	flows        map[*value.Function]*flow
 
 	texts       map[string]Value
 	ids         map[Value]int
@@ -70,7 +71,7 @@ func New(config Config, env *vm.Env, others ...*vm.Env) *Compiler {
 	c := &Compiler{
 		config: config, env: env, envs: append([]*vm.Env{env}, others...), spare: spareNodes, neverInlined: map[*value.Function]bool{},
 		plans: map[*scope.Function]*plan{}, variants: map[variantKey]*variant{}, leaves: map[leafKey]*Leaf{},
-		texts: map[string]Value{}, ids: map[Value]int{}, otherFields: map[otherFieldKey]*otherField{},
+		flows: map[*value.Function]*flow{}, texts: map[string]Value{}, ids: map[Value]int{}, otherFields: map[otherFieldKey]*otherField{},
 	}
 	c.typeNames = c.newTypeNames()
 	return c

@@ -42,6 +42,7 @@ func withAction(helpers, body string) string {
 type monster struct {
 	Health   float64
 	Position value.Vec
+	trail    [3]float64
 }
 
 func (m *monster) Hurt(damage float64) (float64, error) {
@@ -53,6 +54,12 @@ func (m *monster) Hurt(damage float64) (float64, error) {
 }
 
 func (*monster) Split(n float64) (float64, float64) { return n / 2, n / 4 }
+
+// Trail returns other numbers each time, in the same memory.
+func (m *monster) Trail() []float64 {
+	m.trail = [3]float64{m.trail[0] + 1, m.trail[0], 7}
+	return m.trail[:]
+}
 
 func root(n float64) (float64, error) {
 	if n < 0 {
@@ -72,8 +79,8 @@ type world struct {
 
 func load(source string, options agent.Options) (*world, error) {
 	w := &world{monster: monster{Health: 100, Position: value.Vec{X: 1, Y: 1}}}
-	options.Classes = []host.Class{host.Expose[monster]("health", "position", "hurt", "split").Writable("health")}
-	options.Modules = map[string]host.Module{"world": {"half": func(n float64) float64 { return n / 2 }, "root": root}}
+	options.Classes = []host.Class{host.Expose[monster]("health", "position", "hurt", "split", "trail").Writable("health")}
+	options.Modules = map[string]host.Module{"world": {"half": func(n float64) float64 { return n / 2 }, "root": root, "trail": w.monster.Trail}}
 	options.Print = func(_ *agent.Agent, line string) { fmt.Fprintln(&w.log, "print", line) }
 	options.Limits.WallClock, options.Limits.LoadWallClock = -1, -1
 	var err error

@@ -15,6 +15,7 @@ type call struct {
 	// The results go to the registers from register on. If all are wanted, that holds the result as it is.
 	destination
 	wanted int
+	lends  bool // its first result is only read
 
 	callee  input  // or the receiver, if there is a method
 	method  *field // to look up
@@ -167,6 +168,8 @@ func callValue[Method, More, Tail choice](c *call) eval {
 			result = t.Invoke(frame, count)
 		case code.Fixed && count >= code.Params && t.Admit(code, frame):
 			result = code.Body(t, frame)
+		case c.lends && code.Lending != nil:
+			result = t.CallNative(code.Lending, frame, count)
 		case code.Body == nil:
 			result = t.CallNative(code, frame, count)
 		default:

@@ -62,6 +62,7 @@ type function struct {
 	variables map[*scope.Variable]operand
 	lines     map[int]*vm.Site
 	varargs   int       // their register
+	flow      *flow     // made when it is needed
 	inlining  *inlining // nil for the variant's own function
 }
 

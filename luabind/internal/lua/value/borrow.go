@@ -1,6 +1,9 @@
 package value
 
-import "unsafe"
+import (
+	"slices"
+	"unsafe"
+)
 
 // A vector does not fit in a Value, and allocating each would be slow. So a vector is either
 // kept, in memory of its own, or borrowed from a Scratch or from Slots, which will use that memory
@@ -89,6 +92,15 @@ func (s *Scratch) List(count int) *Table {
 	}
 	s.lent++
 	return s.lists[s.lent-1]
+}
+
+// GiveUp lets go of the lent lists that are among values, which then stay valid.
+func (s *Scratch) GiveUp(values []Value) {
+	for i := 0; i < s.lent; i++ {
+		if slices.Contains(values, s.lists[i].Value()) {
+			s.lists[i] = NewTable(0, 0)
+		}
+	}
 }
 
 // Refill replaces the list of a table that has no fields with so many items. The caller sets each to

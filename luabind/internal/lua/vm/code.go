@@ -84,9 +84,9 @@ type Code struct {
 	Points []*Point
 
 	Native Native
-	// Lending, if it is set, is Native for a caller that only reads the list in the first result, and
-	// forgets it before the leaf ends or waits. It charges the same, and allocates no table.
-	Lending Native
+	// Lending, if it is set, is the code for a caller that only reads the list in the first result. It
+	// charges the same, but has the table from LendList.
+	Lending *Code
 	// Name is that of a Native, such as "math.floor".
 	Name string
 	// Waits is set for a Native that may return Suspended.

@@ -97,6 +97,7 @@ func (t *Thread) Resume(k *Task, e *Entry, results ...Value) (result Value, err 
 		result = t.onlyFirst(result)
 		t.Release(k)
 	}
+	t.scratch.GiveUp(k.frames)
 	return result, err
 }
 

@@ -94,7 +94,8 @@ func (t *Thread) Limits() *Limits { return &t.limits }
 // Vec returns v as a borrowed Value, which is valid until the next leaf starts.
 func (t *Thread) Vec(v value.Vec) Value { return t.scratch.Vec(v) }
 
-// LendList returns a table for Refill, which is valid until the next leaf starts.
+// LendList returns a table for Refill, which is valid until the next leaf starts, unless a task
+// waits with it in a register.
 func (t *Thread) LendList(count int) *value.Table { return t.scratch.List(count) }
 
 // Forget drops the references that finished calls have left behind. No call may be running.
