@@ -25,3 +25,23 @@ func TestARunCanShowSomeAgentsAndNodes(t *testing.T) {
 		}
 	}
 }
+
+func TestARunSpawnsKindsAndGroups(t *testing.T) {
+	const tree = `local function say(_, c) print(c.kind .. "/" .. c.group) end
+		return bt.kinds { bt.tree { name = "soldier", say }, bt.tree { name = "worker", say } }`
+	const world = `return { agents = 2, kind = function(id) return id == 2 and "worker" or nil end,
+		group = function(id) return "g" .. id end, frame = function(agents, tick) print(#agents, tick) end }`
+	for flags, want := range map[string]string{
+		"":                            "2 1\nsoldier/g1\nworker/g2",
+		"--agents 1":                  "1 1\nsoldier/g1",
+		"--agents worker=1,soldier=2": "3 1\nworker/g1\nsoldier/g2\nsoldier/g3",
+		"--agents wroker=1":           `did you mean "worker"?`,
+		"--agents worker=x":           "as in soldier=4,worker=2",
+		"--agents worker=0":           "from 1 to 1000000",
+	} {
+		stdout, stderr, code := runTree(t, tree, world, strings.Fields("--quiet "+flags)...)
+		if code == 0 && squeezed(stdout) != want || code != 0 && !strings.Contains(stderr, want) {
+			t.Errorf("%s exits with %d:\n%s%s\nwant\n%s", flags, code, stdout, stderr, want)
+		}
+	}
+}

@@ -25,6 +25,7 @@ func TestTheScriptsAndTheLibraryPassTheirLuaTests(t *testing.T) {
 func TestEachScriptChecksCleanAndTellsItsStory(t *testing.T) {
 	stories := map[string][]string{
 		"guard":       {"patrol", "noise", "investigate", "player_visible", "chase", "player_visible", "patrol"},
+		"fire_team":   {"Contact!", "attack", "Copy.", "flank", "hold", "take_cover", "watch"},
 		"scout":       {"walk", "look_around", "success"},
 		"boss":        {"slam hits", "swipe hits", "calm to roaring: is_hurt is true", "Enough!", "firestorm hits", "dead"},
 		"villager":    {"fetch_water", "Good day, Ada.", "dragons", "sleep", "fetch_water", "eat 0.72 beat work 0.55 + 0.10"},

@@ -59,7 +59,7 @@ func declareSetup(flags *pflag.FlagSet, setup *kit.Setup) {
 	flags.Var(countFlag{&setup.Ticks}, "ticks", "run exactly `N` updates")
 	flags.Var(stepFlag{&setup.Step}, "dt", "the `SECONDS` of one update (default: the world's, or 0.1)")
 	flags.Uint64Var(&setup.Seed, "seed", 1, "the first agent's random seed `N`; the others count up from it")
-	flags.Var(countFlag{&setup.Agents}, "agents", "run `N` agents")
+	flags.Var(agentsFlag{countFlag{&setup.Agents}, &setup.Kinds}, "agents", "run `N` agents, or so many of each kind, as in soldier=4,worker=2")
 	flags.Var(countFlag{&setup.Workers}, "workers", "update the agents on `N` threads")
 	flags.BoolVar(&setup.Isolate, "isolate", false, "give each agent a Lua state of its own, with nothing frozen")
 	flags.BoolVar(&setup.Interpret, "interpret", false, "turn the leaf compiler off")
@@ -82,6 +82,21 @@ func (f countFlag) Set(text string) error {
 	}
 	*f.count = int(n)
 	return nil
+}
+
+// agentsFlag is a count, or a list of kind=count.
+type agentsFlag struct {
+	countFlag
+	kinds *[]string
+}
+
+func (f agentsFlag) Set(text string) error {
+	if strings.Contains(text, "=") {
+		*f.kinds = strings.Split(text, ",")
+		return nil
+	}
+	*f.kinds = nil
+	return f.countFlag.Set(text)
 }
 
 // stepFlag is a number of seconds, or a time with its unit.

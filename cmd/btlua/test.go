@@ -17,6 +17,7 @@ func testCommand() command {
 		define: func(flags *pflag.FlagSet) action {
 			var options kit.TestOptions
 			flags.BoolVar(&options.Cover, "cover", false, "list the nodes that never ran")
+			flags.BoolVar(&options.Strict, "strict", false, "fail a case in which a leaf had an error that the case did not check")
 			options.Source = defineWith(flags)
 			return func(ctx context.Context, paths []string, out kit.Output) error {
 				if len(paths) == 0 {

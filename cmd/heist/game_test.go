@@ -4,12 +4,15 @@ import (
 	"bytes"
 	"context"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
+
+	"github.com/btlua/btlua/luabind"
 )
 
 func start(t *testing.T, s setup) *game {
@@ -262,5 +265,27 @@ func TestBadArgumentsAndBrokenModsAreExplained(t *testing.T) {
 	}
 	if data, _ := os.ReadFile(kept); !bytes.HasSuffix(data, []byte("kept")) {
 		t.Error("a mod that did not load cost the older recording")
+	}
+}
+
+func TestGuardsOutOfEarshotCoverDifferentDoorways(t *testing.T) {
+	g := start(t, setup{levels: []level{{name: "Hall", posts: []post{{"Ada", "ab"}, {"Bo", "cd"}, {"Cy", "ef"}}, rows: plan(`
+########################################
+#                                 c  d #
+#                                 e  f #
+#####  ###  ##                        >#
+#    a b                               #
+#    $   @                             #
+########################################`)}}})
+	key, spots := g.program.Key("spot"), map[luabind.Vec]bool{}
+	statesUntil(t, g, order{}, "chase")
+	g.step(order{})
+	for _, agent := range g.program.Agents()[1:] {
+		state, _ := agent.String(g.program.Key("state"))
+		spot, _ := agent.Vec(key)
+		spots[spot] = state == "cover"
+	}
+	if want := (map[luabind.Vec]bool{{X: 5, Y: 3}: true, {X: 10, Y: 3}: true}); !maps.Equal(spots, want) {
+		t.Errorf("they cover %v, want %v", spots, want)
 	}
 }

@@ -31,7 +31,6 @@ func measure(ctx context.Context, path string, options BenchOptions, out Output)
 	if err != nil {
 		return err
 	}
-	plan.Agents = options.Agents
 	meter := &progressMeter{out: out, quiet: options.JSON, shown: time.Now()}
 	faults := newErrorLog(func(err error) {
 		meter.clear()

@@ -1,10 +1,10 @@
 package kit
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"time"
 
@@ -12,9 +12,10 @@ import (
 	"github.com/btlua/btlua/luabind/internal/tool/explain"
 	"github.com/btlua/btlua/luabind/internal/tool/play"
 	"github.com/btlua/btlua/luabind/internal/tool/session"
+	"github.com/btlua/btlua/luabind/internal/tool/world"
 )
 
-const maxAgents, maxWorkers = 1_000_000, 256
+const maxAgents, maxWorkers = world.MaxAgents, 256
 
 // Setup says how Run and Bench play the game's part. The zero value runs one agent.
 type Setup struct {
@@ -24,8 +25,11 @@ type Setup struct {
 	Step  *time.Duration
 	// Seed is that of the first agent; the others count up from it.
 	Seed uint64
-	// Agents is from 1 to a million, and Workers from 1 to 256. Zero means 1.
+	// Agents is from 1 to a million, and Workers from 1 to 256. Zero means 1, or as many agents as
+	// the world says.
 	Agents, Workers int
+	// Kinds lists the agents as kind=count, in place of Agents.
+	Kinds []string
 	// Isolate and Interpret are as in luabind.Options.
 	Isolate, Interpret bool
 	// Set lists blackboard writes as key=value[@tick], and Send events as event[=payload][@tick].
@@ -50,8 +54,18 @@ func (s Setup) plan(path string) (plan session.Plan, err error) {
 	}
 	root := s.Source.root()
 	plan = session.Plan{
-		Root: root, Tree: root.Locate(path).Path(), World: s.World, Agents: cmp.Or(s.Agents, 1), Seed: s.Seed, Step: s.Step, Ticks: s.Ticks,
+		Root: root, Tree: root.Locate(path).Path(), World: s.World, Agents: s.Agents, Seed: s.Seed, Step: s.Step, Ticks: s.Ticks,
 		Options: agent.Options{Workers: s.Workers, Isolate: s.Isolate, Interpret: s.Interpret},
+	}
+	plan.Kinds, err = parseKinds(s.Kinds)
+	if err != nil {
+		return plan, err
+	}
+	if plan.Kinds != nil {
+		plan.Agents = 0
+		for _, some := range plan.Kinds {
+			plan.Agents += some.Count
+		}
 	}
 	if plan.Options.Mods, err = s.Source.mods(); err != nil {
 		return plan, err
@@ -60,6 +74,24 @@ func (s Setup) plan(path string) (plan session.Plan, err error) {
 		plan.Sends, err = parseInputs("--send", s.Send, session.ParseSend)
 	}
 	return plan, err
+}
+
+func parseKinds(texts []string) (counts []session.KindCount, err error) {
+	total := 0
+	for _, text := range texts {
+		kind, number, _ := strings.Cut(text, "=")
+		count, err := strconv.Atoi(strings.TrimSpace(number))
+		kind = strings.TrimSpace(kind)
+		if err != nil || kind == "" || count < 0 {
+			return nil, UsageError(fmt.Sprintf("--agents %.80q: write a kind and its number, as in soldier=4,worker=2", text))
+		}
+		total += min(count, maxAgents+1)
+		counts = append(counts, session.KindCount{Kind: kind, Count: count})
+	}
+	if counts != nil && (total < 1 || total > maxAgents) {
+		return nil, UsageError(fmt.Sprintf("--agents is from 1 to %d in all", maxAgents))
+	}
+	return counts, nil
 }
 
 func parseInputs(flag string, texts []string, parse func(string) (session.Input, error)) (inputs []session.Input, err error) {

@@ -17,6 +17,8 @@ import (
 type TestOptions struct {
 	// Cover lists the nodes that never ran.
 	Cover bool
+	// Strict fails a case in which a leaf had an error that the case did not check.
+	Strict bool
 	// Source may be nil. Its mods are applied to every tree that a test loads from a file.
 	Source *Source
 }
@@ -28,7 +30,7 @@ func Test(ctx context.Context, paths []string, options TestOptions, out Output) 
 }
 
 func runTests(ctx context.Context, paths []string, options TestOptions, out Output) error {
-	run := testRun{out: out, root: options.Source.root()}
+	run := testRun{out: out, strict: options.Strict, root: options.Source.root()}
 	found, err := luatest.Find(run.root, paths)
 	if err != nil {
 		return err
@@ -62,6 +64,7 @@ type testRun struct {
 	root           files.Root
 	mods           []source.Mod
 	coverage       *luatest.Coverage
+	strict         bool
 	passed, failed int
 }
 
@@ -73,6 +76,7 @@ func (r *testRun) file(ctx context.Context, at files.Place) {
 		Base:    func() (luatest.Base, error) { return r.base(at.Dir) },
 		Print:   func(line string) { fmt.Fprintln(r.out.Stdout, words.PrintableLines(line)) },
 		Result:  r.result,
+		Warn:    func(e *problem.Error) { fmt.Fprintln(r.out.Stdout, "warn", e) },
 	})
 	switch {
 	case err != nil:
@@ -109,15 +113,27 @@ func (r *testRun) base(dir string) (luatest.Base, error) {
 	return luatest.Base{FS: base.FS, File: base.File, Options: base.Options}, err
 }
 
-func (r *testRun) result(name string, failure *problem.Error) {
-	if failure == nil {
+func (r *testRun) result(name string, failure, unchecked *problem.Error) {
+	const advice = "\nthe case did not check this error of a leaf; agent:run and crowd:tick would fail on it"
+	switch {
+	case failure != nil:
+		r.failed++
+		r.print("FAIL", name, failure, "")
+	case unchecked != nil && r.strict:
+		r.failed++
+		r.print("FAIL", name, unchecked, advice)
+	case unchecked != nil:
 		r.passed++
-		return
+		r.print("note", name, unchecked, advice+", as would --strict")
+	default:
+		r.passed++
 	}
-	r.failed++
+}
+
+func (r *testRun) print(verdict, name string, err error, advice string) {
 	var text strings.Builder
-	Output{Stderr: &text}.Report(failure)
-	fmt.Fprintf(r.out.Stdout, "FAIL %s\n     %s\n", words.Printable(name), strings.ReplaceAll(strings.TrimSpace(text.String()), "\n", "\n     "))
+	Output{Stderr: &text}.Report(err)
+	fmt.Fprintf(r.out.Stdout, "%s %s\n     %s\n", verdict, words.Printable(name), strings.ReplaceAll(strings.TrimSpace(text.String())+advice, "\n", "\n     "))
 }
 
 func (r *testRun) printCoverage() {

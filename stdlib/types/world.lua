@@ -6,6 +6,9 @@
 ---@field id integer
 ---@field now number Its clock, in seconds.
 ---@field host any What its leaves see as c.agent.
+---@field kind string
+---@field group string
+---@field shared bt.Blackboard The board of its group.
 local WorldAgent = {}
 
 ---Queues an event for the next update.
@@ -15,6 +18,14 @@ function WorldAgent:send(event, payload) end
 
 ---Stops all that is running.
 function WorldAgent:halt() end
+
+---Halts it, and lets it go on as another kind.
+---@param kind string
+function WorldAgent:become(kind) end
+
+---Moves it to another group.
+---@param group string
+function WorldAgent:join(group) end
 
 ---One call of a service.
 ---@class bt.Request
@@ -35,7 +46,11 @@ function Request:finish(status, result) end
 ---@class bt.World
 ---@field dt? number Seconds in an update, unless --dt is given.
 ---@field ticks? integer How many updates to run, unless --ticks is given.
+---@field agents? integer How many agents to run, unless --agents is given.
 ---@field host? fun(id: integer): any Makes each agent's c.agent.
+---@field kind? fun(id: integer): string? Each agent's kind, unless --agents names it.
+---@field group? fun(id: integer): string? Each agent's group.
 ---@field modules? table<string, table> What the game offers to require.
 ---@field services? table<string, bt.Service>
+---@field frame? fun(agents: bt.WorldAgent[], tick: integer) Runs once before each update of all agents.
 ---@field update? fun(agent: bt.WorldAgent, tick: integer) Runs before each update of each agent.

@@ -2,6 +2,7 @@
 -- It uses no bt.task, so a saved or rewound guard goes on exactly.
 local bt = require "bt"
 local act = require "actions"
+local exits = require "exits"
 
 local STROLL, HURRY, SPRINT = 2.5, 4, 7 -- cells a second; the thief sneaks at 6.7 and runs at 10
 
@@ -32,9 +33,15 @@ local catch = bt.sequence { name = "catch",
   function(_, c) c.agent:grab() end,
 }
 
+-- A shout brings those in earshot. The radio tells all the others which doorways to cover.
+local function call_for_help(bb, c)
+  c.agent:shout()
+  c:broadcast("radio", exits.around(bb.thief))
+end
+
 local chase = bt.sequence { name = "chase",
   act.enter("chase", { "Stop, thief!", "Intruder!", "You there!" }),
-  bt.force_success { bt.cooldown { seconds = 6, name = "shout", function(_, c) c.agent:shout() end } },
+  bt.force_success { bt.cooldown { seconds = 6, name = "shout", call_for_help } },
   bt.parallel {
     stare,
     -- Drop the path every so often, and plan a new one to where the thief is now.
@@ -54,6 +61,20 @@ local function investigate(name, speed, lines)
     bt.wait { 0.4 },
     bt.force_success { act.go_to("lead", speed) },
   }
+end
+
+-- Each takes the doorway nearest to the thief that no other guard has claimed.
+local function cover(rank)
+  local function doorway(bb)
+    local at = bb.exits[rank]
+    return at and at.x .. "," .. at.y
+  end
+  return bt.claim { doorway, bt.sequence {
+    function(bb) bb.spot = bb.exits[rank] end,
+    act.enter("cover", { "I'll take the door.", "Nobody gets past me." }),
+    act.go_to("spot", HURRY),
+    act.look_around(),
+  } }
 end
 
 local search = bt.sequence { name = "search",
@@ -87,6 +108,7 @@ return bt.tree {
       bt.when { glimpsed, grace = 0.6, notice },
       bt.on { "alarm", into = "lead", investigate("help", SPRINT - 1, { "On my way!", "Where?" }) },
       bt.on { "noise", into = "lead", investigate("investigate", HURRY, { "What was that?", "Hello?" }) },
+      bt.on { "radio", into = "exits", bt.selector { name = "cover", cover(1), cover(2), cover(3), cover(4) } },
       bt.conditional { bt.compare { "lead", "~=", nil }, search },
       bt.conditional { strayed, go_back },
       patrol,

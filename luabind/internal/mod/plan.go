@@ -164,6 +164,7 @@ func merged(all, r survey.Report) survey.Report {
 		Events: joined(all.Events, r.Events), Services: joined(all.Services, r.Services), Members: joined(all.Members, r.Members),
 		Randoms: joined(all.Randoms, r.Randoms), FrozenWrites: joined(all.FrozenWrites, r.FrozenWrites),
 		UndefinedGlobals: joined(all.UndefinedGlobals, r.UndefinedGlobals),
+		MemberChanges:    joined(all.MemberChanges, r.MemberChanges),
 		MemberWrites:     joined(all.MemberWrites, r.MemberWrites), Context: joined(all.Context, r.Context), Missing: joined(all.Missing, r.Missing),
 		SharedReads: joined(all.SharedReads, r.SharedReads), SharedWrites: joined(all.SharedWrites, r.SharedWrites),
 		WritesAnyShared: all.WritesAnyShared || r.WritesAnyShared, Sends: joined(all.Sends, r.Sends), Kinds: joined(all.Kinds, r.Kinds),

@@ -12,16 +12,16 @@ end
 
 t.case("the dog roams until it is tired", function()
   local dog = new_dog()
-  dog:tick(0.1)
+  dog:run(0.5) -- half a second; an error in a leaf fails the case
   t.contains(dog:running(), "roam")
   dog.bb.tired = true
-  dog:tick(0.1)
+  dog:run(0.1)
   t.contains(dog:running(), "sleep")
 end)
 
 t.case("the dog comes to a whistle and barks", function()
   local dog = new_dog()
   dog:send("whistle", bt.vec(2, 0, 0))
-  for _ = 1, 10 do dog:tick(0.1) end
+  dog:run(1)
   t.equal(dog.bb.barks, 1)
 end)

@@ -31,7 +31,8 @@ func (w *walk) indexThing(t thing, key set, line int) set {
 		return only(reading)
 	case agent:
 		w.strings(&w.report.Members, key, line)
-		return only(reading)
+		name, _ := key.constant().Text()
+		return set{{kind: reading, member: name}}
 	case memory:
 		w.useMemory(key)
 	case context:
@@ -43,7 +44,7 @@ func (w *walk) indexThing(t thing, key set, line int) set {
 		}
 		return result
 	}
-	return set{{kind: anything, key: t.key}}
+	return set{{kind: anything, key: t.key, member: t.member}}
 }
 
 func (w *walk) useMemory(key set) {

@@ -65,6 +65,9 @@ func (w *walk) noteDot(field *ast.AttrGetExpr, args values) {
 
 // noteChange surveys a write to a field of object. A nil field stands for any.
 func (w *walk) noteChange(object, field set, line int) {
+	if len(object) == 1 && object[0].member != "" {
+		w.finding(&w.report.MemberChanges, object[0].member, line)
+	}
 	if len(object) != 1 || object[0].key == "" {
 		return
 	}

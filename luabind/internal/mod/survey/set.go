@@ -27,6 +27,7 @@ type thing struct {
 	value   value.Value // if known
 	closure *closure    // if a function
 	key     string      // the blackboard key that holds it (if a reading) or contains it
+	member  string      // likewise, the member of c.agent
 }
 
 // set is all the possibilities. It is never changed in place.
@@ -59,7 +60,7 @@ func (t thing) constant() value.Value {
 }
 
 func (t thing) same(u thing) bool {
-	return t.kind == u.kind && t.untrue == u.untrue && t.closure == u.closure && t.key == u.key && t.value.Same(u.value)
+	return t.kind == u.kind && t.untrue == u.untrue && t.closure == u.closure && t.key == u.key && t.member == u.member && t.value.Same(u.value)
 }
 
 // where returns the part of s that may count as truth in a condition.
@@ -68,7 +69,7 @@ func (s set) where(truth bool) (part set) {
 		switch t.kind {
 		case anything, reading, agent:
 			if !truth || !t.untrue {
-				part = append(part, thing{kind: t.kind, untrue: !truth})
+				part = append(part, thing{kind: t.kind, untrue: !truth, member: t.member})
 			}
 		default:
 			if truth == (t.kind != known || t.value.Truthy()) {

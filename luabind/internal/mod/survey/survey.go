@@ -44,6 +44,8 @@ type Report struct {
 	// MemberWrites are the members that it assigns, and Context the fields and methods of c that
 	// it uses besides mem, agent, args, id, dt, now, kind and group. Both have each line.
 	MemberWrites, Context []Use
+	// MemberChanges are the members inside whose value it writes, with each line.
+	MemberChanges []Use
 	// Missing are the fields whose use is certain to fail.
 	Missing []Missing
 	// LooksLikeTest is set if the leaf changes nothing, and returns a comparison, a `not`, or a

@@ -11,12 +11,14 @@ import (
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
 )
 
-// Agent is a Host's handle on an agent: a value.Object with bb, id, now, host and send.
+// Agent is a Host's handle on an agent: a value.Object with bb, id, now, host, kind, group, shared and send.
 type Agent struct {
 	Core *agent.Agent
 	Host Host
 	// Methods are those that it has besides send. Their own arguments start at 2.
 	Methods map[string]Method
+
+	bb *board // made when it is first read
 }
 
 // Method is a method of an Agent.
@@ -34,19 +36,28 @@ func (a *Agent) Index(t *vm.Thread, key value.Value) value.Value {
 	name := tree.Text(key)
 	switch name {
 	case "bb":
-		return value.FromObject((*board)(a))
+		if a.bb == nil {
+			a.bb = &board{a.Host, a.Core.Program(), ownKeys{a.Core}}
+		}
+		return value.FromObject(a.bb)
+	case "kind":
+		return value.String(a.accessible(t).Kind())
+	case "group":
+		return value.String(a.accessible(t).Group())
+	case "shared":
+		return Shared(a.Host, a.Core.Program(), a.accessible(t).Group())
 	case "id":
 		return value.Int(a.Core.ID())
 	case "now":
 		return value.Number(a.accessible(t).Now().Seconds())
 	case "host":
-		return a.export(t, a.Core.Host())
+		return export(t, a.Host, a.Core.Host())
 	case "send":
 		return a.bound(name, send)
 	}
 	method, ok := a.Methods[name]
 	if !ok {
-		names := slices.AppendSeq([]string{"bb", "id", "now", "host", "send"}, maps.Keys(a.Methods))
+		names := slices.AppendSeq([]string{"bb", "id", "now", "host", "kind", "group", "shared", "send"}, maps.Keys(a.Methods))
 		t.Raisef("an agent has no field %s%s", value.Describe(key), suggest.Hint(name, names))
 	}
 	return a.bound(name, method)
@@ -68,20 +79,24 @@ func (a *Agent) bound(name string, method Method) value.Value {
 
 // accessible returns the agent, unless another worker may be updating it.
 func (a *Agent) accessible(t *vm.Thread) *agent.Agent {
-	if a.Core.Program().Concurrent() {
-		t.Raisef("with several workers, a method or a module cannot use an agent; do that in update, or use --workers 1")
-	}
+	refuseWorkers(t, a.Core.Program())
 	return a.Core
 }
 
-func (a *Agent) export(t *vm.Thread, v value.Value) value.Value {
-	exported, err := a.Host.Export(v)
+func refuseWorkers(t *vm.Thread, p *agent.Program) {
+	if p.Concurrent() {
+		t.Raisef("with several workers, a method or a module cannot use an agent; do that in update, or use --workers 1")
+	}
+}
+
+func export(t *vm.Thread, h Host, v value.Value) value.Value {
+	exported, err := h.Export(v)
 	t.RaiseIf(err)
 	return exported
 }
 
-func (a *Agent) imported(t *vm.Thread, v value.Value) value.Value {
-	imported, err := a.Host.Import(v.Keep())
+func imported(t *vm.Thread, h Host, v value.Value) value.Value {
+	imported, err := h.Import(v.Keep())
 	t.RaiseIf(err)
 	return imported
 }
@@ -91,47 +106,18 @@ func send(t *vm.Thread, a *Agent, args vm.Args) value.Value {
 	if event == "" {
 		t.Raise(Wrong(args.Get(2), "the event", "a name in quotes"))
 	}
-	payload := a.imported(t, args.Get(3))
+	payload := imported(t, a.Host, args.Get(3))
 	if !a.Core.Closed() {
 		t.RaiseIf(a.Core.Send(event, payload))
 	}
 	return value.None()
 }
 
-// board is agent.bb. It writes as the game does, so inputs too.
-type board Agent
-
-func (b *board) agent() *Agent { return (*Agent)(b) }
-
-func (*board) String() string   { return "bb" }
-func (*board) TypeName() string { return "blackboard" }
-
-func (b *board) Index(t *vm.Thread, key value.Value) value.Value {
-	return b.agent().export(t, b.agent().accessible(t).GetNamed(keyName(t, key)))
-}
-
-func (b *board) SetIndex(t *vm.Thread, key, v value.Value) {
-	name, a := keyName(t, key), b.agent().accessible(t)
-	if a.GetNamed(name).IsNil() {
-		t.Allocate(2 * value.FieldBytes)
-	}
-	a.SetNamed(name, b.agent().imported(t, v))
-}
-
-func (b *board) Entries(t *vm.Thread) *value.Table {
-	entries := b.agent().accessible(t).Blackboard()
-	Charge(t, len(entries), value.TableBytes+value.FieldBytes*len(entries))
-	table := value.NewTable(0, len(entries))
-	for _, e := range entries {
-		table.SetString(e.Name, b.agent().export(t, e.Value))
-	}
-	return table
-}
-
-func keyName(t *vm.Thread, key value.Value) string {
-	name, ok := key.Text()
+// Name returns an argument that must be a string, such as the name of a kind or a group.
+func Name(t *vm.Thread, v value.Value, what string) string {
+	name, ok := v.Text()
 	if !ok {
-		t.Raise(Wrong(key, "a blackboard key", "a string"))
+		t.Raise(Wrong(v, what, "a string"))
 	}
 	return name
 }

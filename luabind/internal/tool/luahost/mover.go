@@ -34,14 +34,16 @@ type trip struct {
 // Service returns the service.
 func (m *Mover) Service() agent.Service { return agent.Service{Start: m.start, Cancel: m.cancel} }
 
-// Place puts the agents that have no position at the origin, if their tree reads or declares one.
-func (m *Mover) Place(p *agent.Program) {
-	if c := p.Contract(); slices.Contains(c.Reads, positionKey) || slices.Contains(c.Inputs, positionKey) {
-		for _, a := range p.Agents() {
-			if a.GetNamed(positionKey).IsNil() {
-				a.SetNamed(positionKey, value.Vector(value.Vec{}))
-			}
-		}
+// UsesPosition reports whether a tree reads or declares a position, so that its agents need Place.
+func UsesPosition(p *agent.Program) bool {
+	c := p.Contract()
+	return slices.Contains(c.Reads, positionKey) || slices.Contains(c.Inputs, positionKey)
+}
+
+// Place puts an agent that has no position at the origin.
+func Place(a *agent.Agent) {
+	if a.GetNamed(positionKey).IsNil() {
+		a.SetNamed(positionKey, value.Vector(value.Vec{}))
 	}
 }
 

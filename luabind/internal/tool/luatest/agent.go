@@ -1,11 +1,10 @@
 package luatest
 
 import (
-	"errors"
 	"fmt"
+	"time"
 
 	"github.com/btlua/btlua/engine"
-	"github.com/btlua/btlua/luabind/internal/agent"
 	"github.com/btlua/btlua/luabind/internal/agent/save"
 	"github.com/btlua/btlua/luabind/internal/lua/problem"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
@@ -16,93 +15,87 @@ import (
 
 // testAgent is an agent under test.
 type testAgent struct {
-	*suite
-	handle    *luahost.Agent
-	mover     luahost.Mover
-	moves     bool
-	stubs     map[*tree.Node]stubCalls
-	positions []Position // by node, if there is a Coverage
-	updates   int
-	steps     []engine.Event // of the last update or halt
+	*crowd
+	handle  *luahost.Agent
+	stubs   map[*tree.Node]stubCalls
+	updates int
+	steps   []engine.Event // of the last update or halt
 }
 
-func methods() map[string]luahost.Method {
+func agentMethods() map[string]luahost.Method {
 	of := func(method func(*testAgent, *vm.Thread, vm.Args) value.Value) luahost.Method {
 		return func(t *vm.Thread, a *luahost.Agent, args vm.Args) value.Value {
-			return method(a.Host.(*testAgent), t, args)
+			return method(a.Host.(*crowd).member(a.Core), t, args)
 		}
 	}
 	return map[string]luahost.Method{
-		"tick": of((*testAgent).tick), "halt": of((*testAgent).halt),
+		"tick": of((*testAgent).tick), "run": of((*testAgent).run), "halt": of((*testAgent).halt),
+		"become": of((*testAgent).become), "join": of((*testAgent).join),
 		"save": of((*testAgent).save), "restore": of((*testAgent).restore),
 		"running": of((*testAgent).running), "trace": of((*testAgent).trace),
 	}
 }
 
-func (s *testAgent) observe(e agent.Event) {
-	if e.Kind != agent.Step {
-		return
+// prepare does the game's part of the agent's next update.
+func (s *testAgent) prepare(dt time.Duration) error {
+	s.steps = s.steps[:0]
+	s.updates++
+	s.mover.Advance(s.handle.Core, dt)
+	if s.world == nil || !s.world.HasUpdate() {
+		return nil
 	}
-	s.steps = append(s.steps, e.Event)
-	if s.positions != nil {
-		s.Coverage.mark(s.positions[e.Node])
-	}
+	return s.world.Update(s.handle.Core, s.frames)
 }
 
-// tick takes a left-out dt as 0.
-func (s *testAgent) tick(t *vm.Thread, args vm.Args) value.Value {
-	seconds, ok := args.Get(2).Number()
-	if !args.Get(2).IsNil() && (!ok || !(seconds >= 0)) {
-		t.Raise(luahost.Wrong(args.Get(2), "the time step", "a number of seconds, 0 or more"))
-	}
-	var status engine.Status
-	faults := s.runLeaves(t, func(a *agent.Agent) (err error) {
-		s.updates++
-		s.mover.Advance(a, tree.Seconds(args.Get(2)))
-		status, err = a.Tick(tree.Seconds(args.Get(2)))
+func (s *testAgent) update(t *vm.Thread, dt time.Duration) (status engine.Status, faults problem.List) {
+	faults = s.runLeaves(t, func() (err error) {
+		if err := s.beginFrame(); err != nil {
+			return err
+		}
+		if err := s.prepare(dt); err != nil {
+			return err
+		}
+		status, err = s.handle.Core.Tick(dt)
 		return err
 	})
+	return status, faults
+}
+
+func (s *testAgent) tick(t *vm.Thread, args vm.Args) value.Value {
+	status, faults := s.update(t, s.tickStep(t, args.Get(2)))
 	if faults == nil {
 		return value.Status(status)
 	}
-	return t.Return(value.Status(status), faultText(t, faults))
+	return t.Return(value.Status(status), s.returned(t, faults))
 }
 
-func (s *testAgent) halt(t *vm.Thread, args vm.Args) value.Value {
-	return faultText(t, s.runLeaves(t, (*agent.Agent).Halt))
-}
-
-// runLeaves runs the agent's leaves, and returns their errors. A failed check among them is raised.
-func (s *testAgent) runLeaves(t *vm.Thread, run func(*agent.Agent) error) (faults problem.List) {
-	var err error
-	s.nested(t, func() {
-		s.steps, s.active = s.steps[:0], append(s.active, s)
-		err = run(s.handle.Core)
-		s.active = s.active[:len(s.active)-1]
-	})
-	work, bytes := s.handle.Core.Program().LastCost()
-	s.charge(t, work+stepWork*len(s.steps), bytes)
-	if !errors.As(err, &faults) {
-		t.RaiseIf(err)
+func (s *testAgent) run(t *vm.Thread, args vm.Args) value.Value {
+	count, dt := s.runSteps(t, args)
+	for range count {
+		_, faults := s.update(t, dt)
+		s.raiseFirst(t, faults)
 	}
-	for _, fault := range faults {
-		s.leafError = fault
-		if check := assertion(""); errors.As(fault, &check) || fault.Limit == caseLimit {
-			raised := &vm.Error{File: fault.File, Line: fault.Line, Message: fault.Message, Limit: fault.Limit, Cause: fault.Cause}
-			errors.As(fault.Cause, &raised) // a service's error has its own line
-			t.Raise(raised)
-		}
-	}
-	return faults
-}
-
-func faultText(t *vm.Thread, faults problem.List) value.Value {
-	if faults == nil {
+	if s.handle.Core.Status() == 0 {
 		return value.None()
 	}
-	text := faults.Error()
-	t.Allocate(len(text))
-	return value.String(text)
+	return value.Status(s.handle.Core.Status())
+}
+
+func (s *testAgent) halt(t *vm.Thread, _ vm.Args) value.Value {
+	s.steps = s.steps[:0]
+	return s.returned(t, s.runLeaves(t, s.handle.Core.Halt))
+}
+
+func (s *testAgent) become(t *vm.Thread, args vm.Args) value.Value {
+	kind := luahost.Name(t, args.Get(2), "the kind")
+	s.steps = s.steps[:0]
+	s.raiseFirst(t, s.runLeaves(t, func() error { return s.handle.Core.Become(kind) }))
+	return value.None()
+}
+
+func (s *testAgent) join(t *vm.Thread, args vm.Args) value.Value {
+	t.RaiseIf(s.handle.Core.Join(luahost.Name(t, args.Get(2), "the group")))
+	return value.None()
 }
 
 func (s *testAgent) save(t *vm.Thread, args vm.Args) value.Value {

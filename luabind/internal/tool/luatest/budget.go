@@ -12,6 +12,7 @@ import (
 const (
 	maxWork    = 200_000_000 // instructions of all agents of one case
 	maxKept    = 512 << 20   // bytes by which one file may grow the heap
+	maxSteps   = 1_000_000   // updates in one run
 	maxNesting = 16          // updates and loads inside each other
 )
 
@@ -20,6 +21,7 @@ const (
 	stepWork                = 10 // one traced step of an update
 	programWork, nodeWork   = 2000, 100
 	programBytes, nodeBytes = 128 << 10, 1 << 10
+	agentWork, agentBytes   = 200, 1 << 10
 	itemBytes               = 32
 	bytesPerInstruction     = 32
 )

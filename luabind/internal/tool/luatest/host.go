@@ -9,9 +9,9 @@ import (
 	"github.com/btlua/btlua/luabind/internal/tool/luahost"
 )
 
-// Call, Hook, Import, Export and Agent make a testAgent the luahost.Host of its agent.
+// Call, Hook, Import, Export and Agent make a crowd the luahost.Host of its agents.
 
-func (s *testAgent) Call(fn value.Value, args ...value.Value) ([]value.Value, error) {
+func (s *crowd) Call(fn value.Value, args ...value.Value) ([]value.Value, error) {
 	results, raised := s.script.Thread.Protect(fn, args...)
 	if raised != nil {
 		return nil, raised
@@ -19,7 +19,7 @@ func (s *testAgent) Call(fn value.Value, args ...value.Value) ([]value.Value, er
 	return luahost.ImportAll(s, slices.Clone(results))
 }
 
-func (s *testAgent) Hook(fn value.Value, args ...value.Value) error {
+func (s *crowd) Hook(fn value.Value, args ...value.Value) error {
 	if _, raised := s.script.Thread.Protect(fn, args...); raised != nil {
 		return raised
 	}
@@ -27,7 +27,7 @@ func (s *testAgent) Hook(fn value.Value, args ...value.Value) error {
 }
 
 // Import copies data. A table that stands for an object of the game goes by reference.
-func (s *testAgent) Import(v value.Value) (value.Value, error) {
+func (s *crowd) Import(v value.Value) (value.Value, error) {
 	copier := vm.Copier{Literal: true, Replace: func(v value.Value) (value.Value, bool) {
 		t, ok := v.Table()
 		return v, ok && (s.hosts[t] || luahost.HasMethods(t))
@@ -39,6 +39,6 @@ func (s *testAgent) Import(v value.Value) (value.Value, error) {
 	return copied, nil
 }
 
-func (s *testAgent) Export(v value.Value) (value.Value, error) { return v, nil }
+func (s *crowd) Export(v value.Value) (value.Value, error) { return v, nil }
 
-func (s *testAgent) Agent(*agent.Agent) *luahost.Agent { return s.handle }
+func (s *crowd) Agent(a *agent.Agent) *luahost.Agent { return s.member(a).handle }

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"math"
+	"maps"
 	"path"
 
 	"github.com/btlua/btlua/luabind/internal/agent"
@@ -13,19 +13,31 @@ import (
 	"github.com/btlua/btlua/luabind/internal/lua/vm"
 	"github.com/btlua/btlua/luabind/internal/mod/source"
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
+	"github.com/btlua/btlua/luabind/internal/tool/files"
 	"github.com/btlua/btlua/luabind/internal/tool/luahost"
+	"github.com/btlua/btlua/luabind/internal/tool/world"
 )
 
-// defaultSeed is also that of btlua run.
-const defaultSeed = 1
-
-// newAgent is t.agent. Each agent has a program of its own, as it has its own services.
+// newAgent is t.agent. Each such agent has a program of its own, as it has its own services.
 func (s *suite) newAgent(t *vm.Thread, args vm.Args) value.Value {
-	given, err := luahost.Record(args.Get(2), "the options of t.agent", "seed", "blackboard", "host", "services", "stubs", "modules", "with")
+	c := s.openCrowd(t, args, "t.agent")
+	s.used.agents++
+	a, err := c.spawn(s.used.agents, value.NewTable(0, 0))
 	t.RaiseIf(err)
-	a := &testAgent{suite: s, stubs: map[*tree.Node]stubCalls{}}
+	return a.handle.Value()
+}
+
+func (s *suite) newCrowd(t *vm.Thread, args vm.Args) value.Value {
+	return value.FromObject(s.openCrowd(t, args, "t.crowd"))
+}
+
+// openCrowd loads the tree in the first argument, with the options in the second.
+func (s *suite) openCrowd(t *vm.Thread, args vm.Args, caller string) *crowd {
+	given, err := luahost.Record(args.Get(2), "the options of "+caller, append(agentOptions(), "services", "stubs", "modules", "with", "world")...)
+	t.RaiseIf(err)
+	c := &crowd{suite: s, given: given, members: map[*agent.Agent]*testAgent{}}
 	var program *agent.Program
-	s.nested(t, func() { program, err = a.load(args.Get(1), given) })
+	s.nested(t, func() { program, err = c.load(args.Get(1), given, caller) })
 	var work, bytes, nodes int
 	if program != nil {
 		work, bytes = program.LoadCost()
@@ -35,16 +47,28 @@ func (s *suite) newAgent(t *vm.Thread, args vm.Args) value.Value {
 	if err != nil {
 		t.Raise(errors.New(err.Error())) // as text, so that pcall catches a limit that the load hit
 	}
-	t.RaiseIf(a.spawn(program, given))
-	return a.handle.Value()
+	c.program, c.placing = program, c.placing && luahost.UsesPosition(program)
+	if c.world != nil {
+		c.world.Program = program
+	}
+	if s.Coverage != nil {
+		c.positions = positionsOf(program.Root())
+	}
+	for _, site := range program.Sites() {
+		c.memberChanges = append(c.memberChanges, site.Uses.MemberChanges...)
+	}
+	return c
 }
 
-func (s *testAgent) load(what value.Value, given *value.Table) (program *agent.Program, err error) {
+func (s *crowd) load(what value.Value, given *value.Table, caller string) (program *agent.Program, err error) {
 	options := agent.Options{Limits: limits(), Trace: s.observe, Print: func(_ *agent.Agent, line string) { s.Print(line) }}
 	if options.Services, err = s.services(given.GetString("services")); err != nil {
 		return nil, err
 	}
 	if options.Modules, err = luahost.Modules(s, given.GetString("modules")); err != nil {
+		return nil, err
+	}
+	if err := s.loadWorld(given.GetString("world"), &options); err != nil {
 		return nil, err
 	}
 	stubs, err := luahost.Named(given.GetString("stubs"), "stubs")
@@ -63,7 +87,7 @@ func (s *testAgent) load(what value.Value, given *value.Table) (program *agent.P
 		}
 		return s.loadFile(tree.Text(what), options, stubs)
 	case !isTree:
-		return nil, luahost.Wrong(what, "the tree of t.agent", "a node or the name of a file")
+		return nil, luahost.Wrong(what, "the tree of "+caller, "a node or the name of a file")
 	case with != nil:
 		return nil, errors.New(`this tree is loaded already, so no mod can change it; give its file's name, as in t.agent("main.lua", ...)`)
 	case len(options.Modules) > 0:
@@ -76,7 +100,7 @@ func (s *testAgent) load(what value.Value, given *value.Table) (program *agent.P
 	return agent.FromScript(s.script, value.FromObject(root), options)
 }
 
-func (s *testAgent) loadTree(file string, options agent.Options) (*agent.Program, error) {
+func (s *crowd) loadTree(file string, options agent.Options) (*agent.Program, error) {
 	if file == source.Base {
 		return s.loadBase(options)
 	}
@@ -92,7 +116,7 @@ func (s *testAgent) loadTree(file string, options agent.Options) (*agent.Program
 	return agent.Load(s.Folder, file, options)
 }
 
-func (s *testAgent) loadFile(file string, options agent.Options, stubs []tree.Option) (*agent.Program, error) {
+func (s *crowd) loadFile(file string, options agent.Options, stubs []tree.Option) (*agent.Program, error) {
 	program, err := s.loadTree(file, options)
 	if err != nil {
 		return nil, err
@@ -126,12 +150,12 @@ func stubbed(root *tree.Node, stubs []tree.Option) (_ *tree.Node, err error) {
 	return root, nil
 }
 
-func (s *testAgent) services(v value.Value) (map[string]agent.Service, error) {
+func (s *crowd) services(v value.Value) (map[string]agent.Service, error) {
 	fields, err := luahost.Named(v, "services")
 	services := map[string]agent.Service{}
 	for _, field := range fields {
 		if field.Value.Object() == (moverMark{}) {
-			s.moves, services[field.Name] = true, s.mover.Service()
+			s.placing, services[field.Name] = true, s.mover.Service()
 		} else if services[field.Name], err = luahost.Service(s, field); err != nil {
 			return nil, err
 		}
@@ -139,50 +163,33 @@ func (s *testAgent) services(v value.Value) (map[string]agent.Service, error) {
 	return services, err
 }
 
-func (s *testAgent) spawn(program *agent.Program, given *value.Table) error {
-	seed := float64(defaultSeed)
-	if v := given.GetString("seed"); !v.IsNil() {
-		var ok bool
-		if seed, ok = v.Number(); !ok || math.Mod(seed, 1) != 0 || math.Abs(seed) > 1<<53 {
-			return luahost.Wrong(v, "the seed", "a whole number")
-		}
+// loadWorld adds a world's modules and services to the test's own, and the mover as btlua run does.
+func (s *crowd) loadWorld(name value.Value, options *agent.Options) (err error) {
+	if name.IsNil() {
+		return nil
 	}
-	object := given.GetString("host")
-	if t, ok := object.Table(); ok {
-		s.hosts[t] = true
+	file, ok := name.Text()
+	file = path.Clean(file)
+	if !ok || !fs.ValidPath(file) {
+		return luahost.Wrong(name, "world", "the name of a file in the test's folder")
 	}
-	s.used.agents++
-	agent, err := program.NewAgent(agent.AgentOptions{ID: s.used.agents, Seed: uint64(int64(seed)), Host: object.Keep()})
+	if _, failure := s.script.Folder.Chunk(file); failure != nil { // which refuses a link on the way
+		return &problem.Error{File: failure.File, Line: failure.Line, Message: failure.Message}
+	}
+	s.world, err = world.Load(files.Root{FS: s.Folder}, file, file, s.Print)
 	if err != nil {
 		return err
 	}
-	s.handle = &luahost.Agent{Core: agent, Host: s, Methods: methods()}
-	if err := s.fill(given.GetString("blackboard")); err != nil {
-		return err
-	}
-	if s.Coverage != nil {
-		s.positions = positionsOf(program.Root())
-	}
-	if s.moves {
-		s.mover.Place(program)
+	options.Modules, options.Services = overruled(s.world.Modules, options.Modules), overruled(s.world.Services, options.Services)
+	if _, ok := options.Services["move"]; !ok {
+		s.placing, options.Services["move"] = true, s.mover.Service()
 	}
 	return nil
 }
 
-// fill copies the first values of the blackboard all at once, so that what they share stays shared.
-func (s *testAgent) fill(blackboard value.Value) error {
-	fields, err := luahost.Named(blackboard, "blackboard")
-	if err != nil {
-		return err
-	}
-	boxes := value.NewTable(len(fields), 0)
-	for _, field := range fields {
-		// Each has a table of its own, so that a function among the values does not make them one object.
-		boxes.Append(value.NewList([]value.Value{field.Value}).Value())
-	}
-	copied, err := s.Import(boxes.Value())
-	for i, box := range tree.List(copied) {
-		s.handle.Core.SetNamed(fields[i].Name, box.AsTable().GetInt(1))
-	}
-	return err
+func overruled[T any](first, second map[string]T) map[string]T {
+	both := map[string]T{}
+	maps.Copy(both, first)
+	maps.Copy(both, second)
+	return both
 }

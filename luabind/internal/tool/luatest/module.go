@@ -15,9 +15,10 @@ func (s *suite) module() value.Value {
 	add := func(name string, fn vm.Native) { module.SetString(name, vm.NewNative("t."+name, fn)) }
 	add("case", s.declare)
 	add("agent", s.newAgent)
+	add("crowd", s.newCrowd)
 	add("stub", s.stub)
-	add("equal", equal)
-	add("contains", contains)
+	add("equal", s.checking(equal))
+	add("contains", s.checking(contains))
 	add("raises", raises)
 	module.SetString("mover", value.FromObject(moverMark{}))
 	tree.Strict(module, "bt.test")
@@ -64,8 +65,9 @@ func (s *suite) stub(t *vm.Thread, args vm.Args) value.Value {
 		node.Kind = "condition"
 	}
 	node.File, node.Line = tree.Caller(t)
-	node.Values = []value.Value{vm.NewNative("stub", func(*vm.Thread, vm.Args) value.Value {
-		return answers[min(s.active[len(s.active)-1].countCall(node), len(answers))-1]
+	node.Values = []value.Value{vm.NewNative("stub", func(t *vm.Thread, _ vm.Args) value.Value {
+		c := s.active[len(s.active)-1]
+		return answers[min(c.member(c.program.Agent(t.Self.ID)).countCall(node), len(answers))-1]
 	})}
 	return value.FromObject(node.WithChildren(nil))
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/btlua/btlua/luabind/internal/lua/vm"
 	"github.com/btlua/btlua/luabind/internal/mod"
 	"github.com/btlua/btlua/luabind/internal/mod/source"
+	"github.com/btlua/btlua/luabind/internal/tool/luahost"
 )
 
 // Options say which file to run, and where its results go.
@@ -27,8 +28,11 @@ type Options struct {
 	Base    func() (Base, error)
 	// Print gets each printed line.
 	Print func(line string)
-	// Result gets each case, with a nil failure if it passed.
-	Result func(name string, failure *problem.Error)
+	// Result gets each case, with a nil failure if it passed. unchecked is the first error of a leaf that
+	// tick or halt returned and the case did not look at, or nil.
+	Result func(name string, failure, unchecked *problem.Error)
+	// Warn gets each thing that works in a test and would not in a game, once.
+	Warn func(*problem.Error)
 	// Coverage may be nil.
 	Coverage *Coverage
 }
@@ -44,13 +48,16 @@ type suite struct {
 	ctx    context.Context
 	script *mod.Script
 
-	cases   []testCase
-	started bool // the file has run to its end
-	used    usage
-	hosts   map[*value.Table]bool
-	active  []*testAgent // those in an update, outermost first
+	cases        []testCase
+	agentMethods map[string]luahost.Method
+	started      bool // the file has run to its end
+	used         usage
+	hosts        map[*value.Table]bool
+	warned       map[problem.Position]bool
+	active       []*crowd // those in an update, outermost first
 
-	leafError      *problem.Error // the latest of the running case
+	leafError      *problem.Error  // the latest of the running case
+	unchecked      []returnedError // of the running case
 	heapAtStart    uint64
 	uncheckedBytes int // bytes allocated since the heap was looked at
 }
@@ -62,7 +69,7 @@ type testCase struct {
 
 // Run runs a file's cases until ctx ends. The error is for a file that does not load.
 func Run(ctx context.Context, options Options) error {
-	s := &suite{Options: options, ctx: ctx, hosts: map[*value.Table]bool{}, heapAtStart: heapBytes()}
+	s := &suite{Options: options, ctx: ctx, agentMethods: agentMethods(), hosts: map[*value.Table]bool{}, warned: map[problem.Position]bool{}, heapAtStart: heapBytes()}
 	binding, err := host.NewBinding(nil, nil)
 	if err != nil {
 		return err
@@ -78,7 +85,8 @@ func Run(ctx context.Context, options Options) error {
 	}
 	for _, c := range s.cases {
 		if ctx.Err() == nil {
-			s.Result(c.name, s.runCase(c))
+			failure := s.runCase(c)
+			s.Result(c.name, failure, s.firstUnchecked())
 		}
 	}
 	return nil
@@ -88,7 +96,7 @@ func (s *suite) runCase(c testCase) *problem.Error {
 	thread := s.script.Thread
 	thread.BeginLoad()
 	thread.BeginCall()
-	s.used, s.leafError = usage{}, nil
+	s.used, s.leafError, s.unchecked = usage{}, nil, nil
 	_, failure := thread.Protect(c.body)
 	if failure == nil {
 		return nil

@@ -9,13 +9,10 @@ import (
 
 	"github.com/btlua/btlua/engine"
 	"github.com/btlua/btlua/luabind/internal/agent"
-	"github.com/btlua/btlua/luabind/internal/lua/value"
 	"github.com/btlua/btlua/luabind/internal/tool/files"
 	"github.com/btlua/btlua/luabind/internal/tool/luahost"
 	"github.com/btlua/btlua/luabind/internal/tool/world"
 )
-
-const defaultStep = 100 * time.Millisecond
 
 // Plan says what to load and what happens to it.
 type Plan struct {
@@ -27,12 +24,20 @@ type Plan struct {
 	// Ordered uses one worker if leaves can call the world, whose answers may depend on their order.
 	Ordered bool
 
+	// Agents is their number; 0 leaves it to the world, and else means one. Kinds, if set, lists them.
 	Agents int
+	Kinds  []KindCount
 	Seed   uint64 // of the first agent; the others count up from it
 	// Step and Ticks overrule the world's, unless they are nil and 0.
 	Step        *time.Duration
 	Ticks       int
 	Sets, Sends []Input
+}
+
+// KindCount is so many agents of one kind.
+type KindCount struct {
+	Kind  string
+	Count int
 }
 
 // WorldPath returns the path of the plan's world, or "".
@@ -53,30 +58,50 @@ type Session struct {
 
 // Open loads the world and the tree, and spawns the agents.
 func Open(ctx context.Context, plan Plan) (_ *Session, err error) {
-	s := &Session{plan: plan, World: &world.World{}, Step: defaultStep}
+	s := &Session{plan: plan, World: &world.World{}, Step: world.DefaultStep}
 	if path := plan.WorldPath(); path != "" {
 		if s.World, err = world.Load(plan.Root, path, plan.Tree, s.print); err != nil {
 			return nil, err
 		}
 	}
 	s.Step, s.Ticks = *cmp.Or(plan.Step, s.World.Step, &s.Step), cmp.Or(plan.Ticks, s.World.Ticks)
-	hosts := make([]value.Value, plan.Agents)
-	for i := range hosts {
-		if hosts[i], err = s.World.HostOf(i + 1); cmp.Or(err, ctx.Err()) != nil {
-			return nil, cmp.Or(err, ctx.Err())
-		}
+	roster, err := s.roster(ctx)
+	if err != nil {
+		return nil, err
 	}
 	if s.Program, err = agent.Load(plan.Root.Folder(filepath.Dir(plan.Tree)), filepath.Base(plan.Tree), s.options()); err != nil {
 		return nil, err
 	}
 	s.World.Program = s.Program
-	for i, object := range hosts {
-		if _, err := s.Program.NewAgent(agent.AgentOptions{Seed: plan.Seed + uint64(i), Host: object}); cmp.Or(err, ctx.Err()) != nil {
+	for _, options := range roster {
+		if _, err := s.Program.NewAgent(options); cmp.Or(err, ctx.Err()) != nil {
 			return nil, cmp.Or(err, ctx.Err())
 		}
 	}
 	s.place()
 	return s, nil
+}
+
+// roster describes the agents. It comes before the tree is loaded, as their hosts decide the number of workers.
+func (s *Session) roster(ctx context.Context) (roster []agent.AgentOptions, err error) {
+	counts := s.plan.Kinds
+	if counts == nil {
+		counts = []KindCount{{Count: cmp.Or(s.plan.Agents, s.World.Agents, 1)}}
+	}
+	for _, some := range counts {
+		for range some.Count {
+			id, options := len(roster)+1, agent.AgentOptions{Seed: s.plan.Seed + uint64(len(roster)), Kind: some.Kind}
+			options.Host, err = s.World.HostOf(id)
+			if err == nil {
+				err = cmp.Or(s.World.Assign(id, &options), ctx.Err())
+			}
+			if err != nil {
+				return nil, err
+			}
+			roster = append(roster, options)
+		}
+	}
+	return roster, nil
 }
 
 func (s *Session) options() agent.Options {
@@ -95,8 +120,10 @@ func (s *Session) options() agent.Options {
 }
 
 func (s *Session) place() {
-	if s.mover != nil {
-		s.mover.Place(s.Program)
+	if s.mover != nil && luahost.UsesPosition(s.Program) {
+		for a := range s.Program.EachAgent() {
+			luahost.Place(a)
+		}
 	}
 }
 
@@ -118,10 +145,13 @@ func (s *Session) print(line string) {
 	}
 }
 
-// Prepare does what comes before update n, counted from 1: for each agent the movement, the
-// world's update, then the sets and sends. The error is the world's, and ends the session.
+// Prepare does what comes before update n, counted from 1: the world's frame, then for each agent the
+// movement, the world's update, and the sets and sends. The error is the world's, and ends the session.
 func (s *Session) Prepare(n int) error {
 	defer func() { s.preparing = nil }()
+	if err := s.World.Frame(n); err != nil {
+		return err
+	}
 	sets, sends := due(s.plan.Sets, n), due(s.plan.Sends, n)
 	moving := s.mover != nil && s.mover.Used()
 	if !moving && !s.World.HasUpdate() && sets == nil && sends == nil {

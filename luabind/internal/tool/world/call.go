@@ -137,3 +137,16 @@ func halt(_ *vm.Thread, a *luahost.Agent, _ vm.Args) value.Value {
 	_ = a.Core.Halt() // the program's listeners are told of a stop hook's error
 	return value.None()
 }
+
+func become(t *vm.Thread, a *luahost.Agent, args vm.Args) value.Value {
+	err := a.Core.Become(luahost.Name(t, args.Get(2), "the kind"))
+	if !errors.As(err, new(problem.List)) { // as in halt
+		t.RaiseIf(err)
+	}
+	return value.None()
+}
+
+func join(t *vm.Thread, a *luahost.Agent, args vm.Args) value.Value {
+	t.RaiseIf(a.Core.Join(luahost.Name(t, args.Get(2), "the group")))
+	return value.None()
+}
