@@ -50,7 +50,7 @@ func (w *Worker) charge(allocated int) *vm.Error {
 		return nil // it has reached nothing that could keep a value, and may not be read as often after a restore
 	}
 	w.agent.extras().allocated += allocated
-	if w.agent.isBound() {
+	if w.agent.isBound() && w.program.mod.HasShared() { // claims alone give a group no state of its own
 		return cmp.Or(w.chargeGroup(w.agent.group(), allocated), w.audit())
 	}
 	return w.audit()
