@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"github.com/btlua/btlua/engine"
@@ -137,6 +138,23 @@ func TestARecordingOfEachVersionStillReplays(t *testing.T) {
 			t.Errorf("%s: %v, %q", name, err, got)
 		}
 	}
+}
+
+// The first release made these. Each prints the length and the order of a table in every update.
+func TestVersionOneRecordingsOfIrregularTablesReplay(t *testing.T) {
+	for _, file := range must(os.ReadDir("testdata/tables-v1"))(t) {
+		if _, lines, err := replay(must(os.ReadFile("testdata/tables-v1/"+file.Name()))(t), record.Options{}); err != nil || len(lines) != 100 {
+			t.Errorf("%s: %v after %d lines", file.Name(), err, len(lines))
+		}
+	}
+}
+
+func TestAVersionOneRecordingShowsAnEditThatLeavesAnotherTable(t *testing.T) {
+	recording := must(os.ReadFile("testdata/tables-v1/constructor-ends-in-nil.bin"))(t)
+	player := must(record.Open(bytes.NewReader(recording), record.Options{}))(t)
+	edited := bytes.Replace(player.Program.Files()["m.lua"], []byte("unpack({1,"), []byte("unpack({2,"), 1)
+	_, _, err := replay(recording, record.Options{Mod: fstest.MapFS{"m.lua": {Data: edited}}, File: "m.lua"})
+	wantText(t, err, "update 1 ", "l = { 2 }", "l = { 1 }")
 }
 
 func TestARecordingThatWasCutReplaysUpToItsLastWholeUpdate(t *testing.T) {

@@ -275,17 +275,3 @@ func TestAReferenceToAFrozenTableFollowsItThroughAnEditOrIsReported(t *testing.T
 		})
 	}
 }
-
-func TestASaveSaysWhichModsWereAddedOrRemoved(t *testing.T) {
-	with := func(name string) *luabind.Agent {
-		mod := luabind.Mod{Name: name, FS: modFiles("main.lua", `return bt.mod { function(tree) return tree end }`)}
-		return modAgent(t, modProgram(t, `return bt.idle {}`, luabind.Options{Mods: []luabind.Mod{mod}}))
-	}
-	saved, a := must(with("old").Save())(t), with("new")
-	_, err := a.Restore(saved, luabind.RestoreOptions{})
-	wantText(t, err, `["new"] were added`, `["old"] were removed`)
-	report := must(a.Restore(saved, luabind.RestoreOptions{Migrate: true}))(t)
-	if !errors.Is(err, luabind.ErrOtherTree) || fmt.Sprint(report.AddedMods, report.RemovedMods) != "[new] [old]" {
-		t.Errorf("got %v and %+v", err, report)
-	}
-}

@@ -9,13 +9,12 @@ import (
 	"github.com/btlua/btlua/luabind/internal/lua/vm"
 )
 
-// firstIndex names the frozen tables of a mod as saves and recordings of version 1 do.
+// firstIndex names the frozen tables of a mod as saves of version 1 do.
 // A table has a number, which holds for this fingerprint only, and a label such as "tree.M.prices",
 // which is the way to it from a root and usually outlasts an edit of the mod.
 type firstIndex struct {
 	prefix, main string // as in a function's file name
 	tables       []vm.FrozenTable
-	ids          map[*value.Table]int
 	byLabel      func() map[string]*value.Table // holds nil for a label that two tables have
 }
 
@@ -23,10 +22,7 @@ type firstIndex struct {
 const maxLabelSteps = 8
 
 func (m *Mod) indexFirstFrozen() *firstIndex {
-	f := &firstIndex{prefix: m.Folder.Prefix(), main: m.main, tables: m.Env.FirstFrozenTables(), ids: map[*value.Table]int{}}
-	for id, t := range f.tables {
-		f.ids[t.Table] = id
-	}
+	f := &firstIndex{prefix: m.Folder.Prefix(), main: m.main, tables: m.Env.FirstFrozenTables()}
 	f.byLabel = sync.OnceValue(f.indexLabels)
 	return f
 }
@@ -54,12 +50,6 @@ func (f *firstIndex) indexLabels() map[string]*value.Table {
 		byLabel[label] = t.Table
 	}
 	return byLabel
-}
-
-// FirstLabel returns the label that version 1 gives a frozen table.
-func (m *Mod) FirstLabel(t *value.Table) string {
-	index := m.firstFrozen()
-	return index.label(index.ids[t])
 }
 
 // FirstFrozenTable finds the table that version 1 named in the mod with the given fingerprint, or nil.

@@ -33,8 +33,11 @@ func (p *Player) compare(recorded step) string {
 
 func firstDifference(got, had []mark) string {
 	alike := func(a, b []mark) bool { return len(a) > 0 && len(b) > 0 && a[0].matches(b[0]) }
-	for alike(got, had) {
-		got, had = got[1:], had[1:]
+	for alike(got, had) || len(got) > 0 && got[0].optional {
+		if alike(got, had) {
+			had = had[1:]
+		}
+		got = got[1:]
 	}
 	switch {
 	case len(got) == 0 && len(had) == 0:

@@ -20,8 +20,9 @@ const maxMarkBytes = 200
 type mark struct {
 	sum  uint32
 	text string
-	// inexact is set if a recording of version 1 may have another sum for the same effect.
-	inexact bool
+	// A recording of version 1 has digests of how its release laid tables out. So a mark of a table is
+	// compared with it byWords, and is optional if the words cannot tell whether it had one.
+	byWords, optional bool
 }
 
 func (m mark) String() string { return words.Printable(m.text) }
@@ -33,7 +34,7 @@ func (m mark) of(effect agent.Effect) mark {
 }
 
 func (m mark) matches(recorded mark) bool {
-	return m.sum == recorded.sum || m.inexact && m.text == recorded.text
+	return m.sum == recorded.sum || m.byWords && m.text == recorded.text
 }
 
 // marker turns records into marks. It remembers the digest of each agent's keys, so that only a
@@ -71,7 +72,8 @@ func (m *marker) changes(scope save.Scope, r *agent.Record) (marks []mark) {
 		effect := written(e.Name, e.Value)
 		now := digest(scope, effect)
 		after[e.Name] = now.sum
-		if sum, had := before[e.Name]; !had || sum != after[e.Name] {
+		if sum, had := before[e.Name]; !had || sum != now.sum || now.byWords {
+			now.optional = now.byWords && (had && sum == now.sum || !holdsOnlyData(e.Value))
 			marks = append(marks, now.of(effect))
 		}
 		delete(before, e.Name)
@@ -84,6 +86,14 @@ func (m *marker) changes(scope save.Scope, r *agent.Record) (marks []mark) {
 	return marks
 }
 
+// holdsOnlyData reports whether version 1 could see changes in v.
+func holdsOnlyData(v value.Value) bool {
+	other, _ := agent.Search(v,
+		func(v value.Value) bool { return !v.IsTable() && !v.IsHost() },
+		func(v value.Value) bool { return v.IsTable() && v.AsTable().Frozen() })
+	return other.IsNil()
+}
+
 func written(key string, v value.Value) agent.Effect {
 	return agent.Effect{Kind: agent.EffectWrite, Name: key, Values: []value.Value{v}}
 }
@@ -91,6 +101,9 @@ func written(key string, v value.Value) agent.Effect {
 // digest hashes an effect. It leaves out an error's position, which an edit moves, and values that
 // cannot be saved.
 func digest(scope save.Scope, effect agent.Effect) mark {
+	if scope.First && slices.ContainsFunc(effect.Values, func(v value.Value) bool { return v.Mutable() && !v.IsHost() }) {
+		return mark{sum: crc32.ChecksumIEEE([]byte(describe(effect))), byWords: true}
+	}
 	e := save.Encoder{Scope: scope, AnyTree: true}
 	e.Fields.Int(int(effect.Kind))
 	if effect.Kind != agent.EffectError {
@@ -104,7 +117,7 @@ func digest(scope save.Scope, effect agent.Effect) mark {
 	if err != nil {
 		body = e.Fields.Bytes
 	}
-	return mark{sum: crc32.ChecksumIEEE(body), inexact: e.Inexact}
+	return mark{sum: crc32.ChecksumIEEE(body)}
 }
 
 func describe(effect agent.Effect) (text string) {

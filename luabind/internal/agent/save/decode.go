@@ -140,11 +140,9 @@ func (d *Decoder) fillClosure(fn *value.Function) {
 }
 
 func (d *Decoder) fillTable(t *value.Table) {
-	var c value.Contents
-	if d.First {
-		d.Bool() // whether it was sparse, which its keys show
-	} else {
-		c.Skipped = d.Int(math.MaxInt32)
+	c := value.Contents{Sparse: d.Bool()}
+	if !d.First {
+		c.Reach, c.Skipped = d.Int(math.MaxInt32), d.Int(math.MaxInt32)
 	}
 	if c.Skipped > 0 {
 		c.Scattered = d.pairs()

@@ -57,7 +57,7 @@ type Objects interface {
 
 // Scope is what a saved value may refer to by name, in place of containing it.
 type Scope struct {
-	// First selects version 1 of the formats. It is only written for digests.
+	// First has a Decoder read version 1.
 	First   bool
 	Program *agent.Program // for what is frozen; nil if there can be none
 	Objects Objects
@@ -75,8 +75,6 @@ type Encoder struct {
 	// AnyTree leaves out what an edit of the mod would change: the fingerprint, the numbers of
 	// frozen values, and where functions are written. Such a body is only good for comparing.
 	AnyTree bool
-	// Inexact is set if version 1 may have had other bytes for a table.
-	Inexact bool
 
 	values  []value.Value
 	places  []agent.Place
@@ -133,7 +131,7 @@ func (e *Encoder) gameFunction(v value.Value) string {
 
 // isNamed reports whether v is written without what it holds.
 func (e *Encoder) isNamed(v value.Value) bool {
-	if e.First || v.IsTable() || v.IsHost() {
+	if v.IsTable() || v.IsHost() {
 		return v.IsHost() || v.IsTable() && e.isFrozen(v)
 	}
 	return e.isFrozen(v) || vm.BuiltinName(v) != "" || agent.ObjectName(v) != 0 || e.gameFunction(v) != ""
@@ -142,7 +140,7 @@ func (e *Encoder) isNamed(v value.Value) bool {
 func (e *Encoder) canHold(v value.Value) bool {
 	fn := v.Function()
 	switch {
-	case e.First || fn == nil:
+	case fn == nil:
 		return v.IsTable() || v.Cell() != nil
 	case vm.CodeOf(fn).Proto == nil:
 		return agent.IsBuiltinClosure(fn)
@@ -202,8 +200,8 @@ func (e *Encoder) Body() ([]byte, error) {
 		e.out.Uint(0)
 	}
 	e.out.Int(len(e.objects))
-	for i := 0; i < len(e.objects) && !e.First; i++ {
-		e.declare(e.objects[i].value)
+	for _, o := range e.objects {
+		e.declare(o.value)
 	}
 	e.out.Int(len(e.values))
 	e.writeAll(e.values)
@@ -255,10 +253,9 @@ func (e *Encoder) writeContents(o object) {
 		e.writeAll(v.AsFunction().Upvalues)
 	case !v.IsTable():
 		e.write(v.AsCell().Held)
-	case e.First:
-		e.writeFirstTable(c)
 	default:
-		e.out.Int(c.Skipped)
+		e.out.Bool(c.Sparse)
+		e.out.Int(c.Reach, c.Skipped)
 		if c.Skipped > 0 {
 			e.writePairs(c.Scattered)
 		}
@@ -347,9 +344,6 @@ func (e *Encoder) writeReference(v value.Value) {
 		e.out.Int(tagObject, number)
 	case !e.isNamed(v):
 		e.out.Int(tagLost)
-	case e.First:
-		e.out.Int(tagFrozen, 0)
-		e.writeString(e.Program.Mod().FirstLabel(v.AsTable()))
 	case agent.ObjectName(v) != 0:
 		e.out.Int(tagAgentObject, int(agent.ObjectName(v)))
 	case vm.BuiltinName(v) != "":

@@ -55,6 +55,14 @@ func (d *Decoder) Image() *agent.Image {
 	return image
 }
 
+// readFirstEnd reads the end of an image of version 1: probation, and the tasks that start again.
+func (d *Decoder) readFirstEnd(image *agent.Image) {
+	d.Each(func() {
+		image.Strikes = append(image.Strikes, agent.Strikes{Node: d.Int(engine.MaxNodes), Count: d.Int(maxCount)})
+	})
+	d.Each(func() { image.Tasks = append(image.Tasks, agent.SavedTask{Path: d.Text()}) })
+}
+
 func (e *Encoder) memory(memory agent.Memory) {
 	site := e.Program.Sites()[memory.Node]
 	e.Fields.Int(memory.Node)

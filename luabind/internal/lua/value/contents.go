@@ -12,6 +12,9 @@ type Contents struct {
 	// Fields are in order. A deleted key has the value nil, and one that is gone for good is nil itself.
 	Fields    []Pair
 	Metatable *Table
+	// Reach is the table's Reach if that is not its length. Sparse is its HasFarIndex.
+	Reach  int
+	Sparse bool
 }
 
 // Pair is a key and its value.
@@ -19,7 +22,10 @@ type Pair struct{ Key, Value Value }
 
 // Contents describes t. The result shares no memory with it.
 func (t *Table) Contents() Contents {
-	c := Contents{Skipped: int(t.skipped), Items: slices.Clone(t.array()), Metatable: t.meta}
+	c := Contents{Skipped: int(t.skipped), Items: slices.Clone(t.array()), Metatable: t.meta, Sparse: t.sparse}
+	if t.Reach() > t.Len() {
+		c.Reach = t.Reach()
+	}
 	for _, item := range t.scatteredItems() {
 		c.Scattered = append(c.Scattered, Pair{Int(item.index), item.value})
 	}
@@ -33,7 +39,7 @@ func (t *Table) Contents() Contents {
 // Fill gives an empty table these contents, none of which is borrowed. Whatever they are, the
 // table is a sound one: what no table could have is left out.
 func (c Contents) Fill(t *Table) {
-	t.meta = c.Metatable
+	t.meta, t.sparse = c.Metatable, c.Sparse
 	if c.Skipped >= 0 && c.Skipped <= largestIndex-len(c.Items) {
 		t.SetList(c.Items)
 	}
@@ -46,10 +52,11 @@ func (c Contents) Fill(t *Table) {
 			}
 		}
 	}
+	t.keepReach(c.Reach)
 	for _, field := range c.Fields {
 		index, isIndex := field.Key.listIndex()
 		switch isNaN := field.Key.IsNumber() && !field.Key.RawEqual(field.Key); {
-		case isIndex && index <= t.Len()+1 && !field.Value.IsNil():
+		case isIndex && index <= t.Reach()+1 && !field.Value.IsNil():
 			t.setIndex(index, field.Value)
 		case isIndex && index <= t.Len()+1, isNaN, field.Key.IsNil(), t.shape.Find(field.Key) >= 0:
 			t.appendField(Value{}, Value{})
@@ -73,7 +80,7 @@ func (t *Table) CopyFrom(from *Table, replace func(Value) Value) {
 	}
 	t.SetList(from.array())
 	copyValues(t.array())
-	t.skipped, t.sparse, t.shape = from.skipped, from.sparse, from.shape
+	t.skipped, t.sparse, t.reach, t.shape = from.skipped, from.sparse, from.reach, from.shape
 	if from.scattered != nil {
 		scattered := slices.Clone(*from.scattered)
 		for i, item := range scattered {
@@ -92,7 +99,7 @@ func (t *Table) CopyFrom(from *Table, replace func(Value) Value) {
 		t.shape = &Shape{keys: copyValues(slices.Clone(from.shape.keys)), deleted: from.shape.deleted}
 		t.shape.reindex()
 	}
-	for slot := len(from.shape.keys) - int(from.hidden); slot < len(from.shape.keys); slot++ {
+	for slot := len(from.shape.keys) - from.hidden(); slot < len(from.shape.keys); slot++ {
 		t.SetSlot(slot, Value{})
 	}
 	if from.meta != nil {

@@ -9,6 +9,9 @@ import (
 // returns to that place if it is set again. Lua allows no new key during a traversal, so adding
 // one is the time to forget the deleted ones.
 
+// manyKeys is how many deleted keys are worth giving up their places for the memory alone.
+const manyKeys = 256
+
 // NewRecord returns a table of a shared shape, with room for so many more fields and items. The
 // caller must give each field of the shape a value that is neither nil nor borrowed.
 func NewRecord(shape *Shape, spareFields, items int) *Table {
@@ -95,7 +98,7 @@ func (t *Table) SetSlot(slot int, v Value) {
 		s.deleted--
 	default:
 		s.deleted++
-		if s.deleted == len(s.keys) && t.remembersTooMany() { // a traversal has nothing left to find
+		if s.deleted == len(s.keys) && s.deleted > manyKeys && t.remembersTooMany() { // a traversal has nothing left to find
 			t.shape, t.fields, t.fieldRoom = &noKeys, nil, 0
 		}
 	}
@@ -103,7 +106,7 @@ func (t *Table) SetSlot(slot int, v Value) {
 
 func (t *Table) remembersTooMany() bool {
 	s := t.shape
-	return len(s.keys) > 2*(len(s.keys)-s.deleted)+MaxSharedKeys+int(t.count)
+	return len(s.keys) > 2*(len(s.keys)-s.deleted)+MaxSharedKeys+max(int(t.count), min(t.Reach(), manyKeys))
 }
 
 func (t *Table) setField(key, v Value) Cost {

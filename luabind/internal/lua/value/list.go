@@ -7,7 +7,7 @@ import (
 )
 
 // The list holds every whole key from 1 to the length, and the item at the length is never nil.
-// A key joins it if it lies at most widestGap past the end; one that is further becomes a field,
+// A key joins it if it lies at most widestGap past its Reach; one that is further becomes a field,
 // until the list reaches it.
 //
 // The items are an array. When that is mostly holes, as in a queue whose indices keep rising, only
@@ -40,9 +40,11 @@ func (v Value) listIndex() (int, bool) {
 // Len is the operator # without metamethods.
 func (t *Table) Len() int { return int(t.skipped + t.count) }
 
-// WrittenLen is Len, but counts the nils that the table's constructor ended with. Only a message about
-// a mistake may depend on it, as no copy keeps it.
-func (t *Table) WrittenLen() int { return max(t.Len(), int(t.written)) }
+// Reach is Len, but counts the nils that the table's constructor ended with. In a sparse table, it
+// also counts the items that were removed from the end. It decides the order of keys.
+func (t *Table) Reach() int { return max(t.Len(), int(t.reach)) }
+
+func (t *Table) keepReach(length int) { t.reach = max(t.reach, uint16(min(length, math.MaxUint16))) }
 
 // Item returns the place of an index in the array, or nil if it lies outside. The place may be
 // written with a value that is neither nil nor borrowed, if it holds one that is not nil.
@@ -117,7 +119,7 @@ func (t *Table) Push(v Value) {
 // SetList gives the items of a constructor to a table whose list is empty. Holes stay holes.
 func (t *Table) SetList(items []Value) {
 	for len(items) > 0 && items[len(items)-1].IsNil() {
-		t.written = max(t.written, uint16(min(len(items), math.MaxUint16)))
+		t.keepReach(len(items))
 		items = items[:len(items)-1]
 	}
 	t.reserve(len(items))
@@ -168,12 +170,36 @@ func (t *Table) setIndex(index int, v Value) Cost {
 		return Cost{}
 	case !t.sparse && index == length+1:
 		return t.Append(v)
-	case v.IsNil() || index > length+widestGap || t.sparse && !t.Get(Int(index)).IsNil():
+	case v.IsNil() || index > t.Reach()+widestGap || t.sparse && !t.Get(Int(index)).IsNil():
 		t.sparse = true
 		return t.setField(Int(index), v)
+	case index > length+widestGap:
+		moves := t.skipTo(min(index-1, t.Reach()))
+		cost := t.extend(index, v)
+		return Cost{cost.Bytes, cost.Moves + moves}
 	default:
 		return t.extend(index, v)
 	}
+}
+
+// skipTo makes the array start after an index that lies past its end, which saves filling the gap.
+func (t *Table) skipTo(index int) (moves int) {
+	array := t.array()
+	t.scatter(array)
+	clear(array)
+	t.skipped, t.count, t.holes = uint32(index), 0, 0
+	return len(array)
+}
+
+// scatter lists the items at the start of the array with their indices.
+func (t *Table) scatter(items []Value) {
+	scattered := t.scatteredItems()
+	for i, item := range items {
+		if !item.IsNil() {
+			scattered = append(scattered, scatteredItem{int(t.skipped) + 1 + i, item})
+		}
+	}
+	t.scattered = &scattered
 }
 
 // setItem sets an index in the array.
@@ -186,6 +212,11 @@ func (t *Table) setItem(index int, v Value) Cost {
 		t.holes--
 	case !wasHole && v.IsNil():
 		t.holes++
+		if t.sparse {
+			t.keepReach(t.Len())
+		} else if index == t.Reach() {
+			t.reach = 0
+		}
 		t.trim()
 		return t.cutIfSparse()
 	}
@@ -254,13 +285,8 @@ func (t *Table) cutIfSparse() Cost {
 			start, holes = i, passed
 		}
 	}
-	scattered := t.scatteredItems()
-	for i, item := range array[:start] {
-		if !item.IsNil() {
-			scattered = append(scattered, scatteredItem{int(t.skipped) + 1 + i, item})
-		}
-	}
-	t.scattered, t.skipped, t.holes = &scattered, t.skipped+uint32(start), uint32(holes)
+	t.scatter(array[:start])
+	t.skipped, t.holes = t.skipped+uint32(start), uint32(holes)
 	t.moveItems(array[start:], 2*(len(array)-start))
 	return Cost{Moves: len(array)}
 }

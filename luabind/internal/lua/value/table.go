@@ -21,13 +21,16 @@ type Table struct {
 	skipped     uint32
 	holes       uint32 // nils among the items
 	fieldRoom   uint32
-	frozen      bool
+	marks       uint8  // frozenMark, and how many of the last fields a traversal leaves out
 	sparse      bool   // a field has or had a whole key above 0
-	written     uint16 // the items of a constructor whose last was nil, or 0
-	hidden      uint8  // how many of the last fields a traversal leaves out
+	reach       uint16 // see Reach
 
 	scattered *[]scatteredItem // the list up to the index skipped
 }
+
+const frozenMark = 1 << 7
+
+func (t *Table) hidden() int { return int(t.marks % frozenMark) }
 
 // Cost is what a store added to a table. It depends on the table's contents alone, never on
 // how much room it has, so a restored table costs what the saved one would have.
@@ -113,10 +116,10 @@ func (t *Table) Metatable() *Table { return t.meta }
 func (t *Table) SetMetatable(meta *Table) { t.meta = meta }
 
 // Frozen reports whether scripts may no longer change t.
-func (t *Table) Frozen() bool { return t.frozen }
+func (t *Table) Frozen() bool { return t.marks >= frozenMark }
 
 // Freeze marks t as frozen. Set does not look at the mark; package vm does.
-func (t *Table) Freeze() { t.frozen = true }
+func (t *Table) Freeze() { t.marks |= frozenMark }
 
 // Get is rawget.
 func (t *Table) Get(key Value) Value {
@@ -170,7 +173,7 @@ func (t *Table) SetHidden(name, v Value) {
 	isNew := t.shape.FindName(name) < 0
 	t.Set(name, v)
 	if isNew {
-		t.hidden++
+		t.marks++
 	}
 }
 
@@ -205,7 +208,7 @@ func (t *Table) Next(c *Cursor) (key, v Value, skipped int) {
 		}
 		c.index = -1
 	}
-	for keys := t.shape.keys; c.slot < len(keys)-int(t.hidden); skipped++ {
+	for keys := t.shape.keys; c.slot < len(keys)-t.hidden(); skipped++ {
 		key, v = keys[c.slot], *t.Field(c.slot)
 		c.slot++
 		if !v.IsNil() {

@@ -30,7 +30,7 @@ func (c call) construct() {
 		c.node.Kind = Broken
 		return
 	}
-	positional := table.WrittenLen()
+	positional := table.Reach()
 	charge(c.t, positional)
 	c.readOptions(table, positional)
 	for i, param := range c.Values {
