@@ -124,29 +124,42 @@ func TestAReloadKeepsThePhaseButNotThePlaceOfASequence(t *testing.T) {
 	c.expect("1: first", "1: second", "1: second")
 }
 
-// BenchmarkUtility compares a utility of eight options with one leaf that computes the same scores.
+// BenchmarkUtility compares a utility of eight options with one leaf that computes the same scores, by
+// calling the same functions or with their bodies written out.
 func BenchmarkUtility(b *testing.B) {
-	var scores, options, inOneLeaf strings.Builder
-	for i := range 8 {
-		fmt.Fprintf(&scores, "local function score%d(bb) return curve.smooth(bb.need, %d, 20) * bb.zeal end\n", i, i)
-		fmt.Fprintf(&options, "bt.option { score%d, bt.idle {} },\n", i)
-		fmt.Fprintf(&inOneLeaf, "score = score%d(bb) if score > most then best, most = %d, score end\n", i, i)
-	}
-	for name, root := range map[string]string{
-		"utility": "bt.utility { " + options.String() + "}",
-		"leaf":    "function(bb) local best, most, score = nil, 0\n" + inOneLeaf.String() + "bb.best = best return bt.RUNNING end",
+	const keepBest = " if score > most then best, most = %d, score end\n"
+	for _, score := range []struct{ name, body string }{
+		{"product", "bb.need * 0.%d"},
+		{"formula", "math.min(1, bb.need / 2%d) * bb.zeal + (bb.tired and 0.1 or 0.2)"},
+		{"curve", "curve.smooth(bb.need, %d, 20) * bb.zeal"},
 	} {
-		b.Run(name, func(b *testing.B) {
-			p := modProgram(b, `local curve = require "bt.curve" `+scores.String()+"return bt.tree { blackboard = { zeal = 0.9 }, "+root+" }", luabind.Options{})
-			a, need := modAgent(b, p), p.Key("need")
-			b.ReportAllocs()
-			b.ResetTimer()
-			for i := range b.N {
-				a.SetNumber(need, float64(8+i%8))
-				if _, err := a.Tick(time.Millisecond); err != nil {
-					b.Fatal(err)
-				}
-			}
-		})
+		var scores, options, calls, inline strings.Builder
+		for i := range 8 {
+			fmt.Fprintf(&scores, "local function score%d(bb) return "+score.body+" end\n", i, i)
+			fmt.Fprintf(&options, "bt.option { score%d, bt.idle {} },\n", i)
+			fmt.Fprintf(&calls, "score = score%d(bb)"+keepBest, i, i)
+			fmt.Fprintf(&inline, "score = "+score.body+keepBest, i, i)
+		}
+		header := `local curve = require "bt.curve" ` + scores.String() + "return bt.tree { blackboard = { zeal = 0.9 }, "
+		b.Run(score.name+"/utility", func(b *testing.B) { benchmarkNeeds(b, header+"bt.utility { "+options.String()+"} }") })
+		leaf := func(body string) string {
+			return header + "function(bb) local best, most, score = nil, 0 " + body + "bb.best = best return bt.RUNNING end }"
+		}
+		b.Run(score.name+"/calls", func(b *testing.B) { benchmarkNeeds(b, leaf(calls.String())) })
+		b.Run(score.name+"/inline", func(b *testing.B) { benchmarkNeeds(b, leaf(inline.String())) })
+	}
+}
+
+// benchmarkNeeds changes a key that every score reads before each update.
+func benchmarkNeeds(b *testing.B, source string) {
+	p := modProgram(b, source, luabind.Options{})
+	a, need := modAgent(b, p), p.Key("need")
+	b.ReportAllocs()
+	b.ResetTimer()
+	for i := range b.N {
+		a.SetNumber(need, float64(8+i%8))
+		if _, err := a.Tick(time.Millisecond); err != nil {
+			b.Fatal(err)
+		}
 	}
 }

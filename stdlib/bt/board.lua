@@ -94,7 +94,8 @@ function board.recent(given)
   local o = options.read("board.recent", "recent", given, { KEY }, { { "seconds", options.amount, required = true } })
   local key, seconds = o.key, options.getter(o.seconds)
   local function is_recent(bb, c)
-    local stamp, span = number_at(bb, key), seconds(bb, c) - 0.5e-9 -- the clock counts nanoseconds, and c.now is rounded
+    local stamp = number_at(bb, key)
+    local span = seconds(bb, c) - 0.5e-9 -- the clock counts nanoseconds, and c.now is rounded
     return stamp ~= nil and c.now - stamp < span
   end
   return bt.condition { is_recent, name = o.name }

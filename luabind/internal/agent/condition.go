@@ -21,17 +21,22 @@ func (w *Worker) query(s *mod.Site, c context) (value.Value, engine.Reading) {
 	t := w.thread
 	t.Volatile, t.ReadOnly = !w.program.mod.Frozen, true
 	result, ok := w.call(s, &s.Tick, value.Value{}, c.Speculative())
+	return result, w.endQuery(ok)
+}
+
+func (w *Worker) endQuery(ok bool) engine.Reading {
+	t := w.thread
 	t.ReadOnly = false
 	if w.scratch != nil {
 		w.scratch = nil
 	}
 	switch {
 	case !ok:
-		return result, engine.Broken
+		return engine.Broken
 	case t.Volatile:
-		return result, 0
+		return 0
 	}
-	return result, engine.Stable
+	return engine.Stable
 }
 
 func (w *Worker) readCondition(s *mod.Site, c context) engine.Reading {

@@ -2,6 +2,7 @@ package agent
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/btlua/btlua/engine"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
@@ -16,10 +17,15 @@ func (w *Worker) readOperand(o *mod.Operand, c context) (value.Value, engine.Rea
 		return w.agent.peek(o.Key.Index), engine.Stable
 	}
 	v, reading := w.query(&o.Site, c)
-	if v.IsNone() {
-		v = value.Value{}
+	return orNil(v), reading
+}
+
+// orNil turns the result of a function that returned nothing into nil.
+func orNil(result value.Value) value.Value {
+	if result.IsNone() {
+		return value.Value{}
 	}
-	return v, reading
+	return result
 }
 
 // acceptOperand ends the node's run of errors, once all its operands have been read well.
@@ -41,6 +47,10 @@ func (w *Worker) refuseOperand(o *mod.Operand, c context, wanted string, v value
 // readNumber reads an operand that is a number. A score may also be nil or false, which count as 0.
 func (w *Worker) readNumber(o *mod.Operand, c context) (float64, engine.Reading) {
 	v, reading := w.readOperand(o, c)
+	return w.checkNumber(o, c, v, reading)
+}
+
+func (w *Worker) checkNumber(o *mod.Operand, c context, v value.Value, reading engine.Reading) (float64, engine.Reading) {
 	n, isNumber := v.Number()
 	switch {
 	case reading == engine.Broken:
@@ -59,12 +69,38 @@ func (w *Worker) readNumber(o *mod.Operand, c context) (float64, engine.Reading)
 // Number makes an operand a number of the engine.
 func (m nodeMaker) Number(o *mod.Operand) engine.Number[*Worker] {
 	read := func(c context, w *Worker) (float64, engine.Reading) { return w.readNumber(o, c) }
+	if o.Key == nil && tree.Kind(o.Kind) == tree.KindOption && o.Tick.Entry.Code != nil {
+		read = scoreReader(o)
+	}
 	if m.profiled {
 		read = timedPair(&o.Site, read)
 	}
 	return engine.Dynamic("number", read, func(c context, w *Worker, why string) {
 		w.fail(&o.Site, &vm.Error{Message: fmt.Sprintf("bt.%s: %s", o.Kind, why)}, c.Speculative())
 	})
+}
+
+// scoreReader is readNumber for a compiled score, with the calls below it written out. A utility asks for
+// many scores that do next to nothing.
+//
+//go:noinline
+func scoreReader(o *mod.Operand) func(context, *Worker) (float64, engine.Reading) {
+	s, entry := &o.Site, o.Tick.Entry
+	return func(c context, w *Worker) (float64, engine.Reading) {
+		if w.agent.hasFaults() {
+			return w.readNumber(o, c)
+		}
+		t := w.thread
+		w.begin(s)
+		t.Volatile, t.ReadOnly = false, true
+		v, err := t.Run(entry, value.Value{})
+		ok := err == nil && t.Allocated() == w.charged || w.account(s, err, c.Speculative())
+		reading := w.endQuery(ok)
+		if n := v.Float(); ok && v.IsNumber() && !math.IsNaN(n) {
+			return n, reading
+		}
+		return w.checkNumber(o, c, orNil(v), reading)
+	}
 }
 
 // caseReader gives a switch the name of its case. A value that is no string names none.

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/btlua/btlua/engine"
+	"github.com/btlua/btlua/engine/varint"
 )
 
 // maxFrame is the most bytes in one frame: one agent, or one step of a recording.
@@ -102,7 +103,7 @@ func (s *Stream) Next() (*Reader, error) {
 	if binary.LittleEndian.Uint32(sum) != crc32.ChecksumIEEE(body) {
 		return nil, Errorf("its checksum is wrong: it was altered")
 	}
-	s.frame = Reader{rest: body}
+	s.frame = Reader{varint.Reader{Rest: body}}
 	return &s.frame, nil
 }
 
@@ -124,11 +125,7 @@ func (s *Stream) fill(size int) error {
 type Writer struct{ Bytes []byte }
 
 // Uint writes varints.
-func (w *Writer) Uint(values ...uint64) {
-	for _, v := range values {
-		w.Bytes = binary.AppendUvarint(w.Bytes, v)
-	}
-}
+func (w *Writer) Uint(values ...uint64) { w.Bytes = varint.Append(w.Bytes, values...) }
 
 // Int writes numbers that are not negative.
 func (w *Writer) Int(values ...int) {
@@ -155,46 +152,23 @@ func (w *Writer) Float(f float64) {
 }
 
 // Text writes a length and bytes.
-func (w *Writer) Text(s string) {
-	w.Int(len(s))
-	w.Bytes = append(w.Bytes, s...)
-}
+func (w *Writer) Text(s string) { w.Bytes = varint.AppendText(w.Bytes, s) }
 
-// Reader reads a frame's body. It keeps its first error, and returns zeroes from then on.
-type Reader struct {
-	rest []byte
-	Err  error
-}
+// Reader reads a frame's body, and adds the kinds of field that only the binding stores.
+type Reader struct{ varint.Reader }
 
-// Fail notes an error, unless there is one already.
+// Fail notes any error, unless there is one already.
 func (r *Reader) Fail(err error) {
 	if r.Err == nil {
-		r.rest, r.Err = nil, err
+		r.Rest, r.Err = nil, err
 	}
 }
 
 // Uint reads a varint.
-func (r *Reader) Uint() uint64 {
-	v, n := binary.Uvarint(r.rest)
-	if n <= 0 {
-		r.Fail(Errorf("a part of it ends too early"))
-		return 0
-	}
-	r.rest = r.rest[n:]
-	return v
-}
+func (r *Reader) Uint() uint64 { return r.UpTo(math.MaxUint64) }
 
 // Int reads a number from 0 to most.
-func (r *Reader) Int(most int) int {
-	if v := r.Uint(); v <= uint64(max(most, 0)) {
-		return int(v)
-	}
-	r.Fail(Errorf("a number in it is out of range"))
-	return 0
-}
-
-// Count reads the length of a list whose items take at least a byte each.
-func (r *Reader) Count() int { return r.Int(len(r.rest) - 1) }
+func (r *Reader) Int(most int) int { return int(r.UpTo(uint64(max(most, 0)))) }
 
 // Each reads a count, and calls item that often or until there is an error.
 func (r *Reader) Each(item func()) {
@@ -214,26 +188,15 @@ func (r *Reader) Float() float64 {
 	return 0
 }
 
-// Text reads what Writer.Text wrote.
-func (r *Reader) Text() string { return string(r.Bytes()) }
-
 // Bytes is Text without the copy.
 func (r *Reader) Bytes() []byte { return r.take(r.Count()) }
 
 func (r *Reader) take(n int) []byte {
-	if n > len(r.rest) {
-		r.Fail(Errorf("a part of it ends too early"))
+	if n > len(r.Rest) {
+		r.Failf("a part of it ends too early")
 		return nil
 	}
-	b := r.rest[:n]
-	r.rest = r.rest[n:]
+	b := r.Rest[:n]
+	r.Rest = r.Rest[n:]
 	return b
-}
-
-// Finish returns the first error, or one if bytes are left over.
-func (r *Reader) Finish() error {
-	if len(r.rest) > 0 {
-		r.Fail(Errorf("a part of it goes on after its end"))
-	}
-	return r.Err
 }
