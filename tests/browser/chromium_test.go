@@ -10,7 +10,7 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
-// chromium is the one browser whose windows the tests use.
+// chromium is the one browser whose tabs the tests use.
 var chromium context.Context
 
 func startChromium(t *testing.T) {
@@ -29,13 +29,13 @@ func startChromium(t *testing.T) {
 	chromium = ctx
 }
 
-// open shows an address in a new window of Chromium. Any exception in the page fails the test.
+// open shows an address in a new tab of Chromium, which hides the others. Any exception in the page fails the test.
 func open(t *testing.T, url string) *page {
 	t.Helper()
 	if chromium == nil {
 		startChromium(t)
 	}
-	ctx, closeTab := chromedp.NewContext(chromium)
+	ctx, closeTab := chromedp.NewContext(chromium, chromedp.WithNewWindow(false))
 	console, heard := chromedp.Console(ctx), make(chan struct{})
 	go func() {
 		defer close(heard)

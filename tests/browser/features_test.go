@@ -1,10 +1,14 @@
 package browser
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"testing"
 
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/btlua/btlua/luabind"
 	"github.com/btlua/btlua/luabind/live"
 )
 
@@ -48,4 +52,62 @@ func TestANodeNamesItsMod(t *testing.T) {
 	p.await(`card("nap").querySelector(".mod")?.textContent === "naps" && !card("patrol").querySelector(".mod")`)
 	p.await(`text("#node-head").includes("from the mod naps") && text("#node-source .here").includes("nap")`)
 	p.screenshot("mod")
+}
+
+func TestAGroupShowsItsBoardAndClaimsAndThePickerKindsAndGroups(t *testing.T) {
+	g := play(t, `local bt = require "bt"
+		local function report(_, c) c.shared.seen[c.id] = c.kind end
+		return bt.kinds {
+			bt.tree { shared = { seen = {} }, bt.sequence { name = "soldier", report, bt.priority {
+				bt.claim { "attack", bt.idle { name = "strike" }, slots = 2 },
+				bt.idle { name = "circle" } } } },
+			bt.tree { bt.loop { name = "worker", bt.idle { name = "dig" } } },
+		}`, 0, live.Options{})
+	var err error
+	g.call(func() {
+		for _, kind := range []string{"soldier", "soldier", "soldier", "worker"} {
+			_, failure := g.program.NewAgent(luabind.AgentOptions{Kind: kind, Group: "red"})
+			err = errors.Join(err, failure)
+		}
+		g.viewer.Pick(g.program.Agents()[2])
+	})
+	p := open(t, g.url())
+	p.check(err)
+	p.await(`text("#identity") === "soldier in red" && text("#claims") === '"attack" is held by agents 1, 2'`)
+	p.await(`text("#refused") === 'strike: no slot of "attack" is free' && value("seen") === '{ "soldier", "soldier", "soldier" }'`)
+	p.screenshot("group")
+	p.click("#claims .ref")
+	p.await(`$("#agent").value === "1" && pill("strike") === "running"`)
+	p.clickCard("dig")
+	p.await(`text("#node-state").endsWith("the agent is of the kind soldier")`)
+	p.click("#browse")
+	p.await(`all("#agent-list .identity").map((each) => each.textContent).join() === "soldier in red,".repeat(3) + "worker in red"`)
+	p.screenshot("kinds")
+	p.press(kb.Escape)
+	p.pause()
+	g.call(func() { err = g.program.Agents()[0].Become("worker") })
+	p.check(err)
+	p.await(`text("#identity") === "worker in red" && $("#group").hidden && log()[0] === "become worker"`)
+}
+
+func TestATaskShowsTheLineAndLocalsAtWhichItWaits(t *testing.T) {
+	p := open(t, play(t, `local bt = require "bt"
+		local function knock(c, door)
+			c:wait_for "answer"
+			return door
+		end
+		return bt.task { name = "visit", function(bb, c)
+			local gift = { apples = 3 }
+			bb.door = knock(c, "front")
+			c:wait(3600)
+			bb.gift = gift
+		end }`, 1, live.Options{}).url())
+	p.clickCard("visit")
+	p.await(`note("visit") === "waits at main.lua:3" && text("#node-source .here").includes("wait_for") && value("gift") !== undefined`)
+	p.await(`all("#node-waits p.quiet").map((each) => each.textContent).join() === "Waits at main.lua:3,Called from main.lua:8"`)
+	p.click("#node-waits [data-key=gift] > .expand")
+	p.await(`$("#node-waits [data-key=door] .value").value === '"front"' && value("apples") === "3"`)
+	p.screenshot("task")
+	p.enter("#send-name", "answer\r")
+	p.await(`note("visit") === "waits at main.lua:9" && !$("#node-waits [data-key=door]")`)
 }

@@ -92,7 +92,7 @@ func shorten(list []Phrase) []Phrase {
 // namedPath names a node after the nearest named ones above it, but for the root.
 func (n *node) namedPath() Phrase {
 	names := []Phrase{n.title()}
-	for up := n.parent; up != nil && up.parent != nil && len(names) < maxPathNames; up = up.parent {
+	for up := n.parent; up != nil && !up.isRoot() && len(names) < maxPathNames; up = up.parent {
 		if up.Name != "" {
 			names = append(names, up.title())
 		}
@@ -100,6 +100,9 @@ func (n *node) namedPath() Phrase {
 	slices.Reverse(names)
 	return join(names, " › ")
 }
+
+// isRoot reports whether the node is the root of the tree, or of a kind's.
+func (n *node) isRoot() bool { return n.parent == nil || n.parent.kind == tree.KindKinds }
 
 // Doing returns the first node at which a path through an agent's running nodes ends, and that path.
 // It returns -1 if nothing runs.

@@ -190,11 +190,24 @@ func (m *moment) spentObserver(branch *node) (last *node) {
 	return last
 }
 
+// whyNotThisKind says why the tree of a kind has not been tried.
+func (m *moment) whyNotThisKind(n *node) Phrase {
+	for _, other := range n.parent.children {
+		if m.of(other).running || m.memory.marks[other] != nil {
+			return say("the agent is of the kind %s", other.label)
+		}
+	}
+	return nil
+}
+
 // whyNotReached says why a node has not been tried in its parent's run, as far as the parent is the cause.
 func (m *moment) whyNotReached(n *node) (Phrase, Tone) {
 	parent := n.parent
 	if parent == nil {
 		return plain("it has not run since the view began to watch"), Aside
+	}
+	if parent.kind == tree.KindKinds {
+		return m.whyNotThisKind(n), Aside
 	}
 	if !m.of(parent).running {
 		if last := m.current(parent); last != nil && last.status == engine.Success.String() {

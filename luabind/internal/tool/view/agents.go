@@ -25,6 +25,8 @@ type agentRow struct {
 	Status string `json:"status"`
 	Active *int   `json:"active,omitempty"` // its first running leaf
 	Doing  string `json:"doing,omitempty"`  // the path to that
+	Kind   string `json:"kind,omitempty"`
+	Group  string `json:"group,omitempty"`
 }
 
 func (v *Viewer) serveAgents(w http.ResponseWriter, r *http.Request) {
@@ -83,7 +85,10 @@ func (s *session) listAgents(from, node int) (agentPage, error) {
 
 func (s *session) rowOf(a *agent.Agent) agentRow {
 	active, path := s.sentences.Doing(a)
-	return agentRow{ID: a.ID(), Status: a.Status().String(), Active: nodeRef(active), Doing: clip(path.String(), maxValueBytes)}
+	return agentRow{
+		ID: a.ID(), Status: a.Status().String(), Active: nodeRef(active), Doing: clip(path.String(), maxValueBytes),
+		Kind: kindOf(a), Group: label(a.Group()),
+	}
 }
 
 // listRecorded lists the agents of the whole recording, with the updates of those that are not there now.

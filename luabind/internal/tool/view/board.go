@@ -31,6 +31,9 @@ type entry struct {
 // lister lists one blackboard for frame after frame. It holds the tables of the last, by key.
 type lister map[string]entry
 
+// listers are those of an agent's blackboard, and of its group's.
+type listers struct{ own, shared lister }
+
 // list also returns how many keys did not fit.
 func (l *lister) list(board []agent.Entry, whole bool) (entries []entry, unshown int) {
 	before, size, items := *l, 0, itemizer{room: maxBoardBytes}

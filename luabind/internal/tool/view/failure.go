@@ -20,7 +20,7 @@ func (s *session) captureFailures() {
 	for _, f := range s.problems.takeFresh() {
 		made := newDraft()
 		made.Whole, made.Gap = true, true
-		s.inspect(&made, f.event.Agent, new(lister))
+		s.inspect(&made, f.event.Agent, new(listers))
 		f.frame = &made
 	}
 }

@@ -37,6 +37,11 @@ type frame struct {
 	Why      *summary `json:"why,omitempty"`
 	Headline []part   `json:"headline,omitempty"`
 	Log      []line   `json:"log,omitempty"`
+
+	Kind   string  `json:"kind,omitempty"`
+	Group  string  `json:"group,omitempty"`
+	Common *common `json:"common,omitempty"`
+	Waits  []wait  `json:"waits,omitempty"`
 }
 
 // step is one thing that happened. docs/live.md says which fields each type has.
@@ -129,6 +134,10 @@ func describe(e agent.Event) step {
 		}
 	case agent.Restored:
 		d = step{Type: "restored"}
+	case agent.Became:
+		d = step{Type: "became", Name: label(e.Text)}
+	case agent.Joined:
+		d = step{Type: "joined", Name: label(e.Text)}
 	}
 	return d
 }
@@ -158,7 +167,7 @@ func (s *session) finishFrame(between bool) {
 func (s *session) send(f *frame) {
 	f.Seq++
 	f.Whole = f.Whole || s.sinceWhole.frames >= wholeEveryFrames || s.sinceWhole.bytes >= wholeEveryBytes
-	s.inspect(f, s.agent, &s.board)
+	s.inspect(f, s.agent, &s.boards)
 	s.story.fill(f)
 	m := encode("frame", f)
 	s.feed.add(m)
@@ -171,14 +180,15 @@ func (s *session) send(f *frame) {
 
 type amount struct{ frames, bytes int }
 
-// inspect fills in where an agent stands. A closed one leaves the frame's clock and blackboard as they were.
-func (s *session) inspect(f *frame, a *agent.Agent, board *lister) {
+// inspect fills in where an agent stands. A closed one leaves the frame's clock, blackboard and group as they were.
+func (s *session) inspect(f *frame, a *agent.Agent, boards *listers) {
 	state := s.sentences.StateOf(a, explain.State{Running: f.Running, Readings: f.Readings})
 	f.Agent, f.Update, f.Running, f.Readings = a.ID(), s.pace.update, state.Running, state.Readings
-	f.Branch = nodeRef(s.sentences.Branch(state))
+	f.Branch, f.Waits = nodeRef(s.sentences.Branch(state)), waitsOf(a, state.Running)
 	if !a.Closed() {
 		f.Now = a.Now().Seconds()
-		f.Board, f.Unshown = board.list(a.Blackboard(), f.Whole)
+		f.Board, f.Unshown = boards.own.list(a.Blackboard(), f.Whole)
+		f.Kind, f.Group, f.Common = kindOf(a), label(a.Group()), commonOf(a, &boards.shared, f.Whole)
 	}
 }
 

@@ -98,7 +98,7 @@ func (c *comparison) play(twin *rig) {
 		_ = twin.program.TickAll(time.Second) // no leaf raises
 		narrator.Updated()
 		c.compare(readLines(c, &output))
-		c.checkClaims()
+		c.checkTruth()
 	}
 }
 
@@ -171,11 +171,11 @@ func (c *comparison) compare(lines []explain.Line) {
 	}
 }
 
-// claim matches what a reason says of an input.
-var claim = regexp.MustCompile(`(?:^|[:;] )(not )?([a-d]|job) (is|was) (not )?(true|false|"\w")(?: in update (\d+))?`)
+// assertion matches what a reason says of an input.
+var assertion = regexp.MustCompile(`(?:^|[:;] )(not )?([a-d]|job) (is|was) (not )?(true|false|"\w")(?: in update (\d+))?`)
 
-// checkClaims holds all that the page says of the inputs to what they are, or were in the update named.
-func (c *comparison) checkClaims() {
+// checkTruth holds all that the page says of the inputs to what they are, or were in the update named.
+func (c *comparison) checkTruth() {
 	now := c.history[len(c.history)-1]
 	phrases := slices.Concat(c.why.Idle, c.why.States)
 	for i, shown := range c.cards {
@@ -196,7 +196,7 @@ func (c *comparison) checkClaims() {
 		}
 	}
 	for _, phrase := range phrases {
-		for _, m := range claim.FindAllStringSubmatch(spell(phrase), -1) {
+		for _, m := range assertion.FindAllStringSubmatch(spell(phrase), -1) {
 			then, kind := now, "present"
 			if m[3] == "was" {
 				update, _ := strconv.Atoi(m[6])

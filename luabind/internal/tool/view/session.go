@@ -27,7 +27,7 @@ type session struct {
 	id         int           // its ID, also while it is not
 	clock      time.Duration // its last known time
 	story      explainer
-	board      lister
+	boards     listers
 	draft      frame // what has happened since the last frame
 	sinceWhole amount
 

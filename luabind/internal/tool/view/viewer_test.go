@@ -302,6 +302,23 @@ func TestAPickByTheGameWaitsForABrowser(t *testing.T) {
 	}
 }
 
+func TestAWaitingTaskIsShownWhetherItsAgentIsUpdatedAloneOrWithAll(t *testing.T) {
+	r := newRig(t, `return require("bt").task { function(bb, c)
+		for lap = 1, 9 do c:yield(); bb.lap = lap end
+	end }`, 1, Options{})
+	r.connect()
+	r.frame()
+	for r.Next() {
+		_, _ = r.program.Agents()[0].Tick(time.Second) // it raises nothing
+	}
+	r.catchUp()
+	for lap, f := range r.frames[1:] {
+		if len(f.Waits) != 1 || f.Waits[0].Line != 2 || (frame{Board: f.Waits[0].Locals}).key("lap").Value != fmt.Sprint(lap+1) {
+			t.Errorf("update %d waits at %+v", f.Update, f.Waits)
+		}
+	}
+}
+
 func BenchmarkFrame(b *testing.B) {
 	tick := func(r *rig) { _ = r.program.TickAll(time.Second) }
 	b.Run("only Next", func(b *testing.B) {

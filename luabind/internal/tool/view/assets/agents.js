@@ -4,6 +4,9 @@ import { get } from "./connection.js";
 import { byId, element, fieldById, setText } from "./dom.js";
 import { pill } from "./phrase.js";
 
+/** @param {{ kind?: string, group?: string }} agent */
+const identityOf = ({ kind, group } = {}) => [kind, group && `in ${group}`].filter(Boolean).join(" ");
+
 /** @param {import("./app.js").App} app */
 export function agentPicker(app) {
   const field = fieldById("agent");
@@ -11,13 +14,14 @@ export function agentPicker(app) {
   let loads = 0;
 
   /** @param {import("./messages.js").AgentRow} agent */
-  function row({ id, status, doing = "" }) {
+  function row(agent) {
+    const { id, status, doing = "" } = agent;
     const onclick = () => {
       byId("agents").hidePopover();
       app.pick(id);
     };
     return element("button", { onclick, title: doing }, element("b", {}, String(id)), pill(status === "none" ? "idle" : status),
-      element("span.path", {}, element("bdi", { dir: "ltr" }, doing)));
+      identityOf(agent) && element("span.identity", {}, identityOf(agent)), element("span.path", {}, element("bdi", { dir: "ltr" }, doing)));
   }
 
   /** @param {number} from */
@@ -49,6 +53,7 @@ export function agentPicker(app) {
 
   return () => {
     if (document.activeElement !== field) field.value = String(app.frame?.agent ?? "");
+    setText(byId("identity"), identityOf(app.frame));
     setText(byId("browse"), `of ${app.state.agents.toLocaleString("en")} ▾`);
     byId("only").toggleAttribute("disabled", !app.selected);
     setText(byId("only-text"), app.selected ? `Only those running ${app.selected.title}` : "Select a node to list only those running it");

@@ -12,7 +12,7 @@ const GLYPHS = {
   sequence: "→", selector: "?", priority: "!", random_selector: "~", random_sequence: "~", parallel: "⇉",
   conditional: "◇", when: "◇", on: "↯", wait_for: "↯", invert: "¬", loop: "↻", retry: "↻", force_success: "✓", succeed: "✓",
   force_failure: "✗", fail: "✗", limit: "#", time_limit: "◔", cooldown: "◔", wait: "◔", request: "↗", set: "=", chance: "%",
-  switch: "⑂", utility: "≡", option: "≥", states: "◎", state: "○", go: "↪", during: "∥", claim: "⚑",
+  switch: "⑂", utility: "≡", option: "≥", states: "◎", state: "○", go: "↪", during: "∥", claim: "⚑", kinds: "∷",
 };
 
 export class Cards {
@@ -76,7 +76,9 @@ export class Cards {
     const lit = status === "running";
     setText(pill, status, toneOf(status));
     setText(title, (folded ? namesake : node).title);
+    const [wait] = moment.waitsOf(node);
     if (tone) setText(note, spell(why), toneOf(tone));
+    else if (wait) setText(note, `waits at ${wait.file.split("/").at(-1)}:${wait.line}`, "plain");
     else setText(note, folded && namesake !== node ? node.title : node.detail, "plain");
     setText(fold, folded ? `+${node.end - node.id - 1}` : "−");
     if (node.kind === "option") {

@@ -36,6 +36,7 @@ export class History {
     if (before?.seq === frame.seq - 1) {
       frame.why ??= before.why;
       completeItems(frame.board, before.board);
+      completeItems(frame.common?.board ?? [], before.common?.board ?? []);
     } else if (frame.whole) {
       frame.gap = true;
     } else {

@@ -1,7 +1,8 @@
 // The selected node: its state and the reason for it, its options, source and breakpoints.
 
-import { byId, element, fill } from "./dom.js";
+import { byId, element, fill, setText } from "./dom.js";
 import { showPhrase } from "./phrase.js";
+import { Rows } from "./rows.js";
 import { excerpt } from "./source.js";
 import { lineage, pathOf } from "./tree.js";
 
@@ -22,14 +23,14 @@ function stateOf(moment, node) {
   return [status, { text: " under " }, ...above, { text: " " }, ...why];
 }
 
-/** The line to show: the one asked for, else that of the node's error, else its own. @param {App} app @param {TreeNode} node */
+/** The line to show: the one asked for, else that of the node's error or wait, else its own. @param {App} app @param {TreeNode} node */
 function placeOf({ place, moment, frames, index }, node) {
   if (place) return place;
   for (let i = moment?.cardOf(node).status === "error" ? index : -1; i >= 0; i--) {
     const error = frames[i].steps.findLast((step) => step.type === "error" && step.node === node.id);
     if (error?.file) return { file: error.file, line: error.line ?? 0 };
   }
-  return { file: node.file, line: node.line };
+  return moment?.waitsOf(node)[0] ?? node;
 }
 
 /** @param {TreeNode} node */
@@ -57,10 +58,30 @@ function breakpoints(app) {
   };
 }
 
+/** Returns what draws the functions in which a task waits, each with its locals. @param {App} app */
+function waits(app) {
+  /** @type {{ box: HTMLElement, heading: HTMLElement, locals: Rows }[]} */
+  const blocks = [];
+
+  return (/** @type {import("./messages.js").Wait[]} */ list) => {
+    for (const { box } of blocks.splice(list.length)) box.remove();
+    while (blocks.length < list.length) {
+      const [heading, rows] = [element("p.quiet"), element("div")];
+      const box = byId("node-waits").appendChild(element("div", {}, heading, rows));
+      blocks.push({ box, heading, locals: new Rows(rows, () => app.redraw()) });
+    }
+    for (const [i, { file, line, locals = [] }] of list.entries()) {
+      setText(blocks[i].heading, `${i ? "Called from" : "Waits at"} ${file}:${line}`);
+      blocks[i].locals.show(locals);
+    }
+  };
+}
+
 /** @param {App} app */
 export function inspector(app) {
   byId("deselect").onclick = () => app.select(undefined);
   const drawBreakpoints = breakpoints(app);
+  const drawWaits = waits(app);
   let shown = -1;
 
   return () => {
@@ -80,5 +101,6 @@ export function inspector(app) {
     fill(byId("node-options"), which, () => options(node));
     fill(byId("node-source"), [edition, file, line], () => (file ? [element("p.code.quiet", {}, `${file}:${line}`), excerpt(file, line)] : []));
     drawBreakpoints(node);
+    drawWaits(moment.waitsOf(node));
   };
 }

@@ -6,6 +6,7 @@ import { banners } from "./banners.js";
 import { blackboard } from "./board.js";
 import { listen } from "./connection.js";
 import { controls } from "./controls.js";
+import { group } from "./group.js";
 import { inspector } from "./inspector.js";
 import { bindKeys } from "./keys.js";
 import { log } from "./log.js";
@@ -15,6 +16,6 @@ import { timeline } from "./timeline.js";
 import { why } from "./why.js";
 
 const app = new App();
-app.panels = [controls, agentPicker, search, banners, problems, inspector, why, blackboard, log, timeline].map((panel) => panel(app));
+app.panels = [controls, agentPicker, search, banners, problems, inspector, why, blackboard, group, log, timeline].map((panel) => panel(app));
 bindKeys(app);
 listen((news) => app.receive(news));

@@ -3,6 +3,8 @@
 /**
  * @typedef {{ name: string, value: string, inexact?: boolean, table?: boolean, items?: Entry[] }} Entry
  * @typedef {{ text: string, node?: number, pill?: boolean }[]} Phrase
+ * @typedef {{ value: string, holders: number[], count: number }} Claim
+ * @typedef {{ node: number, file: string, line: number, locals?: Entry[] }} Wait
  * @typedef {{ first: number, lines: string[] }} Excerpt
  * @typedef {{ active: Phrase[], result: Phrase, idle: Phrase[], states?: Phrase[] }} Summary
  *
@@ -74,6 +76,10 @@
  * @property {Summary} [why]
  * @property {Phrase} [headline]
  * @property {{ event: string, text: string }[]} [log]
+ * @property {string} [kind]
+ * @property {string} [group]
+ * @property {{ board?: Entry[], claims?: Claim[], unshown?: number }} [common]
+ * @property {Wait[]} [waits]
  *
  * @typedef {object} State
  * @property {boolean} paused
@@ -100,7 +106,7 @@
  * @property {number} [id]
  * @property {Excerpt} [source]
  *
- * @typedef {{ id: number, status: string, active?: number, doing?: string }} AgentRow
+ * @typedef {{ id: number, status: string, active?: number, doing?: string, kind?: string, group?: string }} AgentRow
  *
  * @typedef {object} Replies what each route answers
  * @property {{ agents: AgentRow[], next?: number }} agents

@@ -32,6 +32,11 @@ export class Moment {
     return false;
   }
 
+  /** The functions in which a task waits, the innermost first. @param {TreeNode} node */
+  waitsOf({ id }) {
+    return this.frame.waits?.filter((wait) => wait.node === id) ?? [];
+  }
+
   /** The running nodes that have no running child. */
   tips() {
     const ids = this.frame.running;

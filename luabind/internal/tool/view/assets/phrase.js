@@ -8,7 +8,7 @@ import { element, fill } from "./dom.js";
 const TONES = {
   running: "running", event: "running", choose: "running", success: "success", true: "success", failure: "failure", error: "failure",
   interrupted: "interrupted", interrupt: "interrupted", blocked: "blocked", warning: "blocked", spent: "blocked",
-  note: "blocked", reload: "blocked", restore: "blocked", edit: "match", sent: "match",
+  note: "blocked", reload: "blocked", restore: "blocked", become: "blocked", join: "blocked", edit: "match", sent: "match",
 };
 
 /** @param {string} word */
