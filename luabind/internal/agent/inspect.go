@@ -71,9 +71,9 @@ type Frame struct {
 }
 
 // Waiting returns the frames of the task at node i, the outermost first. It returns none unless that
-// is a compiled task which waits.
+// is a compiled task which waits. It may be called between updates, and at the event Updated.
 func (a *Agent) Waiting(i int) (frames []Frame) {
-	if a.Closed() || a.busy() {
+	if a.Closed() {
 		return nil
 	}
 	s := a.runningSite(a.program.mod, i)
