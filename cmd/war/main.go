@@ -18,9 +18,10 @@ import (
 const saveTitle = "saved war 1"
 
 type flags struct {
-	config     sim.Config
-	frames     int
-	save, load string
+	config          sim.Config
+	frames          int
+	mod, save, load string
+	inGo            bool
 }
 
 func main() {
@@ -37,6 +38,8 @@ func parseFlags(args []string, out io.Writer) (flags, error) {
 	set.IntVar(&f.config.Units, "units", 20_000, "keep about `N` units on the field")
 	set.Uint64Var(&f.config.Seed, "seed", 1, "place them by the seed `N`")
 	set.IntVar(&f.frames, "frames", 1500, "play `N` frames, of which 50 are a second")
+	set.StringVar(&f.mod, "mod", "", "take the brains from `DIR`/main.lua")
+	set.BoolVar(&f.inGo, "go", false, "use the brains that are written in Go")
 	set.StringVar(&f.load, "load", "", "go on from `FILE`, with its units and seed")
 	set.StringVar(&f.save, "save", "", "write the war to `FILE` at the end")
 	if err := set.Parse(args); err != nil {
@@ -44,6 +47,9 @@ func parseFlags(args []string, out io.Writer) (flags, error) {
 	}
 	if set.NArg() > 0 || f.frames < 1 {
 		return f, errors.New("it takes only flags, and at least one frame; see war --help")
+	}
+	if f.inGo && f.mod != "" {
+		return f, errors.New("--go uses no Lua; leave out --mod")
 	}
 	return f, nil
 }
@@ -60,6 +66,7 @@ func run(args []string, out io.Writer) error {
 	var thinking time.Duration
 	began := time.Now()
 	for range f.frames {
+		w.Survey()
 		before := time.Now()
 		err := w.Think()
 		thinking += time.Since(before)
@@ -97,4 +104,13 @@ func (f flags) open() (*sim.World, error) {
 	return w, nil
 }
 
-func (f flags) start(config sim.Config) (*sim.World, error) { return sim.NewInGo(config, 0) }
+func (f flags) start(config sim.Config) (*sim.World, error) {
+	if f.inGo {
+		return sim.NewInGo(config, 0)
+	}
+	mod, err := sim.LoadMod(f.mod)
+	if err != nil {
+		return nil, err
+	}
+	return sim.New(mod, config, 0)
+}

@@ -19,10 +19,14 @@ func outcome(args ...string) string {
 
 func TestASavedWarGoesOnAsItWouldHave(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "my wär")
-	want := outcome("--units=300", "--seed=3", "--frames=600")
+	want := outcome("--go", "--units=300", "--seed=3", "--frames=600")
 	outcome("--units=300", "--seed=3", "--frames=413", "--save", file)
 	if got := outcome("--load", file, "--frames=187"); got != want || !strings.HasPrefix(got, "frame 600: ") {
 		t.Errorf("it ends with %q, want %q", got, want)
+	}
+
+	if got := outcome("--load", file, "--go"); !strings.Contains(got, "each other's saves") {
+		t.Errorf("with the other brains, it gives %q", got)
 	}
 
 	saved, _ := os.ReadFile(file)

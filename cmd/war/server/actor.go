@@ -97,7 +97,7 @@ func (a *zoneActor) post(c actor.Context, to int, m message) {
 // proceed reports whether there may be more to do.
 func (a *zoneActor) proceed() bool {
 	stepped, err := a.step()
-	if stepped {
+	if stepped && !a.played {
 		a.metrics.observe(a.world)
 	}
 	if err != nil || a.done() {

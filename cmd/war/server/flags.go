@@ -17,6 +17,7 @@ const loopback = "127.0.0.1"
 type flags struct {
 	config          sim.Config
 	frames          int
+	with            []string
 	checkpoints     string
 	checkpointEvery int // frames
 	peers           []string
@@ -31,6 +32,7 @@ func parseFlags(args []string, out io.Writer) (f flags, err error) {
 	set.IntVar(&f.config.Zones, "zones", 6, "cut the field into `N` zones")
 	set.Uint64Var(&f.config.Seed, "seed", 1, "place the units by the seed `N`")
 	set.IntVar(&f.frames, "frames", 1500, "play up to frame `N`, as fast as the slowest zone can")
+	set.StringArrayVar(&f.with, "with", nil, "apply the mod in `DIR` to the brains; may be repeated")
 	set.StringVar(&f.checkpoints, "checkpoints", "", "keep each zone's checkpoint in `DIR`, and go on from it")
 	set.IntVar(&f.checkpointEvery, "checkpoint-every", 250, "write one every `N` frames")
 	set.StringSliceVar(&f.peers, "peers", nil, "spread the zones over the nodes at `ADDR,...`, the same list for each")

@@ -20,6 +20,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/btlua/btlua/cmd/war/sim"
+	"github.com/btlua/btlua/luabind"
 )
 
 func main() {
@@ -82,18 +83,25 @@ func (f flags) openZones(log *slog.Logger) (zones []*zone, err error) {
 			return nil, err
 		}
 	}
+	var others []luabind.Mod
+	for _, folder := range f.with {
+		others = append(others, luabind.Mod{Name: filepath.Base(folder), FS: os.DirFS(folder)})
+	}
+	mod, err := sim.LoadMod("", others...)
+	if err != nil {
+		return nil, err
+	}
 	for index := range f.config.Zones {
 		if f.nodeOf(index) != f.node {
 			continue
 		}
 		z := &zone{
-			rules: rules{Config: f.config}, log: log.With("zone", index),
-			lastTurn: f.frames / framesPerTurn, checkpointEvery: f.checkpointEvery / framesPerTurn,
+			log: log.With("zone", index), lastTurn: f.frames / framesPerTurn, checkpointEvery: f.checkpointEvery / framesPerTurn,
 		}
 		if f.checkpoints != "" {
 			z.checkpointPath = filepath.Join(f.checkpoints, actorName(index)+".checkpoint")
 		}
-		z.world, err = sim.NewInGo(f.config, index)
+		z.world, err = sim.New(mod, f.config, index)
 		if err == nil {
 			err = z.open()
 		}

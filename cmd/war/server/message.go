@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/gob"
 	"fmt"
+	"slices"
 
 	"google.golang.org/protobuf/types/known/wrapperspb"
 
@@ -33,13 +34,20 @@ type parcel struct {
 
 // rules are what all zones of one war must agree on.
 type rules struct {
-	Config sim.Config
+	Config      sim.Config
+	Mods        []string
+	Fingerprint string // of the tree that they make
 }
 
 // differenceFrom says how a peer's rules differ from ours, or "".
 func (r rules) differenceFrom(ours rules) string {
-	if r.Config != ours.Config {
+	switch {
+	case r.Config != ours.Config:
 		return fmt.Sprintf("it plays the war %+v, and this is %+v", r.Config, ours.Config)
+	case !slices.Equal(r.Mods, ours.Mods):
+		return fmt.Sprintf("it has the mods %v, and this node has %v", r.Mods, ours.Mods)
+	case r.Fingerprint != ours.Fingerprint:
+		return fmt.Sprintf("it has another version of one of the mods %v", r.Mods)
 	}
 	return ""
 }

@@ -16,15 +16,25 @@ type metrics struct {
 	handler   http.Handler
 	frame     *prometheus.GaugeVec
 	sentBytes *prometheus.CounterVec
+	// These are Program.Counts, by kind of unit.
+	agents, awake, instructions, errors, bytes *prometheus.GaugeVec
 }
 
 func newMetrics() *metrics {
 	registry := prometheus.NewRegistry()
 	with := promauto.With(registry)
+	byKind := func(name, help string) *prometheus.GaugeVec {
+		return with.NewGaugeVec(prometheus.GaugeOpts{Name: "btlua_" + name, Help: help}, []string{"zone", "kind"})
+	}
 	return &metrics{
-		handler:   promhttp.HandlerFor(registry, promhttp.HandlerOpts{}),
-		frame:     with.NewGaugeVec(prometheus.GaugeOpts{Name: "war_frame", Help: "The frame that a zone has reached."}, []string{"zone"}),
-		sentBytes: with.NewCounterVec(prometheus.CounterOpts{Name: "war_sent_bytes_total", Help: "Bytes sent to other zones."}, []string{"zone"}),
+		agents:       byKind("agents", "Open agents."),
+		awake:        byKind("awake", "Agents that are not asleep."),
+		instructions: byKind("instructions", "Instructions since the node started."),
+		errors:       byKind("errors", "Errors since the node started."),
+		bytes:        byKind("bytes", "Bytes allocated since the node started."),
+		handler:      promhttp.HandlerFor(registry, promhttp.HandlerOpts{}),
+		frame:        with.NewGaugeVec(prometheus.GaugeOpts{Name: "war_frame", Help: "The frame that a zone has reached."}, []string{"zone"}),
+		sentBytes:    with.NewCounterVec(prometheus.CounterOpts{Name: "war_sent_bytes_total", Help: "Bytes sent to other zones."}, []string{"zone"}),
 	}
 }
 
@@ -33,5 +43,14 @@ func (m *metrics) sent(zone, bytes int) {
 }
 
 func (m *metrics) observe(w *sim.World) {
-	m.frame.WithLabelValues(strconv.Itoa(w.Zone)).Set(float64(w.Frame))
+	zone := strconv.Itoa(w.Zone)
+	m.frame.WithLabelValues(zone).Set(float64(w.Frame))
+	for kind, count := range w.Program().Counts().Kinds {
+		for gauge, value := range map[*prometheus.GaugeVec]int64{
+			m.agents: int64(count.Agents), m.awake: int64(count.Awake),
+			m.instructions: count.Instructions, m.errors: count.Errors, m.bytes: count.Bytes,
+		} {
+			gauge.WithLabelValues(zone, kind).Set(float64(value))
+		}
+	}
 }

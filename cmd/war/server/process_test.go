@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 	"time"
 )
 
@@ -159,12 +160,37 @@ func TestThreeProcessesEndAsOneDoes(t *testing.T) {
 	}
 }
 
-func TestAPeerOfAnotherWarIsRefusedByName(t *testing.T) {
-	addresses := freeAddresses(t, 2)
-	war := []string{"--units=200", "--zones=2", "--peers", strings.Join(addresses, ",")}
-	ours := start(t, war...)
-	start(t, append(war, "--node=1", "--seed=2")...)
-	ours.await(`level=ERROR msg="refused a peer" zone=0 peer=` + regexp.QuoteMeta(addresses[1]) + ` .*Seed:2`)
+// writeMod makes a mod whose function has the given body.
+func writeMod(t *testing.T, name, body string) string {
+	folder := filepath.Join(t.TempDir(), name)
+	source := `local bt, patch = require "bt", require "bt.patch" return bt.mod { function(tree) ` + body + ` end }`
+	if err := os.CopyFS(folder, fstest.MapFS{"main.lua": {Data: []byte(source)}}); err != nil {
+		t.Fatal(err)
+	}
+	return folder
+}
+
+func TestAPeerWithOtherModsIsRefusedByName(t *testing.T) {
+	const same, changed = `return tree`, `return patch.replace(tree, "advance", bt.idle {})`
+	with := "--with=" + writeMod(t, "calm", same)
+	for theirs, reason := range map[string]string{
+		"--with=" + writeMod(t, "lazy", changed): "it has the mods [base lazy], and this node has [base calm]",
+		"--with=" + writeMod(t, "calm", changed): "another version of one of the mods [base calm]",
+		"--seed=2":                               "Seed:2",
+	} {
+		addresses := freeAddresses(t, 2)
+		war := []string{"--units=200", "--zones=2", "--peers", strings.Join(addresses, ",")}
+		ours := start(t, append(slices.Clone(war), with)...)
+		start(t, append(war, "--node=1", theirs)...)
+		ours.await(`level=ERROR msg="refused a peer" zone=0 peer=` + regexp.QuoteMeta(addresses[1]) + ` .*` + regexp.QuoteMeta(reason))
+	}
+}
+
+func TestAModsErrorsAreLogged(t *testing.T) {
+	broken := writeMod(t, "broken", `return patch.replace(tree, "advance", function() error("no way") end)`)
+	p := start(t, "--units=100", "--zones=1", "--frames=10", "--with", broken)
+	p.await(`level=WARN .*zone=0 .*no way`)
+	p.results(1)
 }
 
 func TestMetricsAreServedOnLoopback(t *testing.T) {
@@ -180,7 +206,7 @@ func TestMetricsAreServedOnLoopback(t *testing.T) {
 	}
 	defer response.Body.Close()
 	text, _ := io.ReadAll(response.Body)
-	for _, want := range []string{`war_frame{zone="0"} 100`, `war_sent_bytes_total{zone="0"} `} {
+	for _, want := range []string{`war_frame{zone="0"} 100`, `war_sent_bytes_total{zone="0"} `, `btlua_instructions{kind="archer",zone="0"} `} {
 		if !strings.Contains(string(text), want) {
 			t.Errorf("there is no %s in\n%s", want, text)
 		}

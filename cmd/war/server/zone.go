@@ -62,6 +62,8 @@ type checkpoint struct {
 
 // open goes on from the checkpoint, if there is one.
 func (z *zone) open() error {
+	program := z.world.Program()
+	z.rules = rules{z.world.Config, append([]string{"base"}, program.Mods()...), fmt.Sprint(program.Fingerprint())}
 	z.turn = 1
 	for _, neighbour := range []int{z.world.Zone - 1, z.world.Zone + 1} {
 		if neighbour >= 0 && neighbour < z.rules.Config.Zones {
@@ -110,8 +112,9 @@ func (z *zone) step() (bool, error) {
 func (z *zone) play() error {
 	z.ask()
 	for range framesPerTurn {
+		z.world.Survey()
 		for _, fault := range luabind.Errors(z.world.Think()) {
-			if fault.Repeats == 0 {
+			if fault.Seen == 0 {
 				z.log.Warn("a unit's brain failed", "error", fault)
 			}
 		}

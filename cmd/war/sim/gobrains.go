@@ -43,6 +43,9 @@ func NewInGo(config Config, zone int) (*World, error) {
 	return w, w.start(&goBrains{w: w})
 }
 
+// Updates counts how often the units have thought since NewInGo.
+func (w *World) Updates() int { return w.updates }
+
 func (g *goBrains) think() error {
 	beat := g.w.Frame % farFrames
 	for index, s := range g.w.Squads {
@@ -57,6 +60,7 @@ func (g *goBrains) think() error {
 
 func (g *goBrains) update(u Unit, m *mind, shared *board) {
 	w := g.w
+	w.updates++
 	if m.Kind == Recruit && w.blows(u) >= 6 {
 		m.release(shared)
 		m.Kind, m.Stage = Veteran, 0

@@ -39,7 +39,6 @@ func (w *World) Emigrants() (westward, eastward []Emigrant, err error) {
 		w.disband(index)
 		*way = append(*way, e)
 	}
-	w.survey()
 	return westward, eastward, nil
 }
 
@@ -55,6 +54,5 @@ func (w *World) Admit(arrivals []Emigrant) error {
 			return fmt.Errorf("squad %d cannot enter zone %d: %w", e.ID, w.Zone, err)
 		}
 	}
-	w.survey()
 	return nil
 }

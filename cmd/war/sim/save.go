@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"encoding/gob"
+	"errors"
 	"fmt"
 	"hash/fnv"
 )
@@ -12,13 +13,14 @@ import (
 type Saved struct {
 	Config Config
 	Zone   int
+	InGo   bool // the brains
 	World  []byte
 	Minds  []byte
 }
 
 // Save returns all that decides how the zone goes on.
 func (w *World) Save() (s Saved, err error) {
-	s.Config, s.Zone = w.Config, w.Zone
+	s.Config, s.Zone, s.InGo = w.Config, w.Zone, w.lua == nil
 	s.World, err = encode(w.state)
 	if err == nil {
 		s.Minds, err = w.brains.save()
@@ -31,6 +33,9 @@ func (w *World) Load(s Saved) error {
 	if s.Config != w.Config || s.Zone != w.Zone {
 		return fmt.Errorf("it is zone %d of the war %+v, and this is zone %d of %+v", s.Zone, s.Config, w.Zone, w.Config)
 	}
+	if s.InGo != (w.lua == nil) {
+		return errors.New("brains in Go and brains in Lua cannot go on from each other's saves")
+	}
 	var loaded state
 	if err := decode(s.World, &loaded); err != nil {
 		return err
@@ -39,7 +44,6 @@ func (w *World) Load(s Saved) error {
 		return err
 	}
 	w.state = loaded
-	w.survey()
 	return nil
 }
 

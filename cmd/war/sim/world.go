@@ -10,7 +10,10 @@ import (
 )
 
 // Step is the length of a frame.
-const Step = 20 * time.Millisecond
+const Step = time.Second / FramesPerSecond
+
+// FramesPerSecond is the pace of a war in real time.
+const FramesPerSecond = 50
 
 const (
 	areaPerUnit = 40 // in square metres
@@ -68,10 +71,12 @@ type state struct {
 // World is one zone of a war. It belongs to one goroutine at a time.
 type World struct {
 	state
-	size   Point
-	brains brains
-	grids  [teams]grid
-	found  []Unit // the result of the latest query
+	size    Point
+	brains  brains
+	lua     *luaBrains // the same, if they are in Lua
+	grids   [teams]grid
+	updates int    // of the brains in Go
+	found   []Unit // the result of the latest query
 }
 
 func newWorld(config Config, zone int) (*World, error) {
@@ -95,11 +100,10 @@ func (w *World) start(b brains) error {
 			return err
 		}
 	}
-	w.survey()
 	return nil
 }
 
-// Think lets the units decide. Its error holds the mod's faults, after which the war can go on.
+// Think lets the units decide, after Survey. Its error holds the mod's faults, after which the war can go on.
 func (w *World) Think() error { return w.brains.think() }
 
 // Act carries out the orders, replaces the squads that have fallen, and ends the frame.
@@ -110,22 +114,23 @@ func (w *World) Act() error {
 			w.obey(uint32(i))
 		}
 	}
-	err := w.updateSquads()
-	w.survey()
-	return err
+	return w.updateSquads()
 }
 
 // Advance plays one frame.
-func (w *World) Advance() error { return errors.Join(w.Think(), w.Act()) }
+func (w *World) Advance() error {
+	w.Survey()
+	return errors.Join(w.Think(), w.Act())
+}
 
-// LookAt moves the camera, from the end of the next frame on.
+// LookAt moves the camera.
 func (w *World) LookAt(p Point) { w.Camera = p.clamped(w.size) }
 
 // NearRadius is the distance from the camera within which units think in every frame.
 func (w *World) NearRadius() float64 { return w.size.Y * nearShare }
 
-// survey prepares the next frame: who stands where, and who is near the camera.
-func (w *World) survey() {
+// Survey begins a frame. It finds who stands where, and who is near the camera.
+func (w *World) Survey() {
 	for team := range w.grids {
 		w.grids[team].fill(w, uint8(team))
 	}

@@ -1,0 +1,3 @@
+local tactics = require "tactics"
+
+return tactics.soldier("veteran", tactics.charge)
