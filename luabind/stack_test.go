@@ -205,3 +205,23 @@ func TestAGameChangesItsModsWhileItRuns(t *testing.T) {
 		wantShot(3)
 	}
 }
+
+func TestModsAddKindsAndChangeThoseOfOthers(t *testing.T) {
+	kind := func(name string) string {
+		return `bt.tree { name = "` + name + `", blackboard = { hp = 5 }, bt.set { "did", "` + name + `", name = "job" } }`
+	}
+	p := modProgram(t, `return bt.kinds { `+kind("worker")+` }`, luabind.Options{Mods: []luabind.Mod{
+		patchMod("bows", `needs = { "army" },`, `return patch.set(patch.after(tree, "soldier", `+kind("archer")+`), "soldier/job", { [2] = "march" })`),
+		patchMod("army", "", `return patch.after(tree, "worker", `+kind("soldier")+`)`),
+		patchMod("lazy", "", `return patch.wrap(tree, "worker", function(old) return bt.sequence { old, bt.set { "did", "rest" } } end)`),
+	}})
+	wantNames(t, "the kinds", p.Kinds(), "worker", "soldier", "archer")
+	for kind, want := range map[string]string{"worker": "rest", "soldier": "march", "archer": "archer"} {
+		a := must(p.NewAgent(luabind.AgentOptions{Kind: kind}))(t)
+		must(a.Tick(time.Second))(t)
+		did, _ := a.String(p.Key("did"))
+		if hp, _ := a.Number(p.Key("hp")); did != want || hp != 5 {
+			t.Errorf("a %s did %s with %v hp", kind, did, hp)
+		}
+	}
+}

@@ -131,10 +131,11 @@ func TestANewPatchModPassesItsTestOnAnyBase(t *testing.T) {
 	dir := folderWith(t, map[string]string{
 		"bare.lua":       `return function() return true end`,
 		"game.lua":       `require "museum" return require("bt").sequence { name = 'a "root"', require("bt").wait { 1 } }`,
+		"kinds.lua":      `local bt = require "bt" return bt.kinds { bt.tree { name = "worker", bt.idle {} }, bt.tree { name = "soldier", bt.idle {} } }`,
 		"game.world.lua": `return { modules = { museum = {} } }`,
 	})
 	scripts, _ := filepath.Abs("../scripts")
-	for i, base := range []string{"bare.lua", "game.lua", filepath.Join(scripts, "guard.lua"), filepath.Join(scripts, "boss.lua"), filepath.Join(scripts, "timid_guard.lua")} {
+	for i, base := range []string{"bare.lua", "game.lua", "kinds.lua", filepath.Join(scripts, "guard.lua"), filepath.Join(scripts, "boss.lua"), filepath.Join(scripts, "timid_guard.lua")} {
 		mod := "mods/mon modèle " + string(rune('a'+i))
 		inOrder(t, succeeds(t, dir, "new", mod, "--for", base), "--with .")
 		inOrder(t, succeeds(t, dir, "test", mod), "1 passed, 0 failed")

@@ -83,14 +83,18 @@ func keyFor(name string) string {
 }
 
 // planPatch finds where a new branch runs first: before the first branch of a root that chooses among
-// branches, or else around the root.
+// branches, or else around the root. Of several kinds, it takes the first.
 func planPatch(sites []*mod.Site) patchPlan {
 	uses := map[string]int{}
 	for _, s := range sites {
 		uses[s.Name]++
 	}
 	isUnique := func(s *mod.Site) bool { return s.Name != "" && uses[s.Name] == 1 }
-	top := sites[0]
+	root := sites[0]
+	if tree.Kind(root.Kind) == tree.KindKinds {
+		root = root.Children[0]
+	}
+	top := root
 	for tree.Kind(top.Kind) == tree.KindLoop {
 		top = top.Children[0]
 	}
@@ -103,8 +107,8 @@ func planPatch(sites []*mod.Site) patchPlan {
 			return patchPlan{Before: words.LuaQuote(s.Name)}
 		}
 	}
-	if isUnique(sites[0]) {
-		return patchPlan{Around: words.LuaQuote(sites[0].Name)}
+	if isUnique(root) {
+		return patchPlan{Around: words.LuaQuote(root.Name)}
 	}
 	return patchPlan{}
 }

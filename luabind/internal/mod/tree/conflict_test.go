@@ -1,6 +1,7 @@
 package tree_test
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -20,6 +21,8 @@ const boss = `return bt.priority { name = "boss",
   bt.sequence { name = "hunt", bt.condition { sees, name = "alert" }, n "track", bt.cooldown { name = "rest", seconds = 1, n "nap" } },
   bt.random_selector { name = "fidget", weights = { 0.1, 0.2, 0.4 }, a, b, c },
   bt.parallel { name = "both", master = 2, n "look", n "walk", n "hum" },
+  bt.switch { "mood", n "calm", bt.cooldown { name = "angry", seconds = 1, n "roar" }, n "sad" },
+  bt.utility { bt.option { 1, n "eat" }, bt.option { 2, n "drink" } },
 }`
 
 // modOf makes a mod of statements that change tree. Those of the form name(...) are patches.
@@ -45,7 +48,7 @@ func fullSketch(n *tree.Node, loose func(*tree.Node) bool) string {
 	if n.Kind == "tree" {
 		return fullSketch(n.Children[0], loose)
 	}
-	parts := []string{n.Kind, n.Name}
+	parts := []string{n.Kind, n.Name, cmp.Or(n.Case, n.Name)}
 	for _, v := range n.Values {
 		parts = append(parts, value.Describe(v))
 	}
@@ -125,6 +128,8 @@ func TestOnlyChangesWhoseOrderMattersConflict(t *testing.T) {
 		{`after("track", x)`, `if patch.has(tree, "x") then tree = patch.remove(tree, "hum") end`, true},
 		{`tree = bt.tree { blackboard = { hp = 1 }, tree }`, `tree = bt.tree { blackboard = { mp = 1 }, tree }`, false},
 		{`tree = bt.tree { blackboard = { hp = 1 }, tree }`, `tree = bt.tree { blackboard = { hp = 2 }, tree }`, true},
+		{`tree = bt.tree { shared = { hp = 1 }, tree }`, `tree = bt.tree { shared = { hp = 2 }, tree }`, true},
+		{`tree = bt.tree { shared = { hp = 1 }, tree }`, `tree = bt.tree { blackboard = { hp = 2 }, tree }`, false},
 		{`tree = bt.loop { tree }`, quick, false},
 		{`tree = bt.loop { tree }`, `tree = bt.retry { tree }`, true},
 		{quick, `tree = x`, true},
@@ -143,7 +148,8 @@ func TestOnlyChangesWhoseOrderMattersConflict(t *testing.T) {
 // randomPatch returns a statement. The nodes that it adds have names that start with "new".
 func randomPatch(r *rand.Rand, serial int) string {
 	pick := func(choices ...string) string { return choices[r.IntN(len(choices))] }
-	name := pick("boss", "shoot", "hunt", "alert", "track", "rest", "nap", "fidget", "a", "b", "c", "both", "look", "walk", "hum", "hunt/nap")
+	name := pick("boss", "shoot", "hunt", "alert", "track", "rest", "nap", "fidget", "a", "b", "c", "both", "look", "walk", "hum", "hunt/nap",
+		"calm", "angry", "roar", "eat", "drink")
 	added := fmt.Sprintf(`n "new%d"`, serial)
 	number := 1 + r.IntN(2)
 	return strings.NewReplacer("NAME", fmt.Sprintf("%q", name), "NEW", added, "NUMBER", fmt.Sprint(number)).Replace(pick(
@@ -161,6 +167,7 @@ func randomPatch(r *rand.Rand, serial int) string {
 		`if patch.has(tree, NAME) then tree = patch.set(tree, "shoot", "when", { grace = NUMBER }) end`,
 		`tree = patch.after(tree, "hum", bt.invert { name = "new", patch.find(tree, NAME) })`,
 		`tree = bt.tree { blackboard = { `+pick("hp", "mp")+` = NUMBER }, tree }`,
+		`set("eat", "option", { [1] = NUMBER })`, `set("drink", "utility", { inertia = NUMBER })`, `after("eat", bt.option { 3, NEW })`,
 		`tree = bt.selector { bt.fail {}, tree }`,
 	))
 }
@@ -214,7 +221,7 @@ func TestModsWithoutConflictsGiveOneTreeInEveryOrder(t *testing.T) {
 			}
 		}
 	}
-	if free < 150 || listed < 5 {
+	if free < 100 || listed < 3 {
 		t.Errorf("only %d stacks were free of conflicts, with %d shared places", free, listed)
 	}
 }

@@ -177,7 +177,11 @@ func (l *Ledger) ownDefaults(n *Node, seen map[*Node]bool, found [][]Option) [][
 		return found
 	}
 	seen[n] = true
-	if defaults := Fields(n.Option("blackboard")); defaults != nil && n.Kind == string(KindTree) {
+	defaults := Fields(n.Option("blackboard"))
+	for _, field := range Fields(n.Option("shared")) {
+		defaults = append(defaults, Option{"shared." + field.Name, field.Value})
+	}
+	if defaults != nil && n.Kind == string(KindTree) {
 		found = append(found, defaults)
 	}
 	for _, child := range n.Children {
