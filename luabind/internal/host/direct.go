@@ -1,6 +1,8 @@
 package host
 
 import (
+	"errors"
+	"math"
 	"reflect"
 	"runtime"
 
@@ -14,6 +16,7 @@ type direct struct {
 	plan    *abi.Plan
 	params  []place
 	results []place
+	only    place    // the one result, if there is no error and nothing to charge; else empty
 	items   []*shape // of each result that is a slice
 	err     abi.Slot // if the function is fallible
 }
@@ -42,73 +45,80 @@ func newDirect(b *Binding, f *function) *direct {
 	}
 	if f.fallible {
 		d.err = d.plan.Results[len(f.results)][0]
+	} else if len(d.results) == 1 && d.results[0].form != formList && d.results[0].form != formString {
+		d.only = d.results[0]
 	}
 	return d
 }
 
 // native is f as Lua calls it. If lend is set, a first result that is a list is lent.
+//
+//go:noinline
 func (f *function) native(lend bool) vm.Native {
 	return func(t *vm.Thread, args vm.Args) value.Value {
 		c := callerOf(t)
 		t.Tick(vm.HostCallTicks)
 		t.Spend(callSteps)
-		if f.direct != nil && c.tap == nil && args.Len() == len(f.params) {
-			if result, ok, err := f.callDirect(c, args.From(1), lend); ok {
-				t.RaiseIf(err)
+		var result value.Value
+		err := errDeclined
+		if f.direct != nil && !t.Observed && args.Len() == len(f.params) {
+			result, err = f.callDirect(c, args.All(), lend)
+			if err == nil {
 				return result
 			}
 		}
-		result, err := c.call(f, args.From(1))
+		if err == errDeclined { //nolint:errorlint // It is never wrapped, and Is would run the methods of the game's errors.
+			result, err = c.call(f, args.All())
+		}
 		t.RaiseIf(err)
 		return result
 	}
 }
 
-// callDirect is given the right number of arguments. It reports false, having done nothing, if one
-// does not fit.
-func (f *function) callDirect(c *Caller, args []value.Value, lend bool) (result value.Value, ok bool, err error) {
+// errDeclined says that an argument does not fit, and that nothing was done.
+var errDeclined = errors.New("declined")
+
+// callDirect is given the right number of arguments. It has the commonest cases of put and get written out.
+func (f *function) callDirect(c *Caller, args []value.Value, lend bool) (result value.Value, err error) {
 	var frame abi.Frame
 	d, t, base := f.direct, c.Thread, frame.Base()
-	for i := range d.params {
-		if !d.params[i].put(base, args[i]) {
-			return value.None(), false, nil
+	for i, v := range args {
+		switch p := &d.params[i]; {
+		case p.form == formPointer && p.class.Unwrap(v) != nil:
+			p.first.StorePointer(base, v.Pointer())
+		case p.isFloat64 && v.IsNumber() && !math.IsNaN(v.Float()):
+			abi.Write(base, p.first, v.Float())
+		case !p.put(base, v):
+			return result, errDeclined
 		}
 	}
 	t.Volatile = true
-	if err := f.enter(c.target(f).raw, &frame); err != nil {
-		return value.None(), true, err
-	}
-	runtime.KeepAlive(args)
-	if f.fallible {
-		if err := d.err.LoadError(base); err != nil {
-			return value.None(), true, f.failed(err)
-		}
-	}
-	switch len(d.results) {
-	case 0:
-		return value.None(), true, nil
-	case 1:
-		if p := &d.results[0]; p.form != formList && p.form != formString {
-			if v, ok := p.get(t, base); ok {
-				return v, true, nil
-			}
-		}
-	}
-	result, err = d.adopt(c, base, lend)
-	return result, true, failure(f.label, err)
-}
-
-// enter is protect for the direct route, without the cost of a closure.
-func (f *function) enter(fn abi.Func, frame *abi.Frame) (err error) {
 	returned := false
 	defer func() {
 		if !returned {
-			err = crash(f.label, recover())
+			result, err = value.None(), crash(f.label, recover())
 		}
 	}()
-	f.direct.plan.Call(fn, frame)
+	d.plan.Call(c.target(f).raw, &frame)
 	returned = true
-	return nil
+	runtime.KeepAlive(args)
+	switch p := &d.only; {
+	case p.isFloat64:
+		return value.Number(abi.Read[float64](base, p.first)), nil
+	case p.shape != nil:
+		if v, ok := p.get(t, base); ok {
+			return v, nil
+		}
+	case f.fallible && d.err.LoadError(base) != nil:
+		return value.None(), f.failed(d.err.LoadError(base))
+	case len(d.results) == 0:
+		return value.None(), nil
+	}
+	result, err = d.adopt(c, base, lend)
+	if err != nil {
+		return value.None(), failure(f.label, err)
+	}
+	return result, nil
 }
 
 // adopt turns any results in a frame into what a vm.Native returns.

@@ -24,12 +24,13 @@ var errNoStatus = errors.New("the game gave a status that does not exist")
 
 // place is where a value of some shape lies from a base: in a struct, a slice or the frame of a call.
 type place struct {
-	form     form
-	takesNil bool
-	first    abi.Slot
-	class    *value.Class // of a pointer or a handle
-	slots    []abi.Slot   // for a vec, in the order X, Y, Z
-	shape    *shape
+	form      form
+	takesNil  bool
+	isFloat64 bool
+	first     abi.Slot
+	class     *value.Class // of a pointer or a handle
+	slots     []abi.Slot   // for a vec, in the order X, Y, Z
+	shape     *shape
 }
 
 // placeAt is given the slots of the shape's type in Go's order.
@@ -41,7 +42,7 @@ func (s *shape) placeAt(slots []abi.Slot) place {
 		}
 		slots = axes
 	}
-	return place{s.form, s.form == formHandle && s.class.zeroIsNil, slots[0], s.objects, slots, s}
+	return place{s.form, s.form == formHandle && s.class.zeroIsNil, s.typ.Kind() == reflect.Float64, slots[0], s.objects, slots, s}
 }
 
 // put stores v in a place of a plain shape. If v does not fit, it changes nothing.

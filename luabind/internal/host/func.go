@@ -145,7 +145,7 @@ func (f *function) call(c *Caller, args []value.Value) (value.Value, error) {
 		return value.None(), f.wrongCount(len(args))
 	}
 	if f.direct != nil {
-		if result, ok, err := f.callDirect(c, args, false); ok {
+		if result, err := f.callDirect(c, args, false); err != errDeclined { //nolint:errorlint // It is never wrapped, and Is would run the methods of the game's errors.
 			return result, err
 		}
 	}

@@ -25,10 +25,9 @@ func TestAMemberReadsWhatTheInterpreterReads(t *testing.T) {
 	w := newWorld(t)
 	npc, item := w.value(w.npc), w.value(&Item{Name: "key"})
 	for _, name := range []string{"name", "hp", "level", "alive", "pos", "cell", "rest", "target", "held"} {
-		w.thread.Volatile = false
 		got := w.member(npc, name).Get(w.thread, npc).Keep()
-		if touched := w.thread.Volatile; !touched || !got.Same(w.eval("return npc."+name)) {
-			t.Errorf("%s gave %s; touched: %v", name, got, touched)
+		if !got.Same(w.eval("return npc." + name)) {
+			t.Errorf("%s gave %s", name, got)
 		}
 	}
 	if got := w.member(item, "name").Get(w.thread, item); got.String() != "key" {
@@ -39,30 +38,12 @@ func TestAMemberReadsWhatTheInterpreterReads(t *testing.T) {
 	}
 }
 
-func TestAMemberGivesTheInterpretersErrorAndChangesNothing(t *testing.T) {
+func TestAMemberThatDeclinesHasDoneNothing(t *testing.T) {
 	w := newWorld(t)
 	npc := w.value(w.npc)
-	compare := func(source string, quick func()) {
-		t.Helper()
-		if err := w.thread.Try(quick); err == nil || "error: "+err.Message != w.outcome(source) || w.npc.HP != 7 {
-			t.Errorf("%s gave %v, with HP %v", source, err, w.npc.HP)
-		}
-	}
 	w.npc.ID = 1 << 60
-	compare(`return npc.id`, func() { w.member(npc, "id").Get(w.thread, npc) })
-	compare(`npc.hp = true`, func() { w.member(npc, "hp").Set(w.thread, npc, value.Bool(true)) })
-	w.thread.ReadOnly = true
-	compare(`npc.hp = 1`, func() { w.member(npc, "hp").Set(w.thread, npc, value.Int(1)) })
-}
-
-func TestATapSeesAMember(t *testing.T) {
-	w, tape := newWorld(t), &recording{}
-	npc := w.value(w.npc)
-	w.caller.SetTap(tape)
-	hp := w.member(npc, "hp")
-	hp.Set(w.thread, npc, value.Int(3))
-	if got := hp.Get(w.thread, npc); got != value.Int(3) || len(tape.crossings) != 2 {
-		t.Errorf("got %s, and the tap saw %v", got, tape.crossings)
+	if !w.member(npc, "id").Get(w.thread, npc).IsNone() || w.member(npc, "hp").Set(npc, value.Bool(true)) || w.npc.HP != 7 {
+		t.Errorf("one was accepted; HP %v", w.npc.HP)
 	}
 }
 
@@ -89,7 +70,7 @@ func (w *world) operations() []operation {
 	hp := w.member(npc, "hp")
 	return []operation{
 		get("hp"), get("alive"), get("level"), get("pos"), get("cell"), get("name"), get("target"),
-		{"set_hp", func() { hp.Set(t, npc, one) }},
+		{"set_hp", func() { hp.Set(npc, one) }},
 		call("NPC:hurt", npc), call("NPC:heal", npc, one), call("NPC:ratio", npc, one, one), call("NPC:where", npc),
 		call("NPC:say", npc, value.String("hi")), call("NPC:follow", npc, w.value(w.other)), call("NPC:take", npc, w.value(&Item{})),
 		call("NPC:set_level", npc, one), call("NPC:step", npc, value.Vector(value.Vec{})), call("game.half", one),

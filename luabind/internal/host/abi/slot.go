@@ -90,6 +90,12 @@ func (s Slot) Store(base Pointer, bits uint64) {
 	}
 }
 
+// Read returns a scalar that is known to be a T.
+func Read[T any](base Pointer, s Slot) T { return *(*T)(unsafe.Add(base, s.offset)) }
+
+// Write sets a scalar that is known to be a T.
+func Write[T any](base Pointer, s Slot, v T) { *(*T)(unsafe.Add(base, s.offset)) = v }
+
 // LoadPointer returns a scalar that is a pointer.
 func (s Slot) LoadPointer(base Pointer) Pointer { return *(*Pointer)(unsafe.Add(base, s.offset)) }
 

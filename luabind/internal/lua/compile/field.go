@@ -163,6 +163,8 @@ func (f *field) get(t *vm.Thread, r value.Frame, object Value) Value {
 
 func (f *field) getOther(t *vm.Thread, r value.Frame, object Value) Value {
 	switch {
+	case object.IsHost():
+		return f.getMember(t, r, object)
 	case object.IsVec():
 		vec, _ := object.Vec()
 		if v, ok := component(vec, f.axis); ok {
@@ -175,18 +177,6 @@ func (f *field) getOther(t *vm.Thread, r value.Frame, object Value) Value {
 		return f.stringMethod
 	case object == f.board:
 		return readWatched(t, f.slot)
-	}
-	for i := range f.members {
-		switch m := &f.members[i]; {
-		case !m.Class.Has(object):
-		case m.Get != nil:
-			t.EnterFrom(f.site, r)
-			v := m.Get(t, object)
-			t.Leave()
-			return v
-		case m.Method.Truthy() && !t.Observed:
-			return m.Method
-		}
 	}
 	return indexAt(t, r, object, f.name, f.site)
 }
@@ -213,11 +203,17 @@ type fieldReading struct {
 
 func (n *fieldRead) eval() eval {
 	f := &fieldReading{variableInput(n.object), n.field, destination{}}
+	if f.readsMember() {
+		return bySource(&f.object, readMember[fromRegister, toCaller], nil, readMember[fromEval, toCaller])(f)
+	}
 	return bySource(&f.object, readField[fromRegister, toCaller], nil, readField[fromEval, toCaller])(f)
 }
 
 func (n *fieldRead) store(register int, next eval) eval {
 	f := &fieldReading{variableInput(n.object), n.field, destination{register, next}}
+	if f.readsMember() {
+		return bySource(&f.object, readMember[fromRegister, toRegister], nil, readMember[fromEval, toRegister])(f)
+	}
 	return bySource(&f.object, readField[fromRegister, toRegister], nil, readField[fromEval, toRegister])(f)
 }
 

@@ -33,7 +33,7 @@ func numberOf(o operand) number {
 	}
 	switch node := first.(type) {
 	case *fieldRead:
-		if node.object.form == inRegister {
+		if node.object.form == inRegister && !node.field.readsMember() {
 			n.source, n.index, n.field, n.constant = len(fromField{}), node.object.register, node.field, node.field.name
 		}
 	case slotRead:

@@ -60,13 +60,9 @@ func (w *fieldWriting) set(t *vm.Thread, r value.Frame, object, v Value) {
 		writeSlot(t, w.slot, v)
 		return
 	}
-	for i := range w.members {
-		if m := &w.members[i]; m.Set != nil && m.Class.Has(object) {
-			t.EnterFrom(w.site, r)
-			m.Set(t, object, v)
-			t.Leave()
-			return
-		}
+	if m := w.memberFor(t, object); m != nil && m.Set != nil && !t.ReadOnly && m.Set(object, v) {
+		t.Volatile = true
+		return
 	}
 	setIndexAt(t, r, object, w.name, v, w.site)
 }

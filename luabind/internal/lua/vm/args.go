@@ -33,6 +33,9 @@ func (a Args) Get(n int) Value {
 	return *a.r.At(n)
 }
 
+// All returns the arguments.
+func (a Args) All() []Value { return a.r.From(1).Values(a.count) }
+
 // From returns the arguments from the nth on.
 func (a Args) From(n int) []Value { return a.r.Values(1 + a.count)[min(n, 1+a.count):] }
 

@@ -60,13 +60,13 @@ func (t *Thread) CallHandler(handler Value, args ...Value) Value {
 }
 
 // Member is a field or a method of one of the game's classes, which compiled code reaches without
-// asking the Host. It does all that the Host would, and may raise.
+// asking the Host, unless the Thread is Observed. Using a field makes the Thread Volatile.
 type Member struct {
 	Class *value.Class
-	// Method is what looking the member up gives, or nil for a field. It is not used while the
-	// Thread is Observed.
+	// Method is what looking the member up gives, or nil for a field.
 	Method Value
-	// Get and Set are nil where the Host is to be asked.
+	// Get and Set never raise. Where they are nil, or give None or false, the Host is to be asked.
+	// Set is not for a Thread that is ReadOnly.
 	Get func(t *Thread, object Value) Value
-	Set func(t *Thread, object, v Value)
+	Set func(object, v Value) bool
 }
