@@ -254,7 +254,7 @@ func (a *Agent) install(r *Restoration, calls *serviceCalls) {
 	if len(p.storage.free) == 0 { // one spare is enough for the next
 		p.storage.put(a.tree, a.self.Slots)
 	}
-	if a.extra != nil && a.extra.attachments.inUse() {
+	if a.extra != nil && a.extra.inUse() {
 		r.extras().attachments = a.extra.attachments
 	}
 	a.tree, a.self.Slots, a.extra = r.tree, r.self.Slots, r.extra
