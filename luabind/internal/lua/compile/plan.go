@@ -8,7 +8,7 @@ import (
 
 // The prices of the source, in steps. Any other statement or expression costs one.
 const (
-	callSteps     = 8
+	callSteps     = 6
 	passSteps     = 4 // of a loop
 	iteratorSteps = 4 // for each pass of a generic for
 	keySteps      = 3 // for a key that is not a name
@@ -233,7 +233,7 @@ func (p *planner) own(e ast.Expr) int {
 	case *ast.FuncCallExpr:
 		p.ordinals[e] = len(p.ordinals)
 		p.noteCall(e)
-		return callSteps + len(e.Args)
+		return callSteps + len(e.Args)/2
 	case *ast.AttrGetExpr:
 		if _, named := e.Key.(*ast.StringExpr); !named {
 			return keySteps
