@@ -12,8 +12,8 @@ package programs
 type grammar map[byte][]string
 
 // plainLua has what Lua 5.1 defines. It keeps clear of the documented differences: negative zero,
-// the length of a table with holes, the order of pairs, inexact maths, and operands that a later
-// call may change where the order of the two is open.
+// the length of a table with holes, the order of pairs, inexact maths, and the places where
+// btlua reads a variable before a call that changes it, and Lua 5.1 after.
 var plainLua = grammar{
 	'N': {
 		"$n", "$n", "$n", "$K", "$K", "($n + $K)", "($n - $n)", "$N + $N", "$N - $N", "($N + $N)", "($N * $N % 97)", "(id($N) % 7)",
@@ -29,6 +29,8 @@ var plainLua = grammar{
 		"(bb.n + poke(bb, 'n', $N))", "(c.mem.n - poke(c.mem, 'n', $N) + c.mem.n)", "step_of(c.args)", "step_of(args_of(c))", "memory_of(c).n",
 		"ROUTE[$C and 1 or 2][2]", "STATES[$C and 'idle' or 'busy'](bb, c, $N)", "({x = $N, y = $N}).y", "({$N, $N})[2]", "select('#', $V)",
 		"(function(x) return x + $n end)($N)", "fold(LIST, $N, function(x, y) return x + y + $n end)", "(even($n % 5) and 1 or 0)",
+		"(n0 - (function(...) n0 = $N return 1 end)())", "(n0 * 0.5 + n0 + id($N, (function(...) n0 = n0 + 1 end)()))", "math.max(n0, (function(...) n0 = n0 + 9 return 0 end)())",
+		"#(s0 .. (function(...) s0 = $S return '' end)())", "(n0 < (function(...) n0 = n0 - 1 return n0 + 0.5 end)() and 1 or 2)",
 		"bit.band(whole($N), 0xff)", "(bit.bxor(whole($N), whole($N), -1) % 999)", "bit.bor(whole($n), 5)", "(bit.lshift(whole($N), $I) % 997)",
 		"bit.rshift(whole($n), 28)", "bit.arshift(bit.bnot(whole($N)), 2)", "(bit.rol(whole($N), 30) % 991)", "bit.tobit(2 ^ 32 + whole($N))",
 		"(math.ldexp(math.frexp($n), 2))", "table.getn(LIST)", "(tonumber('ff', 16) - $N)", "(($n % 7 + 1) % 0.75)",
@@ -85,6 +87,7 @@ var plainLua = grammar{
 		"do local z = bb z.n = $N show(z.n, bb.n) end", "do local z = c.mem z.a = $A show(c.mem.a) end", "poke($C and bb or c.mem, 'a', $A)",
 		"do local z = {} local y = setmetatable({}, z) show(y.x) z.__index = $T show(y.x) z.__index = nil show(y.x) end",
 		"do local z = $O show(z:power(1)) if z ~= HERO then z.power = id end show(z:power(2)) end",
+		"t0.x = (function(...) t0 = $T return $A end)()", "show(t0[(function(...) t0 = $T return $Y end)()])", "f0((function(...) f0 = $F return $L end)())",
 		"rawset($t, $Y, $A)", "setmetatable({}, {__newindex = $T})[$Y] = $A", "setmetatable({}, {__newindex = function(...) $Q end}).x = $A",
 		"setmetatable($t, $C and Magic or nil)",
 		"show($L)", "show($L)", "show($N, $A)", "show($n, $s, $a, $a)", "dump($T)", "$f($L)", "$m$L)", "bb.later[#bb.later + 1] = $F",
@@ -113,7 +116,7 @@ var plainLua = grammar{
 
 // waits adds the ways in which a task waits in the middle of something.
 var waits = grammar{
-	'N': {"(pause(c, $N))", "(pause(c, $N))", "(c:yield() or $N)", "(c:wait($n % 2 >= 1 and 2 or 0) or $n)", "descend(c, $n % 3)"},
+	'N': {"(pause(c, $N))", "(pause(c, $N))", "(c:yield() or $N)", "(c:wait($n % 2 >= 1 and 2 or 0) or $n)", "descend(c, $n % 3)", "(n0 + (function(...) n0 = $N return pause(c, 1) end)())"},
 	'S': {"(pause(c, $S))", "(c:yield() or $s)"},
 	'C': {"(pause(c, $C))", "(c:yield())"},
 	'A': {"(pause(c, $L))", "(pause(c, $L))", "(c:yield())"},

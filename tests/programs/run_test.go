@@ -153,10 +153,12 @@ func inLua51(t *testing.T, programs ...program) []transcript {
 	defer cancel()
 	command := exec.CommandContext(ctx, "lua5.1", "testdata/reference.lua")
 	command.Stdin = strings.NewReader(input.String())
-	output, err := command.CombinedOutput()
+	var complaint strings.Builder
+	command.Stderr = &complaint
+	output, err := command.Output()
 	texts := strings.Split(string(output), "\n--end\n")
 	if err != nil {
-		t.Fatalf("lua5.1 stopped at %s: %v\n%s", programs[min(len(texts), len(programs))-1].name, err, texts[len(texts)-1])
+		t.Fatalf("lua5.1 stopped at %s: %v\n%s", programs[min(len(texts), len(programs))-1].name, err, &complaint)
 	}
 	transcripts := make([]transcript, len(programs))
 	for i := range programs {

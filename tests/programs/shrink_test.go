@@ -22,7 +22,7 @@ type shrinker struct {
 }
 
 func shrink(p program, differ comparison) program {
-	spoilers := slices.DeleteFunc([]string{doesNotLoad, "undefined global", hitLimit}, play(p, luabind.Options{Interpret: true}).has)
+	spoilers := append(slices.DeleteFunc([]string{"undefined global", hitLimit}, play(p, luabind.Options{Interpret: true}).has), doesNotLoad)
 	s := &shrinker{p, differ, time.Now().Add(time.Minute), spoilers}
 	for before := ""; before != s.text(); {
 		before = s.text()
