@@ -103,7 +103,7 @@ func Errors(err error) []*Error {
 	return faults
 }
 
-// public replaces the runtime's errors by *Error.
+// public replaces the runtime's errors by *Error, and raises a tracer's panic again.
 func public(err error) error {
 	if err == nil {
 		return nil
@@ -118,6 +118,9 @@ func public(err error) error {
 func joined(list problem.List) error {
 	errs := make([]error, len(list))
 	for i, e := range list {
+		if held, ok := e.Cause.(core.TracerPanic); ok { //nolint:errorlint // a wrapped one has been raised already
+			panic(held.Value)
+		}
 		agent, _ := e.Agent.(*core.Agent) // nil at load
 		converted := &Error{
 			Code: e.Code, File: e.File, Line: e.Line, Message: e.Message, Path: e.Path,

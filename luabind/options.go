@@ -44,12 +44,13 @@ type Options struct {
 	// the lines are dropped.
 	Print func(agent *Agent, line string)
 	// Trace, if set, gets each step of each update. Program.Node explains the event's indices.
-	// It must not panic.
+	// A panic in it reaches the caller once the update has ended.
 	Trace func(agent *Agent, event engine.Event)
 	// Codec stores the game's objects in saves. An agent's own Host needs none.
 	Codec Codec
 	// Record, if set, gets a recording that `btlua replay` runs without the game, one Write for
-	// each step. If a Write fails, the recording ends there, and Program.Close returns the error.
+	// each step. A Write must not use the program. If one fails or panics, the recording ends there:
+	// the update returns the error, or else the next one does, and Program.Close repeats it.
 	Record io.Writer
 }
 

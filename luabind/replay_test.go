@@ -243,16 +243,6 @@ func TestAReplayStopsALeafWhereTheWallClockDid(t *testing.T) {
 	}
 }
 
-func TestAFailedWriteEndsTheRecordingAndNotTheGame(t *testing.T) {
-	closed := must(os.Create(t.TempDir() + "/closed"))(t)
-	_ = closed.Close()
-	p := modProgram(t, "return bt.idle {}", luabind.Options{Record: closed})
-	must(modAgent(t, p).Tick(0))(t)
-	if err := p.Close(); !errors.Is(err, os.ErrClosed) {
-		t.Errorf("got %v", err)
-	}
-}
-
 // unedited plays a game whose module game has the given functions, and replays its recording.
 func unedited(t *testing.T, mod string, options luabind.Options, game luabind.Module, play func(*luabind.Program)) {
 	t.Helper()

@@ -87,7 +87,7 @@ func (a *Agent) prepare(dt time.Duration) (*Worker, error) {
 		return nil, ErrClosed
 	case dt < 0:
 		return nil, errNegativeStep
-	case a.busy():
+	case a.busy() || a.program.reloading:
 		return nil, ErrBusy
 	}
 	w := a.program.idleWorker()
@@ -114,4 +114,12 @@ func (a *Agent) ready() error {
 	}
 	a.wake()
 	return nil
+}
+
+// readyToRestore is ready for what makes the agent's tree run.
+func (a *Agent) readyToRestore() error {
+	if a.program.reloading {
+		return ErrBusy
+	}
+	return a.ready()
 }

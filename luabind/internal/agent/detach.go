@@ -9,6 +9,9 @@ func (a *Agent) Detach(save func(*Agent) ([]byte, error)) ([]byte, error) {
 	a.program.mail.seal(a)
 	defer a.flags.And(^sealed)
 	saved, err := save(a)
+	if err == nil && a.Closed() { // by the codec
+		err = ErrClosed
+	}
 	if err != nil {
 		return nil, err
 	}

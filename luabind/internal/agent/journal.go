@@ -4,12 +4,16 @@ import (
 	"time"
 
 	"github.com/btlua/btlua/engine"
+	"github.com/btlua/btlua/luabind/internal/lua/problem"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
 )
 
 // Journal is told, in order and on the program's goroutine, all that reaches the agents from the
-// host. It must be done with a Record's values when Write returns.
-type Journal interface{ Write(p *Program, r *Record) }
+// host. It must be done with a Record's values when Write returns. An error of Write is
+// among those of the update that is running, or else of the next.
+type Journal interface {
+	Write(p *Program, r *Record) error
+}
 
 // RecordKind tells which fields of a Record are set. The values are stored: add to the end only.
 type RecordKind uint8
@@ -62,12 +66,21 @@ type Record struct {
 }
 
 func (p *Program) write(r *Record, t *hostLog) {
-	if p.options.Journal != nil {
-		if t != nil {
-			r.Log = t.entries
-		}
-		p.options.Journal.Write(p, r)
+	if p.options.Journal == nil {
+		return
 	}
+	if t != nil {
+		r.Log = t.entries
+	}
+	if err := p.options.Journal.Write(p, r); err != nil {
+		p.journalErrors = append(p.journalErrors, &problem.Error{Message: err.Error(), Cause: err})
+	}
+}
+
+func (p *Program) takeJournalErrors() problem.List {
+	errs := p.journalErrors
+	p.journalErrors = nil
+	return errs
 }
 
 func (p *Program) writeLoad(m *loadedMod, log *hostLog) {
@@ -158,6 +171,7 @@ func (w *Worker) endRecord(r *Record) {
 		r.Log = t.entries
 	} else {
 		w.program.write(r, t)
+		w.errors = append(w.errors, w.program.takeJournalErrors()...)
 	}
 }
 

@@ -19,6 +19,7 @@ type Program struct {
 	observed  bool      // there is a tracer or a journal
 	batch     bool      // TickAll's workers are running
 	finishing bool      // TickAll or Reload is calling the host, and must not be entered again
+	reloading bool      // Reload is halting the agents, which must stay halted
 	closed    bool
 
 	agents        []*Agent      // in the order of their IDs; nil where one was closed
@@ -54,6 +55,8 @@ type Program struct {
 	sightings    sightings        // since then
 	family       *family
 	template     atomic.Pointer[template] // nil once it is closed
+
+	journalErrors problem.List // that no update has returned yet
 
 	mu      sync.Mutex // guards what host methods may reach from TickAll's workers
 	keys    map[string]*Key

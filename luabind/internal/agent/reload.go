@@ -31,6 +31,8 @@ func (p *Program) ReloadFrom(fsys fs.FS) (Migration, error) {
 	case fsys == nil:
 		return Migration{}, errors.New("this program was not loaded from files")
 	}
+	p.finishing = true // so that neither a file nor a stop hook starts another reload or a TickAll
+	defer func() { p.finishing, p.reloading = false, false }()
 	next, problems := p.nextMod(fsys)
 	if problems != nil {
 		return Migration{}, problems
@@ -43,14 +45,14 @@ func (p *Program) ReloadFrom(fsys fs.FS) (Migration, error) {
 	var report Migration
 	p.runaways.begin()
 	defer p.runaways.end()
-	p.finishing = true // so that no stop hook starts another reload or a TickAll
+	p.reloading = true
 	for _, a := range p.Agents() {
 		if !a.Closed() {
 			report.Errors = append(append(report.Errors, a.halt(engine.HaltReload)...), a.finishHalt()...)
 		}
 	}
 	report.Errors = append(report.Errors, p.runOrders()...)
-	p.finishing = false
+	p.finishing, p.reloading = false, false
 	report.Errors = p.sight(report.Errors)[:min(len(report.Errors), problem.MaxReported)]
 	p.writeLoad(next, log)
 	report.AddedMods, report.RemovedMods = CompareMods(p.Mods(), next.Mods())

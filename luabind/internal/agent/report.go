@@ -43,7 +43,15 @@ func gist(e *problem.Error) uint64 {
 	return sum.Sum64()
 }
 
-func byAgent(a, b *problem.Error) int { return cmp.Compare(a.Agent.ID(), b.Agent.ID()) }
+func byAgent(a, b *problem.Error) int { return cmp.Compare(agentID(a), agentID(b)) }
+
+// agentID is 0 for an error of the whole program.
+func agentID(e *problem.Error) int {
+	if e.Agent == nil {
+		return 0
+	}
+	return e.Agent.ID()
+}
 
 // summarize returns the errors of one frame in the order of their agents. Of too many it keeps those
 // that the program has not had yet, then those that their agent has not, and counts the rest.

@@ -235,7 +235,7 @@ func (r *Restoration) restoreStrikes(all []Strikes) error {
 // Restore installs what Prepare checked, which can be done once. It runs no Lua. Its error is that
 // of a service, which does not stop it.
 func (a *Agent) Restore(r *Restoration, keepRequests bool) error {
-	if err := a.ready(); err != nil {
+	if err := a.readyToRestore(); err != nil {
 		return err
 	}
 	if r.mod != a.program.mod {

@@ -187,7 +187,7 @@ func (a *Agent) explainRefusal() error {
 // Rollback returns the agent to a snapshot of any agent of the same program. With keepRequests,
 // the services are neither told of the requests that end nor of those that come back.
 func (a *Agent) Rollback(s *Snapshot, keepRequests bool) error {
-	if err := a.ready(); err != nil {
+	if err := a.readyToRestore(); err != nil {
 		return err
 	}
 	p := a.program

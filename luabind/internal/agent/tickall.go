@@ -208,7 +208,8 @@ func (p *Program) finishBatch() problem.List {
 		errs = append(errs, a.finishHalt()...)
 	}
 	p.leaving = nil
-	return p.summarize(append(errs, p.runOrders()...))
+	errs = append(errs, p.runOrders()...)
+	return p.summarize(append(errs, p.takeJournalErrors()...))
 }
 
 // Concurrent reports whether the caller may be one of several workers that are running.

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -82,7 +83,21 @@ func (a *Agent) isTraced() bool {
 
 func nodeEvent(s *mod.Site) engine.Event { return engine.Event{Node: s.Index} }
 
-func (w *Worker) traceStep(e engine.Event) { w.emit(Event{Event: e}) }
+// TracerPanic is the Cause of an error that stands for a panic in a tracer. The engine cannot be left
+// in the middle of its work, so the panic waits among the errors.
+type TracerPanic struct{ Value any }
+
+func (p TracerPanic) Error() string { return fmt.Sprint("the game's tracer panicked: ", p.Value) }
+
+func (w *Worker) traceStep(e engine.Event) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			held := TracerPanic{cause}
+			w.errors = append(w.errors, &problem.Error{Message: held.Error(), Cause: held, Agent: w.agent})
+		}
+	}()
+	w.emit(Event{Event: e})
+}
 
 // trace emits an event that only matters to a tracer.
 func (w *Worker) trace(e Event) {

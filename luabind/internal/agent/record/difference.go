@@ -55,9 +55,10 @@ func firstDifference(got, had []mark) string {
 // observer is a Player as its program's journal.
 type observer Player
 
-func (o *observer) Write(_ *agent.Program, r *agent.Record) {
+func (o *observer) Write(_ *agent.Program, r *agent.Record) error {
 	marks := o.marker.marks((*Player)(o).scope(), r)
 	if r.Kind == agent.RecordUpdate || r.Kind == agent.RecordHalt {
 		o.latest = step{*r, marks}
 	}
+	return nil
 }

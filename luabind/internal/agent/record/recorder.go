@@ -36,8 +36,21 @@ func (r *Recorder) Err() error {
 	return nil
 }
 
-// Write implements agent.Journal.
-func (r *Recorder) Write(p *agent.Program, record *agent.Record) {
+// Write implements agent.Journal. It returns the error that stops the recording once.
+func (r *Recorder) Write(p *agent.Program, record *agent.Record) error {
+	if r.err != nil {
+		return nil
+	}
+	r.write(p, record)
+	return r.Err()
+}
+
+func (r *Recorder) write(p *agent.Program, record *agent.Record) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			r.err = fmt.Errorf("writing it panicked: %v", cause)
+		}
+	}()
 	if !r.started {
 		r.started = true
 		r.emit(format.Header(), r.describe(p))
