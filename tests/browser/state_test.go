@@ -1,10 +1,14 @@
 package browser
 
 import (
+	"bytes"
+	"errors"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -97,6 +101,39 @@ func TestAReplayGoesToAnyUpdateOfAnyAgent(t *testing.T) {
 	p.click("#scrub")
 	p.await(`text("#link") === "paused" && Math.abs(update() - 2500) < 50 && value("total") === String(update())`)
 	p.screenshot("seek")
+}
+
+func TestAReplayFindsAnAgentThatLivedOnlyInItsMiddle(t *testing.T) {
+	var recorded bytes.Buffer
+	program, err := luabind.Load(os.DirFS("testdata"), "sentry.lua", luabind.Options{Record: &recorded})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for update := 1; update <= 30 && err == nil; update++ {
+		switch update {
+		case 1:
+			_, err = program.NewAgent(luabind.AgentOptions{})
+		case 11:
+			_, err = program.NewAgent(luabind.AgentOptions{ID: 137})
+		case 21:
+			program.Agents()[1].Close()
+		}
+		err = errors.Join(err, program.TickAll(time.Second/100))
+	}
+	recording := filepath.Join(t.TempDir(), "game.rec")
+	if err = errors.Join(err, os.WriteFile(recording, recorded.Bytes(), 0o644)); err != nil {
+		t.Fatal(err)
+	}
+	p := open(t, serve(t, "replay", recording, "--live"))
+	p.await(`update() === 30 && text("#hold").startsWith("The recording has ended")`)
+	p.click("#browse")
+	p.await(`text("#agent-list button:last-child") === "137absentupdates 11 to 20"`)
+	p.click("#agent-list button:last-child")
+	p.await(`$("#agent").value === "137" && update() === 20 && value("total") === "10" && text("#link") === "paused"`)
+	p.enter("#goal", "12\r")
+	p.await(`$("#agent").value === "137" && update() === 12 && value("total") === "2"`)
+	p.enter("#goal", "3\r")
+	p.await(`$("#agent").value === "1" && update() === 3 && value("total") === "3"`)
 }
 
 func TestAnErrorsLinkGoesToItsLineAgentAndUpdate(t *testing.T) {

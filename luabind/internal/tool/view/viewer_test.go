@@ -1,6 +1,7 @@
 package view
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"slices"
@@ -316,6 +317,32 @@ func TestAWaitingTaskIsShownWhetherItsAgentIsUpdatedAloneOrWithAll(t *testing.T)
 		if len(f.Waits) != 1 || f.Waits[0].Line != 2 || (frame{Board: f.Waits[0].Locals}).key("lap").Value != fmt.Sprint(lap+1) {
 			t.Errorf("update %d waits at %+v", f.Update, f.Waits)
 		}
+	}
+}
+
+func TestEveryKindOfRestoreEndsABreakpointsHit(t *testing.T) {
+	for name, prepare := range map[string]func(*luabind.Program) func() error{
+		"a save": func(p *luabind.Program) func() error {
+			var saved bytes.Buffer
+			_ = p.Save(&saved) // the restore would fail
+			return func() error { _, err := p.Restore(&saved, luabind.RestoreOptions{}); return err }
+		},
+		"a snapshot": func(p *luabind.Program) func() error {
+			var snapshot luabind.Snapshot
+			_ = p.Snapshot(&snapshot)
+			return func() error { return p.Rollback(&snapshot, luabind.RestoreOptions{}) }
+		},
+	} {
+		r := watched(t, 1)
+		restore := prepare(r.program)
+		r.do(`{"do": "break", "tree": 1, "node": 3, "on": ["start"]}`)
+		r.do(`{"do": "set", "agent": 1, "name": "seen", "value": "true"}`)
+		r.frame()
+		reached, err := r.state.Hit != nil, restore()
+		if r.frame(); !reached || err != nil || r.state.Hit != nil || !r.state.Paused {
+			t.Errorf("%s gave %v and %+v", name, err, r.state)
+		}
+		r.expectRunning(root, patrol)
 	}
 }
 
