@@ -175,9 +175,12 @@ func equalConstant[A source](c *comparing) eval {
 func equalValues(c *comparing) eval {
 	return func(t *vm.Thread, r value.Frame) Value {
 		var equal bool
-		if a, b := c.a.get(t, r), c.b.get(t, r); a.IsNumber() {
+		switch a, b := c.a.get(t, r), c.b.get(t, r); {
+		case a.IsNumber():
 			equal = b.IsNumber() && a.Float() == b.Float()
-		} else {
+		case a.IsHost() || a.Scalar() || b.Scalar():
+			equal = a == b
+		default:
 			equal = c.equalOthers(t, r, a, b)
 		}
 		if equal {

@@ -28,8 +28,8 @@ func (u *unit) index(object, key operand, line int) operand {
 
 // constantIndex does what vm.Thread.Index does, if that runs no code, charges nothing and cannot change.
 func (u *unit) constantIndex(object, key Value) (Value, bool) {
-	if vec, ok := object.Vec(); ok {
-		return component(vec, axisOf(key))
+	if object.IsVec() {
+		return component(object.AsVec(), axisOf(key))
 	}
 	if object.IsString() {
 		object = u.chunk.Env.Strings.Value()
@@ -61,7 +61,7 @@ func axisOf(key Value) int {
 	return -1
 }
 
-func component(v value.Vec, axis int) (Value, bool) {
+func component(v *value.Vec, axis int) (Value, bool) {
 	switch axis {
 	case 0:
 		return value.Number(v.X), true
@@ -166,8 +166,7 @@ func (f *field) getOther(t *vm.Thread, r value.Frame, object Value) Value {
 	case object.IsHost():
 		return f.getMember(t, r, object)
 	case object.IsVec():
-		vec, _ := object.Vec()
-		if v, ok := component(vec, f.axis); ok {
+		if v, ok := component(object.AsVec(), f.axis); ok {
 			return v
 		}
 		if f.vecMethod.Truthy() {
@@ -223,7 +222,13 @@ func readField[A source, S sink](n *fieldReading) eval {
 	return func(t *vm.Thread, r value.Frame) Value {
 		object := read[A](&n.object, t, r)
 		v := *object.GuessField(f.guess.Load(), f.name)
-		if !v.Truthy() {
+		switch {
+		case v.Truthy():
+		case f.axis >= 0 && object.IsVec():
+			v, _ = component(object.AsVec(), f.axis)
+		case f.vecMethod.Truthy() && object.IsVec():
+			v = f.vecMethod
+		default:
 			v = f.get(t, r, object)
 		}
 		return deliver[S](&n.destination, v, t, r)

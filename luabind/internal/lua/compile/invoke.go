@@ -134,11 +134,15 @@ func callValue[Method, More, Tail choice](c *call) eval {
 		frame, callee := r.From(c.base), c.callee.get(t, r)
 		if len(isMethod) > 0 {
 			*frame.At(1) = callee
-			if found := c.method.inherited.first.Load(); found != nil && callee.IsTable() &&
-				callee.AsTable().Metatable() == found.key && callee.AsTable().Shape().Lacks(c.method.name) {
+			switch f, found := c.method, c.method.inherited.first.Load(); {
+			case found != nil && callee.IsTable() && callee.AsTable().Metatable() == found.key && callee.AsTable().Shape().Lacks(f.name):
 				callee = found.value
-			} else {
-				callee = c.method.get(t, r, callee)
+			case callee.IsVec() && f.vecMethod.Truthy():
+				callee = f.vecMethod
+			case callee.IsString() && f.stringMethod.Truthy():
+				callee = f.stringMethod
+			default:
+				callee = f.get(t, r, callee)
 			}
 		}
 		*frame.At(0) = callee

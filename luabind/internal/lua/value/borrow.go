@@ -21,7 +21,8 @@ func VectorAt(v *Vec) Value { return Value{unsafe.Pointer(v), uint64(KindVec)} }
 // Borrow returns *v as a Value that is valid until *v changes.
 func Borrow(v *Vec) Value { return Value{unsafe.Pointer(v), borrowedVec} }
 
-func (v Value) vec() *Vec { return (*Vec)(v.p) }
+// AsVec returns the vector that v is known to be. It must not be written.
+func (v Value) AsVec() *Vec { return (*Vec)(v.p) }
 
 // IsVec reports whether v is a vector.
 func (v Value) IsVec() bool { return v.has(KindVec) }
@@ -31,7 +32,7 @@ func (v Value) Vec() (Vec, bool) {
 	if !v.IsVec() {
 		return Vec{}, false
 	}
-	return *v.vec(), true
+	return *v.AsVec(), true
 }
 
 // Borrowed reports whether v must be kept before it is stored.
@@ -50,7 +51,7 @@ func (v Value) keep() Value {
 	if v.IsNumber() {
 		return v
 	}
-	return Vector(*v.vec())
+	return Vector(*v.AsVec())
 }
 
 // scratchVecs is how many vectors a Scratch lends before it needs more memory.

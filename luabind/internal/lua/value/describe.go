@@ -63,7 +63,7 @@ func (v Value) String() string {
 	case KindString:
 		return v.text()
 	case KindVec:
-		return "vec(" + NumberText(v.vec().X) + ", " + NumberText(v.vec().Y) + ", " + NumberText(v.vec().Z) + ")"
+		return "vec(" + NumberText(v.AsVec().X) + ", " + NumberText(v.AsVec().Y) + ", " + NumberText(v.AsVec().Z) + ")"
 	case KindStatus:
 		status, _ := v.Status()
 		return status.String()

@@ -75,7 +75,7 @@ func (v Value) hash() uint64 {
 	case v.tag() == KindString:
 		return v.n << 32
 	case v.tag() == KindVec:
-		at := v.vec()
+		at := v.AsVec()
 		return mix(Number(at.X).hash() + mix(Number(at.Y).hash()+mix(Number(at.Z).hash())))
 	}
 	return mix(uint64(uintptr(v.p)) ^ v.n)

@@ -15,7 +15,7 @@ func (s *Slots) Get(i int) Value { return s.Values[i].Keep() }
 // Set stores v in slot i.
 func (s *Slots) Set(i int, v Value) {
 	if v.IsVec() {
-		s.SetVec(i, *v.vec())
+		s.SetVec(i, *v.AsVec())
 	} else {
 		s.Values[i] = v
 	}
@@ -37,7 +37,7 @@ func (s *Slots) CopyFrom(from *Slots) (mutable bool) {
 	s.Values = append(s.Values[:0], from.Values...)
 	for i, v := range s.Values {
 		if v.Borrowed() {
-			s.SetVec(i, *v.vec())
+			s.SetVec(i, *v.AsVec())
 		}
 		mutable = mutable || v.Mutable()
 	}

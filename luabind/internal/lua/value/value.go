@@ -146,7 +146,7 @@ func (v Value) RawEqual(w Value) bool {
 	case KindString:
 		return v.n == w.n && (v.p == w.p || v.text() == w.text())
 	case KindVec:
-		return *v.vec() == *w.vec()
+		return *v.AsVec() == *w.AsVec()
 	}
 	return v == w
 }

@@ -210,8 +210,11 @@ func (t *Thread) dispatch(r value.Frame, count int) Value {
 // CallNative is Invoke for the code of a Native.
 func (t *Thread) CallNative(code *Code, r value.Frame, count int) Value {
 	t.top = r.From(1 + count)
-	return code.Native(t, Args{t, r, count})
+	return runNative(code.Native, Args{t, r, count})
 }
+
+// runNative exists because Go counts a call of a parameter as cheap, and so inlines CallNative.
+func runNative(native Native, args Args) Value { return native(args.t, args) }
 
 // RunCode runs compiled code with all the checks of a call. Finish must follow.
 func (t *Thread) RunCode(code *Code, r value.Frame, count int) Value {

@@ -1,8 +1,10 @@
 package vm
 
 import (
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/btlua/btlua/luabind/internal/lua/suggest"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
@@ -12,28 +14,30 @@ import (
 var NewVec = NewBuiltin(&Code{Name: "bt.vec", Native: func(t *Thread, args Args) Value {
 	var parts [3]float64
 	for i := range min(args.Len(), len(parts)) {
-		parts[i] = vecArgs{args, "bt.vec"}.number(i + 1)
+		parts[i] = args.component(i + 1)
 	}
 	return t.Vec(value.Vec{X: parts[0], Y: parts[1], Z: parts[2]})
 }})
 
 // VecArith applies an operator that is defined for vectors.
 func VecArith(op Op, a, b Value) (value.Vec, bool) {
-	u, leftVec := a.Vec()
-	v, rightVec := b.Vec()
 	switch {
-	case op == Add:
-		return value.Add(u, v), leftVec && rightVec
-	case op == Subtract:
-		return value.Sub(u, v), leftVec && rightVec
-	case op == Multiply && leftVec:
-		return value.Scale(u, b.Float()), b.IsNumber()
-	case op == Multiply:
-		return value.Scale(v, a.Float()), a.IsNumber() && rightVec
-	case op == Divide:
-		return value.Div(u, b.Float()), leftVec && b.IsNumber()
+	case !a.IsVec():
+		if op == Multiply && a.IsNumber() && b.IsVec() {
+			return value.Scale(*b.AsVec(), a.Float()), true
+		}
+	case op == Add && b.IsVec():
+		return value.Add(*a.AsVec(), *b.AsVec()), true
+	case op == Subtract && b.IsVec():
+		return value.Sub(*a.AsVec(), *b.AsVec()), true
+	case op == Multiply && b.IsNumber():
+		return value.Scale(*a.AsVec(), b.Float()), true
+	case op == Divide && b.IsNumber():
+		return value.Div(*a.AsVec(), b.Float()), true
+	case op == Negate:
+		return value.Neg(*a.AsVec()), true
 	}
-	return value.Neg(u), op == Negate && leftVec
+	return value.Vec{}, false
 }
 
 func (t *Thread) indexVec(object, key Value) Value {
@@ -62,42 +66,39 @@ func VecMethod(name string) Value { return vecMethods[name] }
 var vecMethods = map[string]Value{}
 
 func init() {
-	add := func(name string, method func(v value.Vec, args vecArgs) Value) {
-		vecMethods[name] = NewBuiltin(&Code{Name: "vec." + name, Native: func(t *Thread, args Args) Value {
-			v, ok := args.Get(1).Vec()
-			if !ok {
-				t.Raisef("%s is a method; call it with a colon, as v:%s(...)", name, name)
-			}
-			return method(v, vecArgs{args, name})
-		}})
+	for name, method := range map[string]Native{
+		"length":         func(_ *Thread, a Args) Value { return value.Number(value.Length(*a.vec(1))) },
+		"length_squared": func(_ *Thread, a Args) Value { return value.Number(value.Dot(*a.vec(1), *a.vec(1))) },
+		"normalized":     func(t *Thread, a Args) Value { return t.Vec(value.Normalized(*a.vec(1))) },
+		"distance":       func(_ *Thread, a Args) Value { return value.Number(value.Distance(*a.vec(1), *a.vec(2))) },
+		"dot":            func(_ *Thread, a Args) Value { return value.Number(value.Dot(*a.vec(1), *a.vec(2))) },
+		"cross":          func(t *Thread, a Args) Value { return t.Vec(value.Cross(*a.vec(1), *a.vec(2))) },
+		"lerp":           func(t *Thread, a Args) Value { return t.Vec(value.Lerp(*a.vec(1), *a.vec(2), a.component(3))) },
+		"clamped":        func(t *Thread, a Args) Value { return t.Vec(value.Clamped(*a.vec(1), a.component(2))) },
+	} {
+		vecMethods[name] = NewBuiltin(&Code{Name: "vec." + name, Native: method})
 	}
-	add("length", func(v value.Vec, _ vecArgs) Value { return value.Number(value.Length(v)) })
-	add("length_squared", func(v value.Vec, _ vecArgs) Value { return value.Number(value.Dot(v, v)) })
-	add("normalized", func(v value.Vec, a vecArgs) Value { return a.t.Vec(value.Normalized(v)) })
-	add("distance", func(v value.Vec, a vecArgs) Value { return value.Number(value.Distance(v, a.vec(2))) })
-	add("dot", func(v value.Vec, a vecArgs) Value { return value.Number(value.Dot(v, a.vec(2))) })
-	add("cross", func(v value.Vec, a vecArgs) Value { return a.t.Vec(value.Cross(v, a.vec(2))) })
-	add("lerp", func(v value.Vec, a vecArgs) Value { return a.t.Vec(value.Lerp(v, a.vec(2), a.number(3))) })
-	add("clamped", func(v value.Vec, a vecArgs) Value { return a.t.Vec(value.Clamped(v, a.number(2))) })
 }
 
-type vecArgs struct {
-	Args
-	function string
+// component returns an argument of a function of vectors that must be a number.
+func (a Args) component(n int) float64 {
+	if v := a.Get(n); v.IsNumber() {
+		return v.Float()
+	}
+	panic(a.wrongForVec(n, "a number"))
 }
 
-func (a vecArgs) number(n int) float64 {
-	f, ok := a.Get(n).Number()
-	if !ok {
-		a.t.Raisef("%s needs a number, but got %s", a.function, value.Describe(a.Get(n)))
+func (a Args) vec(n int) *value.Vec {
+	if n <= a.count && a.r.At(n).IsVec() {
+		return a.r.At(n).AsVec()
 	}
-	return f
+	panic(a.wrongForVec(n, "a vec"))
 }
 
-func (a vecArgs) vec(n int) value.Vec {
-	v, ok := a.Get(n).Vec()
-	if !ok {
-		a.t.Raisef("%s needs a vec, but got %s", a.function, value.Describe(a.Get(n)))
+func (a Args) wrongForVec(n int, wanted string) *Failure {
+	name, isMethod := strings.CutPrefix(CodeOf(a.Callee().AsFunction()).Name, "vec.")
+	if isMethod && n == 1 {
+		return a.t.FailureOf(&Error{Message: fmt.Sprintf("%s is a method; call it with a colon, as v:%s(...)", name, name)})
 	}
-	return v
+	return a.t.FailureOf(&Error{Message: fmt.Sprintf("%s needs %s, but got %s", name, wanted, value.Describe(a.Get(n)))})
 }
