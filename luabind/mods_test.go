@@ -151,7 +151,7 @@ func (g randomMod) node(depth int) string {
 	}
 	return g.pick("bt.invert {", "bt.loop { times = 3,", "bt.retry { times = 2,", "bt.time_limit { seconds = 2,", "bt.cooldown { seconds = 3,",
 		"bt.loop { times = few, every = 1.5,", `bt.cooldown { seconds = "x",`, "bt.time_limit { seconds = few,",
-		"bt.limit { times = 4,", `bt.on { "bell", into = "heard",`, "bt.conditional { "+g.fact()+",") + one + "}"
+		`bt.claim { "door",`, `bt.claim { few, slots = few,`, "bt.limit { times = 4,", `bt.on { "bell", into = "heard",`, "bt.conditional { "+g.fact()+",") + one + "}"
 }
 
 // chooser puts two nodes under a switch, a utility or a state machine.

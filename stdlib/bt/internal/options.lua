@@ -116,7 +116,8 @@ function options.read(title, default_name, given, positional, named)
   local function refuse(code, problem) library.refuse(code, title .. ": " .. problem) end
   if type(given) ~= "table" then refuse("BT207", "it takes one table; write " .. title .. " { ... } with braces") end
   named[#named + 1] = { "name", options.name, default = default_name }
-  local values, params, names = { from_agent = {} }, {}, {}
+  local values = { from_agent = {} } ---@type table<string, any>
+  local params, names = {}, {}
   for i, param in ipairs(positional) do params[i] = param end
   for i, param in ipairs(named) do params[param[1]], names[i] = param, param[1] end
   for key in pairs(given) do

@@ -8,7 +8,16 @@ local place = {}
 ---@alias (private) bt.internal.Reader fun(bb: bt.Blackboard, c: bt.Context): bt.Vec?
 
 ---@alias (private) bt.internal.Number number|bt.internal.Getter
----@alias (private) bt.internal.Gait { speed: bt.internal.Number?, within: bt.internal.Number? }
+
+---@class (private) bt.internal.Gait
+---@field speed? bt.internal.Number
+---@field within? bt.internal.Number
+
+---@class (private) bt.internal.Stroll: bt.internal.Gait
+---@field name string
+---@field center? bt.Place
+---@field radius bt.internal.Number
+---@field plane bt.Plane
 
 ---Returns where the agent is.
 ---@param bb bt.Blackboard
@@ -78,7 +87,7 @@ function place.visit(where, how, name)
 end
 
 ---Returns a node that tries to go to a random point near `how.center`, or else near the agent.
----@param how { name: string, center: bt.Place?, radius: bt.internal.Number, plane: bt.Plane }
+---@param how bt.internal.Stroll
 ---@return bt.Node
 function place.stray(how)
   local center, radius, plane = how.center and place.reader(how.center), options.getter(how.radius), how.plane
