@@ -419,3 +419,20 @@ func TestStoredSavesOfGroupsStillOpenWhole(t *testing.T) {
 	must(c.Group("blue").Restore(goldenSave(t, "group-v1.bin", must(from.Group("red").Save())(t)), luabind.RestoreOptions{}))(t)
 	wantShared(t, c.Group("blue"), "seen", []int{2})
 }
+
+func TestALargeGroupIsSavedInSeveralFramesAndKeepsWhatItHoldsInCommon(t *testing.T) {
+	const source = `return bt.tree { shared = { log = {} }, function(bb, c)
+		if c.id == 2 and not bb.list then c.shared.gift = {} end
+		bb.list = bb.list or c.id == 1 and c.shared.log or c.shared.gift or {}
+		if c.id == 3 then c.shared.gift = nil end
+		table.insert(bb.list, c.id)
+		bb.padding = bb.padding or string.rep("x", 70000) .. c.id
+		if c.id <= 4 then print(#bb.list, #c.shared.log) end
+	end }`
+	from, c := crewLoad(t, source, luabind.Options{}), crewLoad(t, source, luabind.Options{})
+	from.squad("red", 1024)
+	from.must(from.TickAll(crewStep))
+	must(c.Restore(bytes.NewReader(from.saved()), luabind.RestoreOptions{}))(t)
+	c.must(c.TickAll(crewStep))
+	c.expect("1: 2\t2", "2: 3\t2", "3: 4\t2", "4: 2\t2")
+}

@@ -53,12 +53,13 @@ func (g Group) Image() (GroupImage, error) {
 type SavedGroup struct {
 	GroupImage
 	Bound []*Agent
+	Size  int // of the whole group
 }
 
 // SavedGroups returns the groups that a save of the program must hold, by name.
 func (p *Program) SavedGroups() (saved []SavedGroup) {
 	for _, g := range p.sortedGroups() {
-		s := SavedGroup{GroupImage: g.image(p.mod), Bound: p.boundIn(g)}
+		s := SavedGroup{GroupImage: g.image(p.mod), Bound: p.boundIn(g), Size: g.size}
 		if len(s.Board)+len(s.Bound) > 0 || s.IsPreset {
 			saved = append(saved, s)
 		}

@@ -86,6 +86,9 @@ type Encoder struct {
 	deleted bool // the value being written is a deleted key
 	out     wire.Writer
 	err     error
+
+	// reachedAgain, if set, gets the number of each object that is reached after the first time.
+	reachedAgain func(number int)
 }
 
 type object struct {
@@ -98,14 +101,18 @@ func (e *Encoder) Value(place agent.Place, v value.Value) {
 	e.values, e.places = append(e.values, v), append(e.places, place)
 	first := len(e.objects)
 	e.reach(v)
-	for i := first; i < len(e.objects) && len(e.objects) <= maxObjects; i++ {
+	for i := first; i < len(e.objects) && len(e.objects)-first <= maxObjects; i++ {
 		e.open(i)
 	}
 }
 
 // reach numbers v if the frame must hold it.
 func (e *Encoder) reach(v value.Value) {
-	if _, known := e.numbers[v]; known || !v.Mutable() || e.isNamed(v) {
+	number, known := e.numbers[v]
+	if known && e.reachedAgain != nil {
+		e.reachedAgain(number)
+	}
+	if known || !v.Mutable() || e.isNamed(v) {
 		return
 	}
 	if !e.canHold(v) {

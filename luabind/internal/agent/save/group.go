@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/btlua/btlua/engine"
 	"github.com/btlua/btlua/luabind/internal/agent"
@@ -46,6 +47,54 @@ func RestoreGroup(g agent.Group, saved []byte, options Options) (Report, error) 
 		return Report{}, err
 	}
 	return r.report, g.Restore(&image)
+}
+
+// largeGroup is the size from which a group might not fit in one frame.
+const largeGroup = 1024
+
+// narrow leaves in each large group only the members that do hold a table or a closure in common with
+// the board or with another member. The rest can have frames of their own.
+func narrow(p *agent.Program, groups []agent.SavedGroup) []agent.SavedGroup {
+	for i, g := range groups {
+		if g.Size >= largeGroup {
+			groups[i].Bound = sharers(p, &g)
+		}
+	}
+	return slices.DeleteFunc(groups, func(g agent.SavedGroup) bool { return len(g.Board)+len(g.Bound) == 0 && !g.IsPreset })
+}
+
+// sharers lets one Encoder reach the board and then each member. An object that it has numbered already
+// when it comes to a member is held in common with the owner of that number.
+func sharers(p *agent.Program, g *agent.SavedGroup) (found []*agent.Agent) {
+	shares := make([]bool, len(g.Bound))
+	starts := make([]int, 0, len(g.Bound)) // the first number of each member
+	e := Encoder{Scope: scopeOf(p, false)}
+	e.Group(&g.GroupImage)
+	e.reachedAgain = func(number int) {
+		current := len(starts) - 1
+		if number >= starts[current] {
+			return
+		}
+		shares[current] = true
+		if after, _ := slices.BinarySearch(starts, number+1); after > 0 {
+			shares[after-1] = true
+		}
+	}
+	for _, a := range g.Bound {
+		image, err := a.Image()
+		if err != nil {
+			return g.Bound // writing it fails too, and says why
+		}
+		starts = append(starts, len(e.objects))
+		e.Image(image)
+		e.Fields.Bytes, e.values, e.places = e.Fields.Bytes[:0], e.values[:0], e.places[:0]
+	}
+	for i, a := range g.Bound {
+		if shares[i] {
+			found = append(found, a)
+		}
+	}
+	return found
 }
 
 // Group adds a group's board.

@@ -24,7 +24,7 @@ func Program(p *agent.Program, w io.Writer) error {
 	if err := p.Ready(); err != nil {
 		return err
 	}
-	agents, groups := p.Agents(), p.SavedGroups()
+	agents, groups := p.Agents(), narrow(p, p.SavedGroups())
 	out, err := appendRoster(programFormat.Header(), p, agents, len(groups))
 	if err != nil {
 		return err

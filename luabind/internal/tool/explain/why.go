@@ -156,7 +156,8 @@ func (m *moment) isPassedOver(n *node) bool {
 		return false
 	}
 	last := m.memory.marks[n]
-	return m.of(n.parent).active != nil && !(n.parent.isReactive() && last != nil && last.update == m.memory.update)
+	cameBack := n.parent.isReactive() && last != nil && last.update == m.memory.update
+	return m.of(n.parent).active != nil && !cameBack
 }
 
 // lookingAgain says when a composite comes back to a child that it has passed over.
