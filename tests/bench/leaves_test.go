@@ -56,12 +56,17 @@ func stopOn(tb testing.TB, err error) {
 
 // cpuTime returns the time of the whole process, so the collector's is included.
 func cpuTime(tb testing.TB, work func()) time.Duration {
-	var before, after syscall.Rusage
 	runtime.GC()
-	stopOn(tb, syscall.Getrusage(syscall.RUSAGE_SELF, &before))
+	before := cpuClock(tb)
 	work()
-	stopOn(tb, syscall.Getrusage(syscall.RUSAGE_SELF, &after))
-	return time.Duration(after.Utime.Nano() + after.Stime.Nano() - before.Utime.Nano() - before.Stime.Nano())
+	return cpuClock(tb) - before
+}
+
+// cpuClock returns the processor time that this process has used.
+func cpuClock(tb testing.TB) time.Duration {
+	var usage syscall.Rusage
+	stopOn(tb, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
 // leafCrowd is a program whose tree is one leaf.

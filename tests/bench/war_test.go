@@ -1,3 +1,5 @@
+//go:build unix
+
 package bench
 
 import (
@@ -21,18 +23,18 @@ func checked[T any](v T, err error) func(testing.TB) T {
 	}
 }
 
-// playWar returns how long the brains took, and the rest of the frames.
+// playWar returns the processor time that the brains took, and the rest of the frames.
 func playWar(tb testing.TB, w *sim.World, frames int) (thinking, acting time.Duration) {
 	for range frames {
-		began := time.Now()
+		began := cpuClock(tb)
 		w.Survey()
-		surveyed := time.Now()
+		surveyed := cpuClock(tb)
 		err := w.Think()
-		thought := time.Since(surveyed)
+		thought := cpuClock(tb) - surveyed
 		if err := errors.Join(err, w.Act()); err != nil {
 			tb.Fatal(err)
 		}
-		thinking, acting = thinking+thought, acting+time.Since(began)-thought
+		thinking, acting = thinking+thought, acting+cpuClock(tb)-began-thought
 	}
 	return thinking, acting
 }
@@ -84,16 +86,16 @@ func BenchmarkWarZones(b *testing.B) {
 	west, east := checked(sim.New(mod, config, 0))(b), checked(sim.New(mod, config, 1))(b)
 	var handing time.Duration
 	var handed, handedBytes int
-	for range b.N * 100 {
+	for range b.N * 50 {
 		playWar(b, west, 10)
 		playWar(b, east, 10)
-		began := time.Now()
+		began := cpuClock(b)
 		_, eastward, westErr := west.Emigrants()
 		westward, _, eastErr := east.Emigrants()
 		if err := errors.Join(westErr, eastErr, west.Admit(westward), east.Admit(eastward)); err != nil {
 			b.Fatal(err)
 		}
-		handing += time.Since(began)
+		handing += cpuClock(b) - began
 		for _, e := range slices.Concat(westward, eastward) {
 			handed, handedBytes = handed+len(e.Bodies), handedBytes+len(e.Minds)
 		}
@@ -101,14 +103,14 @@ func BenchmarkWarZones(b *testing.B) {
 	var saves, loads []float64
 	var saved sim.Saved
 	for range 9 {
-		began := time.Now()
+		began := cpuClock(b)
 		saved = checked(west.Save())(b)
-		between := time.Now()
+		between := cpuClock(b)
 		checked(0, west.Load(saved))(b)
-		saves, loads = append(saves, float64(between.Sub(began))), append(loads, float64(time.Since(between)))
+		saves, loads = append(saves, float64(between-began)), append(loads, float64(cpuClock(b)-between))
 	}
 	units := float64(west.Summary().Alive)
-	b.ReportMetric(float64(handed)/float64(b.N*1000), "handovers/frame")
+	b.ReportMetric(float64(handed)/float64(b.N*500), "handovers/frame")
 	b.ReportMetric(float64(handing)/float64(handed), "handover-ns/unit")
 	b.ReportMetric(float64(handedBytes)/float64(handed), "handover-mind-B/unit")
 	b.ReportMetric(median(saves)/units, "save-ns/unit")
