@@ -189,6 +189,16 @@ func TestARewoundGameGoesOnExactly(t *testing.T) {
 	}
 }
 
+func TestARewindTakesBackWhatTheGuardsShare(t *testing.T) {
+	g := start(t, setup{mod: modOf(`bt.tree { shared = { count = 0 }, function(_, c) c.shared.count = c.shared.count + 1 end }`)})
+	want := autoplay(t, g, 5)
+	autoplay(t, g, 10)
+	g.rewind(10)
+	if !bytes.Equal(autoplay(t, g, 0), want) {
+		t.Error("the game differs from what it was")
+	}
+}
+
 func TestADamagedSaveChangesNothing(t *testing.T) {
 	g := start(t, setup{})
 	saved, want := autoplay(t, g, 30), autoplay(t, g, 30)

@@ -12,24 +12,19 @@ type history struct {
 
 // moment is the game before a frame.
 type moment struct {
-	world     world
-	snapshots []luabind.Snapshot // in the order of the agents
+	world world
+	minds luabind.Snapshot
 }
 
 func (h *history) forget() { h.count = 0 }
 
 func (g *game) remember() {
-	h, agents := &g.history, g.program.Agents()
+	h := &g.history
 	m := &h.moments[h.next]
 	m.world = g.clone()
-	if len(m.snapshots) != len(agents) {
-		m.snapshots = make([]luabind.Snapshot, len(agents))
-	}
-	for i, agent := range agents {
-		if agent.Snapshot(&m.snapshots[i]) != nil { // the mod keeps a function; saving tells the player where
-			h.forget()
-			return
-		}
+	if g.program.Snapshot(&m.minds) != nil { // the mod keeps what cannot be copied; saving tells the player where
+		h.forget()
+		return
 	}
 	h.next, h.count = (h.next+1)%historyFrames, min(h.count+1, historyFrames)
 }
@@ -44,8 +39,6 @@ func (g *game) rewind(frames int) int {
 	h.next, h.count = (h.next-frames+historyFrames)%historyFrames, h.count-frames
 	m := &h.moments[h.next]
 	g.become(m.world)
-	for i, agent := range g.program.Agents() {
-		g.report(agent.Rollback(&m.snapshots[i], luabind.RestoreOptions{}))
-	}
+	g.report(g.program.Rollback(&m.minds, luabind.RestoreOptions{}))
 	return frames
 }

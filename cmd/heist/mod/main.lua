@@ -1,5 +1,4 @@
 -- A museum guard. Higher branches interrupt lower ones.
--- It uses no bt.task, so a saved or rewound guard goes on exactly.
 local bt = require "bt"
 local act = require "actions"
 local exits = require "exits"
