@@ -97,7 +97,7 @@ func BenchmarkWarZones(b *testing.B) {
 		}
 		handing += cpuClock(b) - began
 		for _, e := range slices.Concat(westward, eastward) {
-			handed, handedBytes = handed+len(e.Bodies), handedBytes+len(e.Minds)
+			handed, handedBytes = handed+len(e.Bodies), handedBytes+len(slices.Concat(e.Minds...))
 		}
 	}
 	var saves, loads []float64

@@ -244,17 +244,18 @@ type goSquad struct {
 	Board board
 }
 
-func (g *goBrains) detach(squad int) ([]byte, error) {
+func (g *goBrains) detach(squad int) ([][]byte, error) {
 	s := goSquad{Board: g.Boards[squad]}
 	for _, u := range g.w.Squads[squad].Members {
 		s.Minds = append(s.Minds, g.Minds[u.Index])
 	}
-	return encode(s)
+	saved, err := encode(s)
+	return [][]byte{saved}, err
 }
 
-func (g *goBrains) attach(squad int, saved []byte) error {
+func (g *goBrains) attach(squad int, saved [][]byte) error {
 	var s goSquad
-	if err := errors.Join(decode(saved, &s), g.add(squad)); err != nil {
+	if err := errors.Join(decode(saved[0], &s), g.add(squad)); err != nil {
 		return err
 	}
 	g.Boards[squad] = s.Board

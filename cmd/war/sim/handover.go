@@ -8,7 +8,7 @@ type Emigrant struct {
 	ID     uint32
 	Alone  bool
 	Bodies []body
-	Minds  []byte
+	Minds  [][]byte
 }
 
 // Emigrants removes the squads whose leader has crossed a border, and returns them.

@@ -3,7 +3,6 @@ package sim
 import (
 	"bytes"
 	"embed"
-	"errors"
 	"io/fs"
 	"os"
 	"strconv"
@@ -115,43 +114,27 @@ func (l *luaBrains) setNear(u Unit, near bool) {
 	l.agents[u.Index].SetInterval(interval)
 }
 
-type luaSquad struct {
-	Agents [][]byte
-	Board  []byte
+// detach returns the squad's board, or nil for a scout, and then each member's agent.
+func (l *luaBrains) detach(squad int) (saved [][]byte, err error) {
+	s := l.w.Squads[squad]
+	saved = make([][]byte, 1+len(s.Members))
+	if !s.Alone {
+		saved[0], err = l.program.Group(s.group()).Save() // first, as it goes with the last member
+	}
+	for n := 0; n < len(s.Members) && err == nil; n++ {
+		saved[1+n], err = l.agents[s.Members[n].Index].Detach()
+	}
+	return saved, err
 }
 
-func (l *luaBrains) detach(squad int) (_ []byte, err error) {
-	var s luaSquad
-	if group := l.w.Squads[squad].group(); group != "" {
-		s.Board, err = l.program.Group(group).Save() // first, as it goes with the last member
-		if err != nil {
-			return nil, err
-		}
+func (l *luaBrains) attach(squad int, saved [][]byte) error {
+	s, err := l.w.Squads[squad], l.add(squad)
+	for n := 0; n < len(s.Members) && err == nil; n++ {
+		_, err = l.agents[s.Members[n].Index].Restore(saved[1+n], luabind.RestoreOptions{})
 	}
-	for _, u := range l.w.Squads[squad].Members {
-		saved, err := l.agents[u.Index].Detach()
-		if err != nil {
-			return nil, err
-		}
-		s.Agents = append(s.Agents, saved)
+	if !s.Alone && err == nil {
+		_, err = l.program.Group(s.group()).Restore(saved[0], luabind.RestoreOptions{})
 	}
-	return encode(s)
-}
-
-func (l *luaBrains) attach(squad int, saved []byte) error {
-	var s luaSquad
-	if err := errors.Join(decode(saved, &s), l.add(squad)); err != nil {
-		return err
-	}
-	for n, u := range l.w.Squads[squad].Members {
-		if _, err := l.agents[u.Index].Restore(s.Agents[n], luabind.RestoreOptions{}); err != nil {
-			return err
-		}
-	}
-	if s.Board == nil {
-		return nil
-	}
-	_, err := l.program.Group(l.w.Squads[squad].group()).Restore(s.Board, luabind.RestoreOptions{})
 	return err
 }
 

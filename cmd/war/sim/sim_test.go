@@ -98,7 +98,7 @@ func TestSquadsCrossBordersInTheMiddleOfATask(t *testing.T) {
 		exchange(t, inLua)
 		for _, e := range exchange(t, inGo) {
 			var s goSquad
-			check(t, decode(e.Minds, &s))
+			check(t, decode(e.Minds[0], &s))
 			crossed++
 			withClaim += s.Board.Charging
 			if slices.ContainsFunc(s.Minds, func(m mind) bool { return m.Stage > 0 }) {

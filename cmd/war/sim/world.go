@@ -173,8 +173,8 @@ type brains interface {
 	think() error
 
 	// detach takes the minds of a squad away as bytes, and attach brings them back in another zone.
-	detach(squad int) ([]byte, error)
-	attach(squad int, saved []byte) error
+	detach(squad int) ([][]byte, error)
+	attach(squad int, saved [][]byte) error
 	save() ([]byte, error)
 	load(saved []byte) error
 }
