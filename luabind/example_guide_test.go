@@ -179,7 +179,7 @@ func ExampleError() {
 
 	for range 60 {
 		for _, fault := range luabind.Errors(program.TickAll(time.Second)) {
-			if fault.Repeats == 0 {
+			if fault.Seen == 0 {
 				fmt.Println(fault.File, fault.Line, fault.Path)
 			}
 		}
