@@ -20,6 +20,7 @@ func (a *Agent) SetInterval(interval time.Duration) {
 	interval = min(max(interval, 0), engine.Never-1)
 	if interval != a.Interval() && !a.Closed() {
 		a.extras().pace.Interval = interval
+		a.program.hasIntervals.Store(true)
 		a.wakeAtNextTurn()
 	}
 }

@@ -36,7 +36,8 @@ type Program struct {
 	home      *group   // the group ""
 	hasBound  bool     // some agent is or was bound to its group
 
-	nextInLine int // see TickWithin
+	hasIntervals atomic.Bool // some agent has or had one
+	nextInLine   int         // see TickWithin
 
 	options   Options
 	binding   *host.Binding

@@ -33,6 +33,8 @@ func (p *Program) TickAll(dt time.Duration) error {
 		p.nextInLine = 0
 		if goroutines := p.goroutines(); goroutines > 0 {
 			p.shareAll(goroutines, dt)
+		} else if p.hasBound || p.hasIntervals.Load() {
+			p.workers[0].updateScattered(0, len(p.agents), dt)
 		} else {
 			p.workers[0].updateRange(0, len(p.agents), dt)
 		}

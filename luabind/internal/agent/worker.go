@@ -39,8 +39,9 @@ type Worker struct {
 	claiming   value.Value    // what the latest bt.claim has read
 	replaying  bool
 
-	books     books
-	allowance allowance // of this TickWithin
+	books      books
+	prefetched int       // keeps the compiler from dropping the reads of prefetch
+	allowance  allowance // of this TickWithin
 
 	caller *host.Caller
 	entry  vm.Entry // of an isolated agent's leaf

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 
+	"github.com/btlua/btlua/luabind/internal/host/abi"
 	"github.com/btlua/btlua/luabind/internal/lua/suggest"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
 	"github.com/btlua/btlua/luabind/internal/lua/vm"
@@ -39,6 +40,7 @@ type Caller struct {
 	targets []target
 	binding *Binding
 	tap     Tap
+	frame   abi.Frame
 	frames  map[*function][]reflect.Value
 	bridge  *bridge
 	// receiver spares Member an allocation. Every route has read its arguments before the game runs.

@@ -78,19 +78,58 @@ func (f *function) native(lend bool) vm.Native {
 // errDeclined says that an argument does not fit, and that nothing was done.
 var errDeclined = errors.New("declined")
 
-// callDirect is given the right number of arguments. It has the commonest cases of put and get written out.
-func (f *function) callDirect(c *Caller, args []value.Value, lend bool) (result value.Value, err error) {
-	var frame abi.Frame
-	d, t, base := f.direct, c.Thread, frame.Base()
+// putAll is place.put for each argument, with the commonest layouts written out.
+func (d *direct) putAll(base abi.Pointer, args []value.Value) bool {
 	for i, v := range args {
-		switch p := &d.params[i]; {
-		case p.form == formPointer && p.class.Unwrap(v) != nil:
-			p.first.StorePointer(base, v.Pointer())
-		case p.isFloat64 && v.IsNumber() && !math.IsNaN(v.Float()):
-			abi.Write(base, p.first, v.Float())
-		case !p.put(base, v):
-			return result, errDeclined
+		p := &d.params[i]
+		switch p.layout {
+		case aPointer:
+			if p.class.Has(v) {
+				abi.Write(base, p.first, uintptr(v.Pointer()))
+				continue
+			}
+		case twoHalves:
+			if bits, ok := p.class.UnwrapHandle(v); ok {
+				p.first.Store(base, uint64(uint32(bits)))
+				p.second.Store(base, bits>>32)
+				continue
+			}
+		case aFloat32:
+			if v.IsNumber() && math.Abs(v.Float()) <= math.MaxFloat32 {
+				p.first.Store(base, uint64(math.Float32bits(float32(v.Float()))))
+				continue
+			}
+		case twoFloat32s:
+			if u, ok := v.Vec(); ok && math.Abs(u.X)+math.Abs(u.Y) <= math.MaxFloat32 && u.Z == 0 {
+				p.first.Store(base, uint64(math.Float32bits(float32(u.X))))
+				p.second.Store(base, uint64(math.Float32bits(float32(u.Y))))
+				continue
+			}
+		case threeFloat64s:
+			if u, ok := v.Vec(); ok && !math.IsNaN(u.X+u.Y+u.Z) {
+				abi.Write(base, p.first, u.X)
+				abi.Write(base, p.second, u.Y)
+				abi.Write(base, p.slots[2], u.Z)
+				continue
+			}
+		case aFloat64:
+			if v.IsNumber() && !math.IsNaN(v.Float()) {
+				abi.Write(base, p.first, v.Float())
+				continue
+			}
 		}
+		if !p.put(base, v) {
+			return false
+		}
+	}
+	return true
+}
+
+// callDirect is given the right number of arguments.
+func (f *function) callDirect(c *Caller, args []value.Value, lend bool) (result value.Value, err error) {
+	d, t, base := f.direct, c.Thread, c.frame.Base()
+	if !d.putAll(base, args) {
+		return result, errDeclined
 	}
 	t.Volatile = true
 	returned := false
@@ -99,12 +138,16 @@ func (f *function) callDirect(c *Caller, args []value.Value, lend bool) (result 
 			result, err = value.None(), crash(f.label, recover())
 		}
 	}()
-	d.plan.Call(c.target(f).raw, &frame)
+	d.plan.Call(c.target(f).raw, &c.frame)
 	returned = true
 	runtime.KeepAlive(args)
 	switch p := &d.only; {
-	case p.isFloat64:
+	case p.layout == aFloat64:
 		return value.Number(abi.Read[float64](base, p.first)), nil
+	case p.layout == aFloat32:
+		return value.Number(float64(abi.Read[float32](base, p.first))), nil
+	case p.form == formVec:
+		return t.Vec(p.vec(base)), nil
 	case p.shape != nil:
 		if v, ok := p.get(t, base); ok {
 			return v, nil
@@ -114,7 +157,12 @@ func (f *function) callDirect(c *Caller, args []value.Value, lend bool) (result 
 	case len(d.results) == 0:
 		return value.None(), nil
 	}
-	result, err = d.adopt(c, base, lend)
+	if len(d.results) == 1 && d.items[0] != nil {
+		in := c.importer()
+		result, err = in.slice(&d.results[0], d.items[0], base, lend)
+	} else {
+		result, err = d.adopt(c, base, lend)
+	}
 	if err != nil {
 		return value.None(), failure(f.label, err)
 	}
@@ -130,10 +178,8 @@ func (d *direct) adopt(c *Caller, base abi.Pointer, lend bool) (value.Value, err
 		var err error
 		if p := &d.results[i]; p.form == formList {
 			v, err = in.slice(p, d.items[i], base, lend && i == 0)
-		} else if plain, ok := p.get(t, base); ok {
-			v, err = plain, chargeText(t, plain)
 		} else {
-			err = p.refusal(base)
+			v, err = in.plain(p, base)
 		}
 		if err != nil || len(d.results) == 1 {
 			return v, err

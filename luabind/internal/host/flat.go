@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"slices"
 	"time"
 
 	"github.com/btlua/btlua/engine"
@@ -24,14 +25,26 @@ var errNoStatus = errors.New("the game gave a status that does not exist")
 
 // place is where a value of some shape lies from a base: in a struct, a slice or the frame of a call.
 type place struct {
-	form      form
-	takesNil  bool
-	isFloat64 bool
-	first     abi.Slot
-	class     *value.Class // of a pointer or a handle
-	slots     []abi.Slot   // for a vec, in the order X, Y, Z
-	shape     *shape
+	form          form
+	layout        layout
+	takesNil      bool
+	class         *value.Class // of a pointer or a handle
+	first, second abi.Slot
+	slots         []abi.Slot // for a vec, in the order X, Y, Z
+	shape         *shape
 }
+
+// layout tells the commonest places apart, which have quicker code.
+type layout uint8
+
+const (
+	aPointer layout = iota + 1
+	aFloat64
+	aFloat32
+	twoHalves // a handle of two 32-bit integers
+	twoFloat32s
+	threeFloat64s
+)
 
 // placeAt is given the slots of the shape's type in Go's order.
 func (s *shape) placeAt(slots []abi.Slot) place {
@@ -42,7 +55,31 @@ func (s *shape) placeAt(slots []abi.Slot) place {
 		}
 		slots = axes
 	}
-	return place{s.form, s.form == formHandle && s.class.zeroIsNil, s.typ.Kind() == reflect.Float64, slots[0], s.objects, slots, s}
+	return place{
+		form: s.form, layout: layoutOf(s.form, slots), takesNil: s.form == formHandle && s.class.zeroIsNil,
+		class: s.objects, first: slots[0], second: slots[min(1, len(slots)-1)], slots: slots, shape: s,
+	}
+}
+
+func layoutOf(f form, slots []abi.Slot) layout {
+	has := func(count int, bits uint) bool {
+		return len(slots) == count && !slices.ContainsFunc(slots, func(s abi.Slot) bool { return s.Bits() != bits })
+	}
+	switch {
+	case f == formPointer:
+		return aPointer
+	case f == formFloat && has(1, 64):
+		return aFloat64
+	case f == formFloat:
+		return aFloat32
+	case f == formHandle && has(2, 32):
+		return twoHalves
+	case f == formVec && has(2, 32):
+		return twoFloat32s
+	case f == formVec && has(3, 64):
+		return threeFloat64s
+	}
+	return 0
 }
 
 // put stores v in a place of a plain shape. If v does not fit, it changes nothing.
@@ -130,8 +167,8 @@ func floatOf(s abi.Slot, bits uint64) float64 {
 
 func (p *place) putVec(base abi.Pointer, v value.Value) bool {
 	u, isVec := v.Vec()
-	x, xFits := floatBits(p.slots[0], u.X)
-	y, yFits := floatBits(p.slots[1], u.Y)
+	x, xFits := floatBits(p.first, u.X)
+	y, yFits := floatBits(p.second, u.Y)
 	if !isVec || !xFits || !yFits {
 		return false
 	}
@@ -144,13 +181,19 @@ func (p *place) putVec(base abi.Pointer, v value.Value) bool {
 	} else if u.Z != 0 {
 		return false
 	}
-	p.slots[0].Store(base, x)
-	p.slots[1].Store(base, y)
+	p.first.Store(base, x)
+	p.second.Store(base, y)
 	return true
 }
 
 func (p *place) vec(base abi.Pointer) (u value.Vec) {
-	x, y := p.slots[0], p.slots[1]
+	x, y := p.first, p.second
+	switch p.layout {
+	case twoFloat32s:
+		return value.Vec{X: float64(abi.Read[float32](base, x)), Y: float64(abi.Read[float32](base, y))}
+	case threeFloat64s:
+		return value.Vec{X: abi.Read[float64](base, x), Y: abi.Read[float64](base, y), Z: abi.Read[float64](base, p.slots[2])}
+	}
 	u.X, u.Y = floatOf(x, x.Load(base)), floatOf(y, y.Load(base))
 	if len(p.slots) == 3 {
 		u.Z = floatOf(p.slots[2], p.slots[2].Load(base))

@@ -64,6 +64,7 @@ func TestAHandleIsAnObject(t *testing.T) {
 		{`local a, b = game.unit(1), game.unit(2); a:hit(b, 3); return a:hp(), b:hp(), a:sums({ 1 })`, `10, 17, 11`},
 		{`return game.unit(1) == camp.leader, game.unit(2) == camp.leader, tostring(camp.leader), type(camp.leader)`, `true, false, "Unit", "userdata"`},
 		{`local t = {}; for i = 1, 50 do t[game.unit(i)] = i end; return t[camp.guards[1]], t[game.unit(50)], t[game.unit(51)]`, `2, 50, nil`},
+		{`return camp.guards[1] == game.unit(2), camp.guards[1]:hp()`, `true, 20`},
 		{`camp.leader = game.unit(2); return camp.leader:hp(), game.count(camp.guards)`, `20, 1`},
 		{`local order = {}; for _, hp in pairs(game.all()) do order[#order + 1] = hp end; return order`, `{ 10, 20 }`},
 		{`return game.unit(0) ~= nil, game.ticket(0), camp.pass, game.number(nil), game.number(game.ticket(2):twice())`, `true, nil, nil, 0, 4`},

@@ -137,25 +137,23 @@ func (in *importer) plainList(item *place, first abi.Pointer, count, depth int, 
 	} else {
 		table = value.NewTable(count, 0)
 	}
-	items, size, hasHoles := table.Refill(count), item.shape.size, false
-	var block []value.Vec
+	items := table.Refill(count)
+	if item.form == formVec {
+		fillVecs(items, item, first)
+		return table.Value(), nil
+	}
+	size, hasHoles := item.shape.size, false
 	for i := range items {
-		at := abi.Add(first, uintptr(i)*size)
-		if item.form == formVec {
-			if i%vecsPerBlock == 0 {
-				block = make([]value.Vec, min(count-i, vecsPerBlock))
-			}
-			block[i%vecsPerBlock] = item.vec(at)
-			items[i] = value.VectorAt(&block[i%vecsPerBlock])
-			continue
-		}
-		v, ok := item.get(nil, at)
-		if !ok {
-			return value.Value{}, item.refusal(at)
-		}
-		if item.form == formString {
-			if err := chargeText(in.thread, v); err != nil {
-				return value.Value{}, err
+		var v value.Value
+		switch at := abi.Add(first, uintptr(i)*size); {
+		case item.layout == aPointer:
+			v = item.class.Wrap(item.first.LoadPointer(at))
+		case item.layout == twoHalves && !item.takesNil:
+			v = item.class.WrapHandle(uint64(abi.Read[uint32](at, item.first)) | uint64(abi.Read[uint32](at, item.second))<<32)
+		default:
+			var err error
+			if v, err = in.plain(item, at); err != nil {
+				return v, err
 			}
 		}
 		items[i], hasHoles = v, hasHoles || v.IsNil()
@@ -164,6 +162,26 @@ func (in *importer) plainList(item *place, first abi.Pointer, count, depth int, 
 		table.CountHoles()
 	}
 	return table.Value(), nil
+}
+
+// plain reads a place of a plain shape, and charges for a long string.
+func (in *importer) plain(p *place, base abi.Pointer) (value.Value, error) {
+	v, ok := p.get(in.thread, base)
+	if !ok {
+		return value.Value{}, p.refusal(base)
+	}
+	return v, chargeText(in.thread, v)
+}
+
+func fillVecs(items []value.Value, item *place, first abi.Pointer) {
+	var block []value.Vec
+	for i := range items {
+		if i%vecsPerBlock == 0 {
+			block = make([]value.Vec, min(len(items)-i, vecsPerBlock))
+		}
+		block[i%vecsPerBlock] = item.vec(abi.Add(first, uintptr(i)*item.shape.size))
+		items[i] = value.VectorAt(&block[i%vecsPerBlock])
+	}
 }
 
 func (in *importer) record(s *shape, src reflect.Value, depth int) (value.Value, error) {

@@ -8,6 +8,7 @@ type Plan struct {
 	Params, Results [][]Slot
 
 	pointerWords []uint8 // the words of the results that are pointers
+	isShort      bool    //nolint:unused // Only processors that pass arguments in registers need it.
 	paramWords   int     //nolint:unused // Only processors that pass arguments on the stack need it.
 }
 
@@ -41,6 +42,11 @@ func NewPlan(t reflect.Type) *Plan {
 	p := &Plan{}
 	if !p.assign(params, results) {
 		return nil
+	}
+	for _, slots := range p.Params {
+		for i := range slots {
+			slots[i].isParam = true
+		}
 	}
 	return p
 }

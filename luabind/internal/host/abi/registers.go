@@ -12,9 +12,11 @@ import (
 const (
 	intParams, floatParams   = 9, 12
 	intResults, floatResults = 6, 6
+	// Most signatures need only a few of each.
+	few = 4
 )
 
-// Frame holds the registers of one call. It must be zero before the arguments are stored.
+// Frame holds the registers of one call. It may be used again, also during the call.
 type Frame struct {
 	ints     [intParams]uintptr
 	floats   [floatParams]float64
@@ -26,6 +28,9 @@ func (p *Plan) assign(params, results []reflect.Type) bool {
 	p.Params, paramsFit = assignRegisters(params, intParams, floatParams)
 	p.Results, resultsFit = assignRegisters(results, intResults, floatResults)
 	p.movePointers(unsafe.Offsetof(Frame{}.pointers))
+	_, fewParams := assignRegisters(params, few, few)
+	_, fewResults := assignRegisters(results, few, few)
+	p.isShort = fewParams && fewResults
 	return paramsFit && resultsFit
 }
 
@@ -53,6 +58,8 @@ type anyFunction = func(
 	a, b, c, d, e, f, g, h, i uintptr, j, k, l, m, n, o, p, q, r, s, t, u float64,
 ) (_, _, _, _, _, _ uintptr, _, _, _, _, _, _ float64)
 
+type shortFunction = func(a, b, c, d uintptr, e, f, g, h float64) (_, _, _, _ uintptr, _, _, _, _ float64)
+
 // Call calls fn, which has the plan's signature, with the arguments in f, and leaves its results there.
 //
 // A pointer comes back as a number. It stays in this function's own frame, and nothing is called, until
@@ -65,11 +72,17 @@ type anyFunction = func(
 func (p *Plan) Call(fn Func, f *Frame) {
 	var words [intResults]uintptr
 	n, x := &f.ints, &f.floats
-	words[0], words[1], words[2], words[3], words[4], words[5], x[0], x[1], x[2], x[3], x[4], x[5] = (*(*anyFunction)(Pointer(&fn)))(
-		n[0], n[1], n[2], n[3], n[4], n[5], n[6], n[7], n[8],
-		x[0], x[1], x[2], x[3], x[4], x[5], x[6], x[7], x[8], x[9], x[10], x[11])
+	if p.isShort {
+		words[0], words[1], words[2], words[3], x[0], x[1], x[2], x[3] = (*(*shortFunction)(Pointer(&fn)))(
+			n[0], n[1], n[2], n[3], x[0], x[1], x[2], x[3])
+		n[0], n[1], n[2], n[3] = words[0], words[1], words[2], words[3]
+	} else {
+		words[0], words[1], words[2], words[3], words[4], words[5], x[0], x[1], x[2], x[3], x[4], x[5] = (*(*anyFunction)(Pointer(&fn)))(
+			n[0], n[1], n[2], n[3], n[4], n[5], n[6], n[7], n[8],
+			x[0], x[1], x[2], x[3], x[4], x[5], x[6], x[7], x[8], x[9], x[10], x[11])
+		n[0], n[1], n[2], n[3], n[4], n[5] = words[0], words[1], words[2], words[3], words[4], words[5]
+	}
 	for _, i := range p.pointerWords {
 		f.pointers[i] = *(*Pointer)(Pointer(&words[i]))
 	}
-	n[0], n[1], n[2], n[3], n[4], n[5] = words[0], words[1], words[2], words[3], words[4], words[5]
 }

@@ -16,6 +16,8 @@ type Slot struct {
 	size   uint8
 	room   uint8 // what a store fills: size, or a whole register
 	kind   kind
+	// isParam marks a slot of an argument, where the collector expects no pointer.
+	isParam bool
 }
 
 type kind uint8
@@ -28,7 +30,9 @@ const (
 
 // Slots returns the scalars of a t that lies in memory at an offset, without blank fields.
 func Slots(t reflect.Type, offset uintptr) []Slot {
-	slot := func(offset, size uintptr, k kind) Slot { return Slot{offset, uint8(size), uint8(size), k} }
+	slot := func(offset, size uintptr, k kind) Slot {
+		return Slot{offset: offset, size: uint8(size), room: uint8(size), kind: k}
+	}
 	word := func(i uintptr, k kind) Slot { return slot(offset+i*wordSize, wordSize, k) }
 	var slots []Slot
 	switch t.Kind() {
@@ -100,7 +104,13 @@ func Write[T any](base Pointer, s Slot, v T) { *(*T)(unsafe.Add(base, s.offset))
 func (s Slot) LoadPointer(base Pointer) Pointer { return *(*Pointer)(unsafe.Add(base, s.offset)) }
 
 // StorePointer sets a scalar that is a pointer. A Frame does not keep its target alive.
-func (s Slot) StorePointer(base, p Pointer) { *(*Pointer)(unsafe.Add(base, s.offset)) = p }
+func (s Slot) StorePointer(base, p Pointer) {
+	if s.isParam {
+		Write(base, s, uintptr(p))
+	} else {
+		Write(base, s, p)
+	}
+}
 
 // LoadString returns the string that has these slots.
 func LoadString(base Pointer, slots []Slot) string {

@@ -11,7 +11,7 @@ import (
 // next whole word. These are as many words as a Frame has.
 const paramWords, resultWords = 16, 12
 
-// Frame holds the words of one call. It must be zero before the arguments are stored.
+// Frame holds the words of one call. It may be used again, also during the call.
 type Frame struct {
 	words    [paramWords]uintptr
 	pointers [resultWords]Pointer // the results that the collector must see

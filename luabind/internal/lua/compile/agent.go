@@ -44,7 +44,7 @@ func (u *unit) readContext(name string) (operand, bool) {
 	case "id":
 		return closure(func(t *vm.Thread, _ value.Frame) Value { return value.Int(t.Self.ID) }), true
 	case "agent":
-		return closure(readHost), true
+		return computedBy(hostRead{}), true
 	case "dt":
 		return closure(readDt), true
 	case "now":
@@ -62,6 +62,11 @@ func (u *unit) readContext(name string) (operand, bool) {
 	}
 	return known(u.config.Memory), name == "mem" && u.leaf.Mem != nil
 }
+
+// hostRead is c.agent.
+type hostRead struct{}
+
+func (hostRead) eval() eval { return readHost }
 
 func readHost(t *vm.Thread, _ value.Frame) Value {
 	t.Volatile = true

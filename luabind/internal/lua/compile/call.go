@@ -84,6 +84,7 @@ func (u *unit) chooseCall(c *call, callee operand, args []operand, line int) fun
 	case callee.form == lookup:
 		c.callee, c.method = inputOf(args[0]), u.newField(callee.value, line)
 		c.args = arguments(args, func(i int) bool { return i > 0 })
+		_, c.isOfHost = args[0].node.(hostRead)
 		return pick(c.more == nil && c.method.callsMember(), c.ofValue, c.ofMember)
 	case callee.form == constant && c.more == nil && u.isCompiled(fn):
 		return u.chooseVariant(c, fn, args)

@@ -17,11 +17,12 @@ type call struct {
 	wanted int
 	lends  bool // its first result is only read
 
-	callee  input  // or the receiver, if there is a method
-	method  *field // to look up
-	more    *spread
-	omitted []argument // constants that code does without
-	point   *vm.Point
+	callee   input  // or the receiver, if there is a method
+	method   *field // to look up
+	isOfHost bool   // the receiver is c.agent
+	more     *spread
+	omitted  []argument // constants that code does without
+	point    *vm.Point
 }
 
 // argument is a value for a register of the callee's frame.

@@ -71,7 +71,13 @@ func (c *call) ofMember() eval {
 	}
 	native := code.Native
 	return func(t *vm.Thread, r value.Frame) Value {
-		frame, object := r.From(c.base), c.callee.get(t, r)
+		var object Value
+		if c.isOfHost {
+			object, t.Volatile = t.Self.Host, true
+		} else {
+			object = c.callee.get(t, r)
+		}
+		frame := r.From(c.base)
 		*frame.At(1) = object
 		if !class.Has(object) || t.Observed {
 			return otherwise(t, r)
