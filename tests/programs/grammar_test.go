@@ -145,6 +145,9 @@ var extensions = grammar{
 		"$u = $U", "$u = $U", "$u, $u = $u, $u", "$a = $u", "show($u, $U, $u)", "$t.x = $u", "for _ = 1, 150 do $u = $u + bt.vec(1) end",
 		"do local z = $u bb.later[#bb.later + 1] = function() return z end end", "poke(c.mem, 'u', $U)",
 		"c.agent.health = $n % 50", "c.mem['key ' .. $s] = $A", "bb['key ' .. $s] = $A", "for k, v in pairs($T) do show(k, v) end",
+		"for _, z in ipairs(c.agent:trail()) do c.agent:hurt(1) show(z, c.agent:trail()[1], $A) end",
+		"do local z = c.agent:trail() c.agent:hurt(1)$B show(#z, z[1], c.agent:trail()[1]) end",
+		"do local z = c.agent:trail() bb.later[#bb.later + 1] = function() return z[1] end end",
 		"table.insert($t, $A)", "show(table.remove($t))", "print($A, $L)", "do local z = $C and c.mem or $t z.x = $N end",
 	},
 	'E': append([]string{
