@@ -57,8 +57,10 @@ func againstCompiled(name string, options luabind.Options) comparison {
 	}
 }
 
+func (s sample) wantWhatLuaGives(t *testing.T) { wantWhatLuaGives(t, s.programs(false)) }
+
 // wantWhatLuaGives compares both tiers with lua5.1, and with each other in what only they share.
-func (s sample) wantWhatLuaGives(t *testing.T) {
+func wantWhatLuaGives(t *testing.T, programs []program) {
 	compare := func(p program, want transcript) string {
 		compiled, interpreted := play(p, luabind.Options{}), play(p, luabind.Options{Interpret: true})
 		if text := difference("compiled", compiled, "interpreted", interpreted); text != "" {
@@ -66,7 +68,7 @@ func (s sample) wantWhatLuaGives(t *testing.T) {
 		}
 		return difference("btlua", compiled.withoutDetails(), "lua5.1", want)
 	}
-	for batch := range slices.Chunk(s.programs(false), 200) {
+	for batch := range slices.Chunk(programs, 200) {
 		for i, want := range inLua51(t, batch...) {
 			if compare(batch[i], want) != "" {
 				report(t, batch[i], func(p program) string { return compare(p, inLua51(t, p)[0]) })
@@ -81,6 +83,19 @@ func (s sample) wantTiersToAgree(t *testing.T) {
 
 func TestRandomProgramsDoWhatLuaDoes(t *testing.T)      { usualSample().wantWhatLuaGives(t) }
 func TestBothTiersAgreeOnWhatOnlyBtluaHas(t *testing.T) { usualSample().wantTiersToAgree(t) }
+
+func TestRareProgramsDoWhatLuaDoes(t *testing.T) {
+	const meddler = "local m = setmetatable({}, {__index = function() n0, t0, s0 = n0 + 1, {'new'}, 'y' return 1 end}) "
+	var programs []program
+	for _, body := range []string{
+		meddler + "show(n0 + m.x, n0 < m.x + 1.5, t0[m.x])",
+		meddler + "t0.y = m.x dump(t0) t0[m.x] = 2 dump(t0) s0 = 'x' bb.t[s0] = m.x dump(bb.t)",
+		"floor, RANGE, LIST[1] = math.floor, 7, 3 show(floor(2.5))",
+	} {
+		programs = append(programs, program{name: body, source: prelude + leafStart + "\n" + body + " end", updates: 1})
+	}
+	wantWhatLuaGives(t, programs)
+}
 
 func TestASoakOfRandomProgramsShowsNoDifference(t *testing.T) {
 	if !*fullSoak {

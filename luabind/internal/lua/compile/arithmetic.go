@@ -15,7 +15,7 @@ func (u *unit) arithmetic(e *ast.ArithmeticOpExpr) operand {
 		a = early(a)
 	}
 	u.push(a)
-	b := u.expression(e.Rhs)
+	b := u.lastOperand(e.Rhs, 1)
 	a = u.pop(1)[0]
 	if folded, ok := u.fold(op, a, b); ok {
 		return folded

@@ -1,6 +1,8 @@
 package compile
 
 import (
+	"slices"
+
 	"github.com/yuin/gopher-lua/ast"
 
 	"github.com/btlua/btlua/luabind/internal/lua/scope"
@@ -90,8 +92,25 @@ func (u *unit) inTemporary(o operand) operand {
 // pair compiles two operands, of which the first is used late, as Lua's operators do.
 func (u *unit) pair(left, right ast.Expr) (a, b operand) {
 	u.push(u.expression(left))
-	b = u.expression(right)
+	b = u.lastOperand(right, 1)
 	return u.pop(1)[0], b
+}
+
+// lastOperand compiles e after so many pending operands. If one of those is a variable that is read
+// late, e is evaluated now, since a metamethod in it could change that variable.
+func (u *unit) lastOperand(e ast.Expr, earlier int) operand {
+	o := u.expression(e)
+	isLate := func(entry pendingEntry) bool { return entry.form == inCell }
+	if !slices.ContainsFunc(u.pending.entries[len(u.pending.entries)-earlier:], isLate) {
+		return o
+	}
+	if o.form == computed || u.top().form == computed {
+		u.settle()
+	}
+	if o.form == computed {
+		o = u.inTemporary(o)
+	}
+	return o
 }
 
 // all is the count of a list that takes every value of its last expression.

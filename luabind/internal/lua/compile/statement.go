@@ -150,7 +150,7 @@ func (u *unit) assignOne(target, e ast.Expr) {
 	if field, ok := target.(*ast.AttrGetExpr); ok {
 		u.push(u.expression(field.Object))
 		u.push(u.expression(field.Key))
-		v := u.expression(e)
+		v := u.lastOperand(e, 2)
 		place := u.pop(2)
 		u.setIndex(place[0], place[1], v, field.Line())
 	} else if place, ok := u.placeOf(target); ok && place.form == inRegister {

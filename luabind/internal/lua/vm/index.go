@@ -146,10 +146,13 @@ func (t *Thread) Pay(cost value.Cost) {
 
 // SetCell assigns a variable that closures share.
 func (t *Thread) SetCell(cell *value.Cell, name string, v Value) {
-	if cell.Frozen {
+	if !cell.Frozen {
+		cell.Held = v.Keep()
+		return
+	}
+	if t.ChargeText(v); !cell.Held.Same(v) {
 		t.Raise(FrozenError("the module-level variable " + Quote(value.String(name))))
 	}
-	cell.Held = v.Keep()
 }
 
 // Length is #v.
