@@ -80,6 +80,7 @@ func (u *unit) callOperands(e *ast.FuncCallExpr) (callee operand, args []operand
 func (u *unit) chooseCall(c *call, callee operand, args []operand, line int) func() eval {
 	c.count = len(args)
 	fn := callee.value.Function()
+	c.candidates = u.candidates(callee, args)
 	switch {
 	case callee.form == lookup:
 		c.callee, c.method = inputOf(args[0]), u.newField(callee.value, line)
@@ -100,22 +101,13 @@ func (u *unit) chooseCall(c *call, callee operand, args []operand, line int) fun
 	return c.ofNative
 }
 
-// chooseVariant calls a frozen function directly. If it is given bb, c or c.mem, it is compiled for its constant arguments.
+// chooseVariant calls a frozen function directly.
 func (u *unit) chooseVariant(c *call, fn *value.Function, args []operand) func() eval {
 	source := vm.CodeOf(fn).Proto.Syntax
 	if !source.Vararg() {
 		args = append(args, make([]operand, max(0, len(source.Params)-len(args)))...)
 	}
-	var v *variant
-	if slices.ContainsFunc(args, u.isAgent) {
-		constants := make([]Value, len(args))
-		for i, o := range args {
-			if constants[i] = value.None(); o.form == constant && (u.isAgent(o) || u.nesting < maxNesting) {
-				constants[i] = o.value
-			}
-		}
-		v = u.forArguments(fn, constants, u.leaf, u.inAction, u.nesting+1)
-	}
+	v := u.forAgent(fn, args)
 	if v == nil {
 		v = u.forFunction(fn)
 	}
@@ -134,6 +126,20 @@ func (u *unit) chooseVariant(c *call, fn *value.Function, args []operand) func()
 		c.wanted = 1
 	}
 	return c.ofCode
+}
+
+// forAgent returns the variant of fn for its constant arguments, or nil unless bb, c or c.mem is one.
+func (u *unit) forAgent(fn *value.Function, args []operand) *variant {
+	if !slices.ContainsFunc(args, u.isAgent) {
+		return nil
+	}
+	constants := make([]Value, len(args))
+	for i, o := range args {
+		if constants[i] = value.None(); o.form == constant && (u.isAgent(o) || u.nesting < maxNesting) {
+			constants[i] = o.value
+		}
+	}
+	return u.forArguments(fn, constants, u.leaf, u.inAction, u.nesting+1)
 }
 
 func (u *unit) isAgent(o operand) bool {

@@ -49,6 +49,7 @@ c.agent:hurt(bb.n * 2); bb.out = math.max(0, c.agent:hurt(clamp(bb.n, 0, 1))); b
 
 // mixed lists leaves that allocate, meet unusual operands or end in an error.
 const mixed = `
+local state = STATES[bb.s] or same; bb.out = state(bb, c, 1); local o = bb.yes and SWORD or bb.t; o:hit(bb); o.hit(bb.t, bb)
 bb.out = adder(bb.n)(bb.m)
 local total = 0; local function add(n) total = total + n end add(bb.n) add(bb.m) bb.out = total
 local x = bb.n; local f = adder(x); if bb.yes then x = 0 end bb.out = f(x)

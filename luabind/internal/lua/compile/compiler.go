@@ -27,8 +27,10 @@ type Compiler struct {
 	spare    int
 	hasTasks bool
 
-	neverInlined map[*value.Function]bool
-	flows        map[*value.Function]*flow
+	neverInlined   map[*value.Function]bool
+	functionsIn    map[*value.Table][]*value.Function
+	functionsNamed map[Value][]*value.Function
+	flows          map[*value.Function]*flow
 
 	texts       map[string]Value
 	ids         map[Value]int
@@ -73,6 +75,7 @@ func New(config Config, env *vm.Env, others ...*vm.Env) *Compiler {
 		plans: map[*scope.Function]*plan{}, variants: map[variantKey]*variant{}, leaves: map[leafKey]*Leaf{},
 		flows: map[*value.Function]*flow{}, texts: map[string]Value{}, ids: map[Value]int{}, otherFields: map[otherFieldKey]*otherField{},
 	}
+	c.functionsIn, c.functionsNamed = map[*value.Table][]*value.Function{}, map[Value][]*value.Function{}
 	c.typeNames = c.newTypeNames()
 	return c
 }
@@ -99,6 +102,7 @@ func (c *Compiler) Leaf(leaf Leaf) *vm.Entry {
 func (c *Compiler) Finish() {
 	for _, frozen := range c.env.FrozenTables() {
 		frozen.Table.Intern(c.intern)
+		c.findFunctions(frozen.Table)
 	}
 	codes := map[*value.Function]*vm.Code{}
 	for _, fn := range c.env.FrozenFunctions() {

@@ -20,10 +20,11 @@ func (u *unit) index(object, key operand, line int) operand {
 			}
 		}
 	}
+	read := operand{form: computed, node: &itemRead{object, key, u.site(line)}, likely: u.likelyAt(object, key)}
 	if _, ok := key.name(); ok {
-		return computedBy(&fieldRead{object, u.newField(key.value, line)})
+		read.node = &fieldRead{object, u.newField(key.value, line)}
 	}
-	return computedBy(&itemRead{object, key, u.site(line)})
+	return read
 }
 
 // constantIndex does what vm.Thread.Index does, if that runs no code, charges nothing and cannot change.

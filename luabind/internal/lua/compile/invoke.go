@@ -17,12 +17,13 @@ type call struct {
 	wanted int
 	lends  bool // its first result is only read
 
-	callee   input  // or the receiver, if there is a method
-	method   *field // to look up
-	isOfHost bool   // the receiver is c.agent
-	more     *spread
-	omitted  []argument // constants that code does without
-	point    *vm.Point
+	callee     input  // or the receiver, if there is a method
+	method     *field // to look up
+	isOfHost   bool   // the receiver is c.agent
+	more       *spread
+	candidates []candidate
+	omitted    []argument // constants that code does without
+	point      *vm.Point
 }
 
 // argument is a value for a register of the callee's frame.
@@ -151,7 +152,7 @@ func callValue[Method, More, Tail choice](c *call) eval {
 			arg := &c.args[i]
 			*frame.At(arg.position) = arg.get(t, r)
 		}
-		code, count := vm.OwnCode(callee), c.count
+		code, count := c.codeFor(callee, vm.OwnCode(callee)), c.count
 		if len(spreads) > 0 {
 			more := c.more.values(t, r)
 			if len(more) > fewMore {

@@ -78,9 +78,9 @@ func (u *unit) logical(e *ast.LogicalOpExpr) operand {
 	before := u.nested(func() { right = u.expression(e.Rhs) })
 	switch {
 	case len(before.links) == 0 && isOr:
-		return computedBy(&or{left, right})
+		return operand{form: computed, node: &or{left, right}, likely: left.likely}
 	case len(before.links) == 0:
-		return computedBy(&and{left, right})
+		return operand{form: computed, node: &and{left, right}, likely: right.likely}
 	}
 	result := u.inTemporary(left)
 	u.emit(func(next eval) eval {

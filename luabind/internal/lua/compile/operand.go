@@ -34,6 +34,8 @@ type operand struct {
 	// stable is set if the register is that of a variable which is never assigned.
 	stable bool
 	node   node
+	// likely lists the frozen functions that it is guessed to be (dispatch.go).
+	likely []*value.Function
 }
 
 // node is a computed expression. It may have the quicker ways below as well.

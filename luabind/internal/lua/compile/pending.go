@@ -86,7 +86,7 @@ func (u *unit) settle() *liveLocal {
 func (u *unit) inTemporary(o operand) operand {
 	temporary := u.reserve(1)
 	u.emitStore(temporary, o)
-	return register(temporary)
+	return operand{form: inRegister, register: temporary, likely: o.likely}
 }
 
 // pair compiles two operands, of which the first is used late, as Lua's operators do.

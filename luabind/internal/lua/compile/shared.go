@@ -33,7 +33,8 @@ func (k *sharedKey) read() eval {
 			return indexAt(t, r, k.object, k.key, k.site)
 		}
 		v := t.Shared.Values[k.Index]
-		if t.SharedRead |= k.bit; k.bit == 0 || v.Mutable() {
+		t.SharedRead |= k.bit
+		if k.bit == 0 || v.Mutable() {
 			t.Volatile = true
 		}
 		if v.Borrowed() {
@@ -56,7 +57,11 @@ func (k *sharedKey) write(stored operand) link {
 			if k.bit != 0 && !t.Shared.Values[k.Index].Same(v) {
 				t.SharedChanged |= k.bit
 			}
-			t.Shared.Set(k.Index, v)
+			if v.IsVec() {
+				t.Shared.Set(k.Index, v)
+			} else {
+				t.Shared.Values[k.Index].Put(v)
+			}
 			return next(t, r)
 		}
 	}

@@ -18,7 +18,7 @@ func (u *unit) declare(v *scope.Variable, own int, first operand) {
 	case !v.Assigned && (first.form == constant || first.stable):
 		place = first
 	default:
-		place.stable = !v.Assigned
+		place.stable, place.likely = !v.Assigned, first.likely
 		u.emitStore(own, first)
 	}
 	u.variables[v] = place
