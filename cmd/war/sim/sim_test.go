@@ -25,7 +25,10 @@ func check(t *testing.T, err error) {
 }
 
 // twins returns each zone of a war twice: with brains in Lua, and in Go.
-func twins(config Config) (inLua, inGo []*World) {
+func twins(t *testing.T, config Config) (inLua, inGo []*World) {
+	if testing.Short() {
+		t.Skip("it plays a whole war twice")
+	}
 	mod := must(LoadMod(""))
 	for zone := range config.Zones {
 		inLua, inGo = append(inLua, must(New(mod, config, zone))), append(inGo, must(NewInGo(config, zone)))
@@ -44,7 +47,7 @@ func advanceAlike(t *testing.T, w, reference *World) {
 }
 
 func TestTheLuaAndTheGoBrainsPlayTheSameWar(t *testing.T) {
-	inLua, inGo := twins(Config{Units: 600, Zones: 1, Seed: 1})
+	inLua, inGo := twins(t, Config{Units: 600, Zones: 1, Seed: 1})
 	w, reference := inLua[0], inGo[0]
 	activities, promoted := map[Activity]bool{}, false
 	for frame := range 1500 {
@@ -73,7 +76,7 @@ func (w *World) isRecruitAtFirst(u Unit) bool {
 
 func TestALoadedWarGoesOnExactly(t *testing.T) {
 	config := Config{Units: 300, Zones: 1, Seed: 2}
-	inLua, inGo := twins(config)
+	inLua, inGo := twins(t, config)
 	mod, w := must(LoadMod("")), inLua[0]
 	for frame := range 1200 {
 		advanceAlike(t, w, inGo[0])
@@ -86,7 +89,7 @@ func TestALoadedWarGoesOnExactly(t *testing.T) {
 }
 
 func TestSquadsCrossBordersInTheMiddleOfATask(t *testing.T) {
-	inLua, inGo := twins(Config{Units: 800, Zones: 8, Seed: 3})
+	inLua, inGo := twins(t, Config{Units: 800, Zones: 8, Seed: 3})
 	crossed, inTask, withClaim := 0, 0, 0
 	for frame := range 1200 {
 		for zone := range inLua {
