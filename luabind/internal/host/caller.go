@@ -41,6 +41,7 @@ type Caller struct {
 	binding *Binding
 	tap     Tap
 	frame   abi.Frame
+	running int // 1 more than the index of the function that directNative is calling, or 0
 	frames  map[*function][]reflect.Value
 	bridge  *bridge
 	// receiver spares Member an allocation. Every route has read its arguments before the game runs.

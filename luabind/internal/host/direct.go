@@ -1,10 +1,8 @@
 package host
 
 import (
-	"errors"
 	"math"
 	"reflect"
-	"runtime"
 
 	"github.com/btlua/btlua/luabind/internal/host/abi"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
@@ -15,6 +13,7 @@ import (
 type direct struct {
 	plan    *abi.Plan
 	params  []place
+	first   place // of params, if there is one
 	results []place
 	only    place    // the one result, if there is no error and nothing to charge; else empty
 	items   []*shape // of each result that is a slice
@@ -35,6 +34,9 @@ func newDirect(b *Binding, f *function) *direct {
 		p.takesNil = p.takesNil || s.form == formPointer && f.acceptsNil(i)
 		d.params = append(d.params, p)
 	}
+	if len(d.params) > 0 {
+		d.first = d.params[0]
+	}
 	for i, s := range f.results {
 		if s.typ.Kind() == reflect.Slice {
 			d.items[i] = b.shapeOf(s.typ.Elem())
@@ -52,36 +54,83 @@ func newDirect(b *Binding, f *function) *direct {
 }
 
 // native is f as Lua calls it. If lend is set, a first result that is a list is lent.
-//
-//go:noinline
 func (f *function) native(lend bool) vm.Native {
-	return func(t *vm.Thread, args vm.Args) value.Value {
+	general := func(t *vm.Thread, args vm.Args) value.Value {
 		c := callerOf(t)
 		t.Tick(vm.HostCallTicks)
 		t.Spend(callSteps)
-		var result value.Value
-		err := errDeclined
-		if f.direct != nil && !t.Observed && args.Len() == len(f.params) {
-			result, err = f.callDirect(c, args.All(), lend)
-			if err == nil {
-				return result
-			}
-		}
-		if err == errDeclined { //nolint:errorlint // It is never wrapped, and Is would run the methods of the game's errors.
-			result, err = c.call(f, args.All())
-		}
+		result, err := c.call(f, args.All())
 		t.RaiseIf(err)
+		return result
+	}
+	if f.direct == nil {
+		return general
+	}
+	return f.directNative(lend, general)
+}
+
+// directNative leaves to general whatever a Tap must see, or does not fit. It defers nothing: the thread
+// catches a panic, and asks Caller.Blame. An object as the first argument, and the commonest results, are
+// written out. Go inlines nothing within a closure whose maker was itself inlined, hence the directive.
+//
+//go:noinline
+func (f *function) directNative(lend bool, general vm.Native) vm.Native {
+	d := f.direct
+	return func(t *vm.Thread, args vm.Args) value.Value {
+		c, ok := t.Host.(*Caller)
+		if !ok || t.Observed || args.Len() != len(d.params) || c.catalog != f.catalog {
+			return general(t, args)
+		}
+		base, done := c.frame.Base(), 0
+		if p := &d.first; p.layout == twoHalves {
+			if bits, ok := p.class.UnwrapHandle(args.Get(1)); ok {
+				p.first.Store(base, uint64(uint32(bits)))
+				p.second.Store(base, bits>>32)
+				done = 1
+			}
+		} else if p.layout == aPointer && p.class.Has(args.Get(1)) {
+			abi.Write(base, p.first, uintptr(args.Get(1).Pointer()))
+			done = 1
+		}
+		if done < len(d.params) && !putAll(base, d.params[done:], args.All()[done:]) {
+			return general(t, args)
+		}
+		t.Tick(vm.HostCallTicks)
+		t.Spend(callSteps)
+		outer := c.running
+		t.Volatile, c.running = true, 1+f.index
+		d.plan.Call(c.targets[f.index].raw, &c.frame)
+		c.running, base = outer, c.frame.Base()
+		switch p := &d.only; p.layout {
+		case aFloat64:
+			return value.Number(abi.Read[float64](base, p.first))
+		case aFloat32:
+			return value.Number(float64(abi.Read[float32](base, p.first)))
+		case twoFloat32s, twoFloat64s, threeFloat64s:
+			return t.Vec(p.vec(base))
+		}
+		result, err := f.adopt(c, lend)
+		if err != nil {
+			t.Raise(err)
+		}
 		return result
 	}
 }
 
-// errDeclined says that an argument does not fit, and that nothing was done.
-var errDeclined = errors.New("declined")
+// Blame turns a panic in a direct call into an error that names the function.
+func (c *Caller) Blame(cause any) error {
+	if c.running == 0 {
+		return nil
+	}
+	f := c.catalog.functions[c.running-1]
+	c.running = 0
+	return crash(f.label, cause)
+}
 
 // putAll is place.put for each argument, with the commonest layouts written out.
-func (d *direct) putAll(base abi.Pointer, args []value.Value) bool {
+func putAll(base abi.Pointer, params []place, args []value.Value) bool {
 	for i, v := range args {
-		p := &d.params[i]
+		p := &params[i]
 		switch p.layout {
 		case aPointer:
 			if p.class.Has(v) {
@@ -105,6 +154,12 @@ func (d *direct) putAll(base abi.Pointer, args []value.Value) bool {
 				p.second.Store(base, uint64(math.Float32bits(float32(u.Y))))
 				continue
 			}
+		case twoFloat64s:
+			if u, ok := v.Vec(); ok && !math.IsNaN(u.X+u.Y) && u.Z == 0 {
+				abi.Write(base, p.first, u.X)
+				abi.Write(base, p.second, u.Y)
+				continue
+			}
 		case threeFloat64s:
 			if u, ok := v.Vec(); ok && !math.IsNaN(u.X+u.Y+u.Z) {
 				abi.Write(base, p.first, u.X)
@@ -125,31 +180,12 @@ func (d *direct) putAll(base abi.Pointer, args []value.Value) bool {
 	return true
 }
 
-// callDirect is given the right number of arguments.
-func (f *function) callDirect(c *Caller, args []value.Value, lend bool) (result value.Value, err error) {
-	d, t, base := f.direct, c.Thread, c.frame.Base()
-	if !d.putAll(base, args) {
-		return result, errDeclined
-	}
-	t.Volatile = true
-	returned := false
-	defer func() {
-		if !returned {
-			result, err = value.None(), crash(f.label, recover())
-		}
-	}()
-	d.plan.Call(c.target(f).raw, &c.frame)
-	returned = true
-	runtime.KeepAlive(args)
-	switch p := &d.only; {
-	case p.layout == aFloat64:
-		return value.Number(abi.Read[float64](base, p.first)), nil
-	case p.layout == aFloat32:
-		return value.Number(float64(abi.Read[float32](base, p.first))), nil
-	case p.form == formVec:
-		return t.Vec(p.vec(base)), nil
-	case p.shape != nil:
-		if v, ok := p.get(t, base); ok {
+// adopt turns the results in the Caller's frame into what a vm.Native returns.
+func (f *function) adopt(c *Caller, lend bool) (result value.Value, err error) {
+	d, base := f.direct, c.frame.Base()
+	switch {
+	case d.only.shape != nil:
+		if v, ok := d.only.get(c.Thread, base); ok {
 			return v, nil
 		}
 	case f.fallible && d.err.LoadError(base) != nil:
@@ -161,7 +197,7 @@ func (f *function) callDirect(c *Caller, args []value.Value, lend bool) (result 
 		in := c.importer()
 		result, err = in.slice(&d.results[0], d.items[0], base, lend)
 	} else {
-		result, err = d.adopt(c, base, lend)
+		result, err = d.adoptAll(c, base, lend)
 	}
 	if err != nil {
 		return value.None(), failure(f.label, err)
@@ -169,8 +205,7 @@ func (f *function) callDirect(c *Caller, args []value.Value, lend bool) (result 
 	return result, nil
 }
 
-// adopt turns any results in a frame into what a vm.Native returns.
-func (d *direct) adopt(c *Caller, base abi.Pointer, lend bool) (value.Value, error) {
+func (d *direct) adoptAll(c *Caller, base abi.Pointer, lend bool) (value.Value, error) {
 	in, t := c.importer(), c.Thread
 	t.Results = t.Results[:0]
 	for i := range d.results {

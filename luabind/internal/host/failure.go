@@ -3,6 +3,7 @@ package host
 import (
 	"fmt"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/btlua/btlua/luabind/internal/lua/vm"
@@ -55,11 +56,13 @@ func (p *Panic) Unwrap() error {
 	return err
 }
 
-// crash must be called by the deferred function that recovered, while the stack is still there.
+// crash must be called from the deferred function that recovered, while the stack is still there.
 func crash(label string, recovered any) error {
-	const ownFrames, keptFrames = 3, 24
+	const keptFrames = 32
 	stack := make([]uintptr, keptFrames)
-	cause := &Panic{recovered, stack[:runtime.Callers(ownFrames, stack)]}
+	stack = stack[:runtime.Callers(0, stack)]
+	isPanic := func(pc uintptr) bool { return runtime.FuncForPC(pc-1).Name() == "runtime.gopanic" }
+	cause := &Panic{recovered, stack[max(0, slices.IndexFunc(stack, isPanic)):]}
 	return &memberError{label + ": the game's own code failed" + panicHint(recovered), cause}
 }
 

@@ -43,6 +43,7 @@ const (
 	aFloat32
 	twoHalves // a handle of two 32-bit integers
 	twoFloat32s
+	twoFloat64s
 	threeFloat64s
 )
 
@@ -76,6 +77,8 @@ func layoutOf(f form, slots []abi.Slot) layout {
 		return twoHalves
 	case f == formVec && has(2, 32):
 		return twoFloat32s
+	case f == formVec && has(2, 64):
+		return twoFloat64s
 	case f == formVec && has(3, 64):
 		return threeFloat64s
 	}
@@ -191,6 +194,8 @@ func (p *place) vec(base abi.Pointer) (u value.Vec) {
 	switch p.layout {
 	case twoFloat32s:
 		return value.Vec{X: float64(abi.Read[float32](base, x)), Y: float64(abi.Read[float32](base, y))}
+	case twoFloat64s:
+		return value.Vec{X: abi.Read[float64](base, x), Y: abi.Read[float64](base, y)}
 	case threeFloat64s:
 		return value.Vec{X: abi.Read[float64](base, x), Y: abi.Read[float64](base, y), Z: abi.Read[float64](base, p.slots[2])}
 	}

@@ -144,10 +144,11 @@ func (f *function) call(c *Caller, args []value.Value) (value.Value, error) {
 	if len(args) != len(f.params) && (!f.variadic || len(args) < len(f.params)-1) {
 		return value.None(), f.wrongCount(len(args))
 	}
-	if f.direct != nil {
-		if result, err := f.callDirect(c, args, false); err != errDeclined { //nolint:errorlint // It is never wrapped, and Is would run the methods of the game's errors.
-			return result, err
+	if f.direct != nil && putAll(c.frame.Base(), f.direct.params, args) {
+		if err := f.protect(func() { f.direct.plan.Call(c.target(f).raw, &c.frame) }); err != nil {
+			return value.None(), err
 		}
+		return f.adopt(c, false)
 	}
 	if f.isFlat {
 		if frame, ok := c.reflectedFrame(f, args); ok {

@@ -15,6 +15,8 @@ import (
 	"github.com/btlua/btlua/luabind/internal/lua/value"
 )
 
+type Flat struct{ X, Y float64 }
+
 // Flipped is a vector whose fields have another order and two sizes.
 type Flipped struct {
 	Z float32
@@ -39,11 +41,11 @@ func signatures() (all []reflect.Type) {
 		{}, {f64}, {f32}, {whole}, {true}, {text}, {vec}, {npc}, {time.Second}, {uint8(0)}, {Point{}}, {&Item{}},
 		{f64, f64}, {f32, f32}, {whole, whole}, {text, f64}, {text, true}, {vec, f64}, {vec, vec}, {npc, whole},
 		{f64, f64, f64}, {whole, whole, whole}, {int8(0), f32, int16(0), Point{}, true, uint32(0)}, {Flipped{}, Unit{}, vec},
-		{Unit{}}, {Ticket(0), int32(0)}, {vec, vec, vec, vec, f64}, {text, text, text, text, whole},
+		{Unit{}}, {Flat{}}, {Ticket(0), int32(0)}, {vec, vec, vec, vec, f64}, {text, text, text, text, whole},
 	} {
 		for _, results := range [][]any{
 			{}, {nil}, {true}, {f64}, {f32}, {whole}, {text}, {vec}, {npc}, {engine.Success}, {time.Second}, {Point{}},
-			{f64, f64}, {vec, true}, {f64, nil}, {Unit{}, true}, {int8(0), Flipped{}, npc, text}, {Ticket(0)},
+			{f64, f64}, {vec, true}, {f64, nil}, {Unit{}, true}, {int8(0), Flipped{}, npc, text}, {Ticket(0)}, {Flat{}},
 			{[]*NPC{}}, {[]Unit{}, nil}, {[]Point{}, []string{}}, {[]Stats{}}, {[]int64{}},
 		} {
 			in, out := typesOf(params), typesOf(results)
@@ -59,7 +61,7 @@ func TestEveryRouteGivesTheSameResults(t *testing.T) {
 		0.0, math.Copysign(0, -1), -2.5, 255.0, 3e9, 1e39, math.Inf(1), math.NaN(), float32(0.1), 7, math.MaxInt, uint8(3), true, false,
 		"", "text", value.Vec{X: 1, Y: 2}, value.Vec{Z: math.NaN()}, Point{1, 2}, w.npc, (*NPC)(nil), &Item{},
 		engine.Running, engine.Status(0), 1500 * time.Millisecond, errors.New("failed"),
-		int8(-3), int16(-300), int32(-70000), uint32(1<<32 - 1), Flipped{1, 2, 3}, Unit{7, 1<<32 - 1}, Ticket(1<<64 - 1), strings.Repeat("long", 100),
+		int8(-3), int16(-300), int32(-70000), uint32(1<<32 - 1), Flipped{1, 2, 3}, Flat{4, 5}, Unit{7, 1<<32 - 1}, Ticket(1<<64 - 1), strings.Repeat("long", 100),
 		[]*NPC{nil, w.npc, nil}, []Unit{{1, 2}, {}}, []Point{{1, 2}}, []string{"a", strings.Repeat("long", 100)}, []Stats{{1, 2}}, []int64{1, 1 << 60}, []int64{4},
 	}
 	pick := func(t reflect.Type) reflect.Value {
@@ -111,8 +113,8 @@ func TestEveryRouteGivesTheSameResults(t *testing.T) {
 				f.direct, f.isFlat = route.direct, route.isFlat
 				log.Reset()
 				w.thread.BeginUpdate()
-				result, err := w.caller.call(f, args)
-				for _, v := range w.thread.All(result) {
+				results, err := w.thread.Protect(f.newValue(), args...)
+				for _, v := range results {
 					fmt.Fprint(&log, v.TypeName(), " ", value.Describe(v), " ")
 					if v.IsHost() {
 						fmt.Fprint(&log, v.Pointer(), " ")

@@ -8,6 +8,3 @@ import "reflect"
 type Frame struct{}
 
 func (*Plan) assign(_, _ []reflect.Type) bool { return false }
-
-// Call cannot be reached, since there is no Plan.
-func (*Plan) Call(Func, *Frame) {}

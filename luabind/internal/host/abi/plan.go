@@ -8,8 +8,7 @@ type Plan struct {
 	Params, Results [][]Slot
 
 	pointerWords []uint8 // the words of the results that are pointers
-	isShort      bool    //nolint:unused // Only processors that pass arguments in registers need it.
-	paramWords   int     //nolint:unused // Only processors that pass arguments on the stack need it.
+	call         func(p *Plan, fn Func, f *Frame)
 }
 
 // Func is a Go function of any type.
@@ -21,6 +20,9 @@ func FuncOf(fn reflect.Value) Func {
 	variable.Elem().Set(fn)
 	return Func{*(*Pointer)(variable.UnsafePointer())}
 }
+
+// Call calls fn, which has the plan's signature, with the arguments in f, and leaves its results there.
+func (p *Plan) Call(fn Func, f *Frame) { p.call(p, fn, f) }
 
 // Base returns what the slots of a Plan count from.
 func (f *Frame) Base() Pointer { return Pointer(f) }

@@ -30,7 +30,10 @@ func (p *Plan) assign(params, results []reflect.Type) bool {
 	p.movePointers(unsafe.Offsetof(Frame{}.pointers))
 	_, fewParams := assignRegisters(params, few, few)
 	_, fewResults := assignRegisters(results, few, few)
-	p.isShort = fewParams && fewResults
+	p.call = callAny
+	if fewParams && fewResults && p.pointerWords == nil {
+		p.call = callShort
+	}
 	return paramsFit && resultsFit
 }
 
@@ -60,28 +63,25 @@ type anyFunction = func(
 
 type shortFunction = func(a, b, c, d uintptr, e, f, g, h float64) (_, _, _, _ uintptr, _, _, _, _ float64)
 
-// Call calls fn, which has the plan's signature, with the arguments in f, and leaves its results there.
-//
-// A pointer comes back as a number. It stays in this function's own frame, and nothing is called, until
-// it is a pointer again. The collector can only interrupt that by a signal, and then it takes every word
+func callShort(_ *Plan, fn Func, f *Frame) {
+	n, x := &f.ints, &f.floats
+	n[0], n[1], n[2], n[3], x[0], x[1], x[2], x[3] = (*(*shortFunction)(Pointer(&fn)))(n[0], n[1], n[2], n[3], x[0], x[1], x[2], x[3])
+}
+
+// callAny gets a pointer back as a number. It stays in this function's own frame, and nothing is called,
+// until it is a pointer again. The collector can only interrupt that by a signal, and then it takes every word
 // of the frame for a pointer.
 //
 //go:norace
 //go:nocheckptr
 //go:noinline
-func (p *Plan) Call(fn Func, f *Frame) {
+func callAny(p *Plan, fn Func, f *Frame) {
 	var words [intResults]uintptr
 	n, x := &f.ints, &f.floats
-	if p.isShort {
-		words[0], words[1], words[2], words[3], x[0], x[1], x[2], x[3] = (*(*shortFunction)(Pointer(&fn)))(
-			n[0], n[1], n[2], n[3], x[0], x[1], x[2], x[3])
-		n[0], n[1], n[2], n[3] = words[0], words[1], words[2], words[3]
-	} else {
-		words[0], words[1], words[2], words[3], words[4], words[5], x[0], x[1], x[2], x[3], x[4], x[5] = (*(*anyFunction)(Pointer(&fn)))(
-			n[0], n[1], n[2], n[3], n[4], n[5], n[6], n[7], n[8],
-			x[0], x[1], x[2], x[3], x[4], x[5], x[6], x[7], x[8], x[9], x[10], x[11])
-		n[0], n[1], n[2], n[3], n[4], n[5] = words[0], words[1], words[2], words[3], words[4], words[5]
-	}
+	words[0], words[1], words[2], words[3], words[4], words[5], x[0], x[1], x[2], x[3], x[4], x[5] = (*(*anyFunction)(Pointer(&fn)))(
+		n[0], n[1], n[2], n[3], n[4], n[5], n[6], n[7], n[8],
+		x[0], x[1], x[2], x[3], x[4], x[5], x[6], x[7], x[8], x[9], x[10], x[11])
+	n[0], n[1], n[2], n[3], n[4], n[5] = words[0], words[1], words[2], words[3], words[4], words[5]
 	for _, i := range p.pointerWords {
 		f.pointers[i] = *(*Pointer)(Pointer(&words[i]))
 	}

@@ -18,11 +18,12 @@ type Frame struct {
 }
 
 func (p *Plan) assign(params, results []reflect.Type) bool {
-	var resultsSize int
-	p.Params, p.paramWords = assignWords(params)
+	var paramsSize, resultsSize int
+	p.Params, paramsSize = assignWords(params)
 	p.Results, resultsSize = assignWords(results)
 	p.movePointers(unsafe.Offsetof(Frame{}.pointers))
-	return p.paramWords <= paramWords && resultsSize <= resultWords
+	p.call = calls[min(paramsSize, paramWords)]
+	return paramsSize <= paramWords && resultsSize <= resultWords
 }
 
 func assignWords(types []reflect.Type) (assigned [][]Slot, words int) {
@@ -36,44 +37,11 @@ func assignWords(types []reflect.Type) (assigned [][]Slot, words int) {
 	return assigned, int((offset + wordSize - 1) / wordSize)
 }
 
-// Call calls fn, which has the plan's signature, with the arguments in f, and leaves its results there.
-func (p *Plan) Call(fn Func, f *Frame) {
-	switch p.paramWords { // the results begin where the arguments end
-	case 0:
-		call[[0]uintptr](p, fn, f)
-	case 1:
-		call[[1]uintptr](p, fn, f)
-	case 2:
-		call[[2]uintptr](p, fn, f)
-	case 3:
-		call[[3]uintptr](p, fn, f)
-	case 4:
-		call[[4]uintptr](p, fn, f)
-	case 5:
-		call[[5]uintptr](p, fn, f)
-	case 6:
-		call[[6]uintptr](p, fn, f)
-	case 7:
-		call[[7]uintptr](p, fn, f)
-	case 8:
-		call[[8]uintptr](p, fn, f)
-	case 9:
-		call[[9]uintptr](p, fn, f)
-	case 10:
-		call[[10]uintptr](p, fn, f)
-	case 11:
-		call[[11]uintptr](p, fn, f)
-	case 12:
-		call[[12]uintptr](p, fn, f)
-	case 13:
-		call[[13]uintptr](p, fn, f)
-	case 14:
-		call[[14]uintptr](p, fn, f)
-	case 15:
-		call[[15]uintptr](p, fn, f)
-	case 16:
-		call[[16]uintptr](p, fn, f)
-	}
+// calls has a function for each size of the arguments, since the results begin where those end.
+var calls = [paramWords + 1]func(*Plan, Func, *Frame){
+	call[[0]uintptr], call[[1]uintptr], call[[2]uintptr], call[[3]uintptr], call[[4]uintptr], call[[5]uintptr],
+	call[[6]uintptr], call[[7]uintptr], call[[8]uintptr], call[[9]uintptr], call[[10]uintptr], call[[11]uintptr],
+	call[[12]uintptr], call[[13]uintptr], call[[14]uintptr], call[[15]uintptr], call[[16]uintptr],
 }
 
 // call gets a pointer back as a number. It stays in this function's own frame, and nothing is called,

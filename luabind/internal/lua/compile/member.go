@@ -70,6 +70,9 @@ func (c *call) ofMember() eval {
 		code = code.Lending
 	}
 	native := code.Native
+	if c.count == 1 && (c.wanted == 1 || c.wanted == all) && c.callee.register > 0 {
+		return c.ofGetter(class, native, c.ofValue())
+	}
 	return func(t *vm.Thread, r value.Frame) Value {
 		var object Value
 		if c.isOfHost {
@@ -82,7 +85,6 @@ func (c *call) ofMember() eval {
 		if !class.Has(object) || t.Observed {
 			return otherwise(t, r)
 		}
-		*frame.At(0) = method
 		for i := range c.args {
 			*frame.At(2 + i) = c.args[i].get(t, r)
 		}
@@ -95,6 +97,27 @@ func (c *call) ofMember() eval {
 			result = Value{}
 		}
 		t.Leave()
+		*r.At(c.register) = result
+		return c.next(t, r)
+	}
+}
+
+// ofGetter is ofMember for a receiver in a register and no other argument. It passes that where it lies,
+// since the game's functions do not look at the register before their arguments.
+//
+//go:noinline
+func (c *call) ofGetter(class *value.Class, native vm.Native, otherwise eval) eval {
+	return func(t *vm.Thread, r value.Frame) Value {
+		frame := r.From(c.callee.register - 1)
+		if !class.Has(*frame.At(1)) || t.Observed {
+			return otherwise(t, r)
+		}
+		t.EnterFrom(c.site, r)
+		result := native(t, t.ArgsAt(frame, 1))
+		t.Leave()
+		if result.IsSignal() && c.wanted == 1 {
+			result = t.First(result)
+		}
 		*r.At(c.register) = result
 		return c.next(t, r)
 	}

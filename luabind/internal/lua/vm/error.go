@@ -87,6 +87,11 @@ func (t *Thread) locate(err *Error) *Error {
 
 // Diagnose turns what a call panicked with into a Failure. The sites must be as the panic left them.
 func (t *Thread) Diagnose(cause any) *Failure {
+	if t.Host != nil {
+		if err := t.Host.Blame(cause); err != nil {
+			return t.FailureOf(&Error{Message: err.Error(), Cause: err})
+		}
+	}
 	if f, ok := cause.(*Failure); ok {
 		return f
 	}

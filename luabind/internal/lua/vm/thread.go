@@ -19,6 +19,9 @@ type Hooks interface {
 type Host interface {
 	Index(t *Thread, object, key Value) Value
 	SetIndex(t *Thread, object, key, v Value)
+	// Blame is told of each panic while its stack is still there. It returns an error if the game's
+	// own code was running, and else nil.
+	Blame(cause any) error
 }
 
 // Self is the part of an agent that compiled code reaches directly.
