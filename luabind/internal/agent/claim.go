@@ -19,6 +19,7 @@ const maxClaims = 64
 type claim struct {
 	key      claimKey
 	holders  int
+	latestOf int // how many members have asked for it last
 	watchers watchList
 }
 
@@ -52,7 +53,27 @@ func keyFor(v value.Value) (key claimKey, ok bool) {
 	return claimKey{other: v}, v.IsHost()
 }
 
-// claimFor returns a claim, which it makes if nobody holds or watches it.
+// claimFor returns a claim of a bound agent's group. An agent mostly asks for the same one again, so it
+// keeps the latest, and is spared the group's map, which is slower the larger the group is.
+func (a *Agent) claimFor(key claimKey) *claim {
+	m := a.extra.member
+	if m.latest == nil || m.latest.key != key {
+		a.forgetLatestClaim()
+		m.latest = a.group().claimFor(key)
+		m.latest.latestOf++
+	}
+	return m.latest
+}
+
+func (a *Agent) forgetLatestClaim() {
+	if m := a.extra.member; m.latest != nil {
+		m.latest.latestOf--
+		a.group().dropIfUnused(m.latest)
+		m.latest = nil
+	}
+}
+
+// claimFor returns a claim, which it makes if it is not in use.
 func (g *group) claimFor(key claimKey) *claim {
 	c := g.claims[key]
 	if c != nil {
@@ -73,7 +94,7 @@ func (g *group) claimFor(key claimKey) *claim {
 
 // dropIfUnused takes a nil claim too.
 func (g *group) dropIfUnused(c *claim) {
-	if c != nil && c.holders == 0 && c.watchers.first == nil {
+	if c != nil && c.holders == 0 && c.latestOf == 0 && c.watchers.first == nil {
 		delete(g.claims, c.key)
 		c.key, g.spare = claimKey{}, append(g.spare, c)
 	}
@@ -86,7 +107,7 @@ func (m *member) holds(c *claim) bool {
 // take makes the agent a holder, whether or not a slot is free.
 func (a *Agent) take(saved SavedClaim) {
 	key, _ := keyFor(saved.Key)
-	m, c := a.extra.member, a.group().claimFor(key)
+	m, c := a.extra.member, a.claimFor(key)
 	if !m.holds(c) {
 		c.holders++
 		c.watchers.wakeAll()
@@ -147,12 +168,10 @@ func (g claimGate) isOpen(c context, w *Worker) engine.Reading {
 		return engine.Broken
 	}
 	reading &= slotsReading
-	group := w.agent.group()
-	found := group.claimFor(key)
+	found := w.agent.claimFor(key)
 	isOpen := found.holders < slots || w.agent.extra.member.holds(found)
 	if reading != engine.Stable || !w.agent.watchClaim(g.site.Index, found) {
 		reading = 0
-		group.dropIfUnused(found)
 	}
 	return readingOf(isOpen) | reading
 }

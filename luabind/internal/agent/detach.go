@@ -22,7 +22,9 @@ func (a *Agent) Detach(save func(*Agent) ([]byte, error)) ([]byte, error) {
 
 // discard closes the agent without running Lua.
 func (a *Agent) discard(calls *serviceCalls) {
-	a.install(&Restoration{state: a.program.mod.emptyState()}, calls)
+	empty := Restoration{state: a.program.mod.emptyState()}
+	empty.rareParts().seating.group = a.Group()
+	a.install(&empty, calls)
 	_ = a.Close() // nothing runs
 }
 

@@ -46,6 +46,7 @@ type member struct {
 	claims   []heldClaim
 	watches  []*watch
 	watching uint64 // the lists of group.watches that it is on
+	latest   *claim // that it has asked for; see Agent.claimFor
 }
 
 func (a *Agent) member() *member {

@@ -168,7 +168,6 @@ func (a *Agent) takeSeat(s *seating) {
 	for _, saved := range s.claims {
 		a.take(saved)
 	}
-	a.tree.Wake() // what it has read of its group may have changed
 }
 
 // moveTo lets go of the agent's claims, and puts it in a group.

@@ -48,7 +48,7 @@ func (p *Program) submit(o order) error {
 		p.workers[0].orders = append(p.workers[0].orders, o)
 	default:
 		p.orders = append(p.orders, o)
-		return p.carryOut().OrNil()
+		return p.sight(p.carryOut()).OrNil()
 	}
 	return nil
 }

@@ -18,6 +18,7 @@ type Program struct {
 	workers   []*Worker // the first serves Tick; the others serve TickAll and nested updates
 	observed  bool      // there is a tracer or a journal
 	batch     bool      // TickAll's workers are running
+	wasShared bool      // there was more than one of them
 	finishing bool      // TickAll or Reload is calling the host, and must not be entered again
 	reloading bool      // Reload is halting the agents, which must stay halted
 	closed    bool

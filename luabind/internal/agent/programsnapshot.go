@@ -22,6 +22,7 @@ type groupSnapshot struct {
 	isPreset bool
 	board    board
 	bound    []int32 // places among the agents
+	watches  []savedWatch
 }
 
 // resized returns a list of count items, which keep the storage of those that were there before.
@@ -54,11 +55,12 @@ func (p *Program) Snapshot(into *Snapshot) error {
 	}
 	for i, g := range p.groupList {
 		saved := &s.groups[i]
-		saved.name, saved.isPreset, saved.bound = g.name, g.isPreset, saved.bound[:0]
+		saved.name, saved.isPreset = g.name, g.isPreset
+		saved.bound, saved.watches = saved.bound[:0], saved.watches[:0]
 		saved.board.copyFrom(&g.board, c)
 		for _, a := range p.boundIn(g) {
 			a.copyInto(&s.agents[a.index], c)
-			saved.bound = append(saved.bound, a.index)
+			saved.bound, saved.watches = append(saved.bound, a.index), a.appendWatches(saved.watches)
 		}
 		if !c.end() {
 			return fmt.Errorf("the group %q holds a function, on its board or in a member, which cannot be saved; only a frozen mod's functions can be", g.name)
@@ -101,6 +103,7 @@ func (s *programSnapshot) copyTo(p *Program, calls *serviceCalls) {
 	for i, a := range p.agents {
 		saved := &s.agents[i]
 		a.wake()
+		a.stopWatching()
 		a.moveTo(saved.seating.group) // all move before any board is filled, as an empty group loses its own
 		if !saved.seating.isBound {
 			a.copyOutOf(saved, c, calls, false)
@@ -117,6 +120,9 @@ func (s *programSnapshot) copyTo(p *Program, calls *serviceCalls) {
 		g.board.copyFrom(&saved.board, c)
 		for _, place := range saved.bound {
 			p.agents[place].copyOutOf(&s.agents[place], c, calls, true)
+		}
+		for _, w := range saved.watches { // last, as taking a claim wakes those who watch it
+			p.agents[w.place].resumeWatch(w)
 		}
 		c.end()
 	}

@@ -201,6 +201,9 @@ func (a *Agent) Rollback(s *Snapshot, keepRequests bool) error {
 	c := p.beginCopy()
 	a.copyOutOf(s, c, &calls, false)
 	c.end()
+	if a.isBound() {
+		a.tree.Wake() // what it has read of its group may have changed
+	}
 	a.announceRestore(keepRequests)
 	return calls.make()
 }

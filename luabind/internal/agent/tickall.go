@@ -58,7 +58,7 @@ func (p *Program) frame(dt time.Duration, update func()) error {
 	p.mail.collectAll(after(p.clock, dt))
 	p.runaways.begin()
 	defer p.runaways.end()
-	p.batch = true
+	p.batch, p.wasShared = true, false
 	update()
 	p.batch = false
 	p.clock += min(dt, engine.Never-1)
@@ -79,6 +79,7 @@ func (p *Program) addWorkers(goroutines int) {
 // share hands all places of agents to update, on the caller's goroutine and the given number of others.
 func (p *Program) share(goroutines int, update func(w *Worker, from, to int)) {
 	p.addWorkers(goroutines)
+	p.wasShared = true
 	var taken atomic.Int64
 	var done sync.WaitGroup
 	work := func(w *Worker) {
@@ -188,7 +189,7 @@ func (p *Program) finishBatch() problem.List {
 		clear(w.deferred)
 		w.deferred = w.deferred[:0]
 	}
-	if p.options.Workers > 1 {
+	if p.wasShared { // one worker's records keep their order, which TickWithin may begin anywhere
 		slices.SortFunc(records, func(a, b *Record) int { return cmp.Compare(a.Agent, b.Agent) })
 	}
 	for _, r := range records {

@@ -92,6 +92,20 @@ func (a *Agent) stopWatching() {
 		for _, w := range m.watches {
 			w.cancel(a.group())
 		}
+		a.forgetLatestClaim()
+	}
+}
+
+// watchSlots puts the agent on the lists for these bits. It must be on none of them.
+func (a *Agent) watchSlots(fresh uint64) {
+	g := a.group()
+	if g.watches == nil {
+		g.watches = make([]watchList, min(64, len(g.board.slots.Values)))
+	}
+	a.extra.member.watching |= fresh
+	for ; fresh != 0; fresh &= fresh - 1 {
+		i := bits.TrailingZeros64(fresh)
+		g.watches[i].add(a.watchFor(-1, 1<<i))
 	}
 }
 
@@ -113,16 +127,54 @@ func (w *Worker) openBoard(a *Agent) {
 
 // closeBoard acts on what the update has read and changed of c.shared.
 func (w *Worker) closeBoard(a *Agent) {
-	t, m := w.thread, a.extra.member
-	g := a.group()
-	for fresh := t.SharedRead &^ m.watching; fresh != 0; fresh &= fresh - 1 {
-		if g.watches == nil {
-			g.watches = make([]watchList, min(64, len(g.board.slots.Values)))
-		}
-		i := bits.TrailingZeros64(fresh)
-		g.watches[i].add(a.watchFor(-1, 1<<i))
+	t := w.thread
+	if fresh := t.SharedRead &^ a.extra.member.watching; fresh != 0 {
+		a.watchSlots(fresh)
 	}
-	m.watching |= t.SharedRead
-	g.wakeWatchers(t.SharedChanged)
+	a.group().wakeWatchers(t.SharedChanged)
+	if !w.program.batch && t.SharedChanged != 0 {
+		w.tellOuterUpdates()
+	}
 	t.Shared, t.SharedRead, t.SharedChanged = nil, 0, 0
+}
+
+// tellOuterUpdates passes the changes of a nested update or halt to the members whose updates it is
+// nested in. Those have not put watches on what they have read yet.
+func (w *Worker) tellOuterUpdates() {
+	for _, outer := range w.program.workers {
+		if outer.thread.Shared == w.thread.Shared {
+			outer.thread.SharedChanged |= w.thread.SharedChanged
+		}
+	}
+}
+
+// savedWatch is a watch in the snapshot of a program. With those, a rollback need wake nobody, and so
+// takes nothing from the budget of the next TickWithin.
+type savedWatch struct {
+	place int32 // among the agents
+	node  int
+	bit   uint64
+	claim claimKey
+}
+
+// appendWatches adds those of a bound agent.
+func (a *Agent) appendWatches(saved []savedWatch) []savedWatch {
+	for _, w := range a.extra.member.watches {
+		switch {
+		case w.list == nil:
+		case w.list.claim == nil:
+			saved = append(saved, savedWatch{place: a.index, bit: w.bit})
+		default:
+			saved = append(saved, savedWatch{place: a.index, node: w.node, claim: w.list.claim.key})
+		}
+	}
+	return saved
+}
+
+func (a *Agent) resumeWatch(saved savedWatch) {
+	if saved.bit != 0 {
+		a.watchSlots(saved.bit)
+	} else {
+		a.watchClaim(saved.node, a.claimFor(saved.claim))
+	}
 }
