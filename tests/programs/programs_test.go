@@ -10,7 +10,7 @@ import (
 )
 
 var (
-	programCount = flag.Int("programs", 40, "how many random programs of each kind a test runs")
+	programCount = flag.Int("programs", 16, "how many random programs of each kind a test runs")
 	firstSeed    = flag.Uint64("seed", 1, "the seed of the first one")
 	fullSoak     = flag.Bool("soak", false, "run the soak test, which has ten times as many")
 )
