@@ -27,7 +27,9 @@ func (u *update[B]) scan(n *node[B]) (found bool) {
 			n = n.body
 		case opParallel, opComposite:
 			for _, child := range n.children {
-				u.visit()
+				if u.visits.add() {
+					u.reportVisits()
+				}
 				found = u.scan(child) || found
 			}
 			return found

@@ -110,7 +110,9 @@ func (u *update[B]) readCompound(n *node[B], traced bool) Reading {
 	}
 	var reading Reading
 	for _, child := range n.children {
-		u.visit()
+		if u.visits.add() {
+			u.reportVisits()
+		}
 		reading = u.read(child, traced)
 		if reading != goesOn {
 			break

@@ -120,7 +120,9 @@ func (u *update[B]) lastReading(k int32) *uint8 {
 func (u *update[B]) observe(priority *node[B], first, end int32, armed bool) int32 {
 	var picked *node[B] // by the switch whose cases are being read
 	for k := first; k < end; {
-		u.visit()
+		if u.visits.add() {
+			u.reportVisits()
+		}
 		o := &u.layout.observers[k]
 		var open bool
 		switch {

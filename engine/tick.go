@@ -87,7 +87,9 @@ func (u *update[B]) tick(n *node[B]) Status {
 
 // step is tick, but may answer refused. The words of a node that starts are always zero.
 func (u *update[B]) step(n *node[B]) Status {
-	u.visit()
+	if u.visits.add() {
+		u.reportVisits()
+	}
 	status := u.status(n)
 	entering := *status&statusBits != Running
 	if entering {

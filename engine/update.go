@@ -13,7 +13,7 @@ type update[B any] struct {
 	statuses *Status
 	data     *uint64
 	bb       B
-	visits   uint // of nodes
+	visits   visits
 }
 
 func (l *Layout[B]) open(s *State, bb B) update[B] {
@@ -27,11 +27,13 @@ func (u *update[B]) context(n *node[B]) Context[B] {
 // visitBatch is how many visits of nodes a blackboard is told of at a time.
 const visitBatch = 64
 
-func (u *update[B]) visit() {
-	u.visits++
-	if u.visits%visitBatch == 0 {
-		u.reportVisits()
-	}
+// visits counts the nodes that an update has visited.
+type visits uint
+
+// add counts one, and reports whether a batch is full.
+func (v *visits) add() bool {
+	*v++
+	return *v%visitBatch == 0
 }
 
 func (u *update[B]) reportVisits() {

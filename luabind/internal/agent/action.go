@@ -28,11 +28,11 @@ func (m nodeMaker) actionTicker(s *mod.Site) func(context, *Worker) engine.Statu
 		return func(c context, w *Worker) engine.Status { return w.tickAction(s, c) }
 	}
 	return func(c context, w *Worker) engine.Status {
-		if w.agent.hasFaults() {
+		if !w.isRoutine(s) {
 			return w.tickAction(s, c)
 		}
 		t := w.thread
-		w.begin(s)
+		w.beginInAccount(s)
 		result, err := t.Run(entry, value.Value{})
 		ok := err == nil && t.Allocated() == w.charged || w.account(s, err, false)
 		if ok && isRunning(result) {

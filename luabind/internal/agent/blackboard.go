@@ -79,7 +79,7 @@ func (a *Agent) cell(k *Key) *value.Value {
 
 // SetBool is Set, at its fastest when nothing changes.
 func (a *Agent) SetBool(k *Key, b bool) {
-	if cell := a.cell(k); cell == nil || *cell != value.Bool(b) {
+	if cell := a.cell(k); cell == nil || cell.Truthy() != b || cell.Kind() != value.KindBool {
 		a.Set(k, value.Bool(b))
 	}
 }

@@ -39,8 +39,30 @@ func (w *Worker) endQuery(ok bool) engine.Reading {
 	return engine.Stable
 }
 
-func (w *Worker) readCondition(s *mod.Site, c context) engine.Reading {
-	result, reading := w.query(s, c)
+// conditionReader returns the site's read function, with a fast path as actionTicker has.
+//
+//go:noinline
+func (m nodeMaker) conditionReader(s *mod.Site) func(context, *Worker) engine.Reading {
+	entry, isShared := s.Tick.Entry, !m.isolated
+	return func(c context, w *Worker) engine.Reading {
+		if !isShared || !w.isRoutine(s) {
+			result, reading := w.query(s, c)
+			return w.judgeCondition(s, c, result, reading)
+		}
+		t := w.thread
+		t.Volatile, t.ReadOnly = !w.program.mod.Frozen, true
+		w.beginInAccount(s)
+		result, err := t.Run(entry, value.Value{})
+		reading := w.endQuery(err == nil && t.Allocated() == w.charged || w.account(s, err, c.Speculative()))
+		if reading != engine.Broken && !w.traced && result.Kind() != value.KindStatus {
+			return readingOf(result.Truthy()) | reading
+		}
+		return w.judgeCondition(s, c, result, reading)
+	}
+}
+
+// judgeCondition adds the truth of a condition's result to the reading of its query.
+func (w *Worker) judgeCondition(s *mod.Site, c context, result value.Value, reading engine.Reading) engine.Reading {
 	if reading == engine.Broken {
 		return w.sensed(s, engine.Broken)
 	}

@@ -55,8 +55,18 @@ func (w *Worker) begin(s *mod.Site) {
 	if s.Account != w.books.account {
 		w.turnTo(s.Account)
 	}
+	w.beginInAccount(s)
+}
+
+// beginInAccount is begin for a site of the open account. It is small enough to be inlined.
+func (w *Worker) beginInAccount(s *mod.Site) {
 	w.site = s
 	w.thread.BeginCall()
+}
+
+// isRoutine reports whether a call of s needs neither probation nor another account.
+func (w *Worker) isRoutine(s *mod.Site) bool {
+	return s.Account == w.books.account && !w.agent.hasFaults()
 }
 
 // turnTo changes the account in the middle of an update.

@@ -62,7 +62,7 @@ func (m nodeMaker) Node(s *mod.Site, children []node) (node, bool) {
 	case tree.KindSet:
 		return m.action(s, setter(s), nil), true
 	case tree.KindCondition:
-		return m.sensor(s, func(c context, w *Worker) engine.Reading { return w.readCondition(s, c) }), true
+		return m.sensor(s, m.conditionReader(s)), true
 	case tree.KindCompare:
 		return m.sensor(s, comparer(s)), true
 	case tree.KindMember, tree.Broken: // a broken child is a fact, so that it fits anywhere

@@ -87,11 +87,11 @@ func (m nodeMaker) Number(o *mod.Operand) engine.Number[*Worker] {
 func scoreReader(o *mod.Operand) func(context, *Worker) (float64, engine.Reading) {
 	s, entry := &o.Site, o.Tick.Entry
 	return func(c context, w *Worker) (float64, engine.Reading) {
-		if w.agent.hasFaults() {
+		if !w.isRoutine(s) {
 			return w.readNumber(o, c)
 		}
 		t := w.thread
-		w.begin(s)
+		w.beginInAccount(s)
 		t.Volatile, t.ReadOnly = false, true
 		v, err := t.Run(entry, value.Value{})
 		ok := err == nil && t.Allocated() == w.charged || w.account(s, err, c.Speculative())

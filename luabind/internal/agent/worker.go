@@ -68,15 +68,31 @@ func (p *Program) idleWorker() *Worker {
 }
 
 // update runs one update of an agent that is awake and has collected its mail.
-func (w *Worker) update(a *Agent, dt time.Duration) engine.Status {
-	w.enter(a, dt)
-	var status engine.Status
-	if a.extra == nil && !w.program.observed {
+func (w *Worker) update(a *Agent, dt time.Duration) engine.Status { return w.serve(a, dt, 0) }
+
+func (w *Worker) halt(a *Agent, why engine.Reason) { w.serve(a, 0, why) }
+
+// serve is an update, or a halt if there is a reason for one. It is the hottest function, and so calls few.
+func (w *Worker) serve(a *Agent, dt time.Duration, haltFor engine.Reason) (status engine.Status) {
+	t := w.thread
+	w.agent, w.charged = a, 0
+	t.Self, t.Now, t.Dt = &a.self, after(a.tree.Now(), dt), dt
+	t.BeginUpdate()
+	switch {
+	case haltFor != 0:
+		w.haltFully(a, haltFor)
+	case a.extra == nil && !w.program.observed:
 		status, _ = w.program.mod.layout.Tick(a.tree, w, dt)
-	} else {
+	default:
 		status = w.updateFully(a, dt)
 	}
-	w.leave(a)
+	if t.Dirty {
+		t.Dirty = false
+		a.tree.Wake()
+	}
+	w.books.unbooked.steps += t.Spent()
+	w.books.unbooked.bytes += int64(t.Allocated())
+	w.agent, w.traced, w.overran, w.overfilled, w.ranAway = nil, false, false, false, false
 	return status
 }
 
@@ -110,21 +126,12 @@ func (w *Worker) updateFully(a *Agent, dt time.Duration) engine.Status {
 	return status
 }
 
-func (w *Worker) halt(a *Agent, why engine.Reason) {
-	w.enter(a, 0)
+func (w *Worker) haltFully(a *Agent, why engine.Reason) {
 	_ = w.observe(a).Halt(a.tree, w, why) // it only refuses the state of another layout
 	w.endObserving(a)
 	if w.log != nil {
 		w.endRecord(&Record{Kind: RecordHalt, Agent: a.ID(), Reason: why})
 	}
-	w.leave(a)
-}
-
-func (w *Worker) enter(a *Agent, dt time.Duration) {
-	t, now := w.thread, a.tree.Now()
-	w.agent, w.charged = a, 0
-	t.Self, t.Now, t.Dt = &a.self, after(now, dt), dt
-	t.BeginUpdate()
 }
 
 // observe prepares what only some updates need: an isolated state, a log, a replay, a board or a
@@ -164,16 +171,6 @@ func (w *Worker) endObserving(a *Agent) {
 	if w.replaying {
 		w.orders, w.replaying = nil, false
 	}
-}
-
-func (w *Worker) leave(a *Agent) {
-	if w.thread.Dirty {
-		w.thread.Dirty = false
-		a.tree.Wake()
-	}
-	w.books.unbooked.steps += w.thread.Spent()
-	w.books.unbooked.bytes += int64(w.thread.Allocated())
-	w.agent, w.traced, w.overran, w.overfilled, w.ranAway = nil, false, false, false, false
 }
 
 func (w *Worker) takeErrors() problem.List {
