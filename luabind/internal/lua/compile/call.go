@@ -33,8 +33,9 @@ func (u *unit) call(e *ast.FuncCallExpr, wanted int, isTail bool) []operand {
 	}
 	pending := u.settle()
 	c := &call{site: u.site(e.Line()), base: u.callBase(), wanted: wanted, lends: u.lends(e, callee)}
-	args, c.more = splitList(args)
-	build := u.chooseCall(c, callee, args, e.Line())
+	fixed, more := splitList(args)
+	c.more = more
+	build := u.chooseCall(c, callee, fixed, e.Line())
 	u.size = max(u.size, c.base+1+c.count+fewMore)
 	if c.wanted == tail && c.code != nil && c.code.Proto != nil {
 		u.end(build)
@@ -47,7 +48,7 @@ func (u *unit) call(e *ast.FuncCallExpr, wanted int, isTail bool) []operand {
 	}
 	u.emit(func(next eval) eval {
 		c.next = next
-		return build()
+		return c.withDistance(e.Method, args, build())
 	})
 	u.lastCall, u.lastCallBlock, u.lastCallEnd = c, u.block, len(u.block.links)
 	if c.wanted < 0 {

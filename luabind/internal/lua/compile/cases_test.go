@@ -49,6 +49,7 @@ c.agent:hurt(bb.n * 2); bb.out = math.max(0, c.agent:hurt(clamp(bb.n, 0, 1))); b
 
 // mixed lists leaves that allocate, meet unusual operands or end in an error.
 const mixed = `
+local a, b, n = bb.v, bb.v * 2, bb.n; bb.out = a:distance(b) + b:distance(same(a)); bb.x = { a:distance(same(b, 1)) }; bb.y = a:distance(n)
 local state = STATES[bb.s] or same; bb.out = state(bb, c, 1); local o = bb.yes and SWORD or bb.t; o:hit(bb); o.hit(bb.t, bb)
 bb.out = adder(bb.n)(bb.m)
 local total = 0; local function add(n) total = total + n end add(bb.n) add(bb.m) bb.out = total
