@@ -3,6 +3,7 @@ package agent
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/btlua/btlua/luabind/internal/lua/problem"
@@ -168,7 +169,7 @@ func (w *Worker) give(o order, effect EffectKind) value.Value {
 func send(t *vm.Thread, args vm.Args) value.Value {
 	w := beginOrder(t, args, "send")
 	id, isNumber := args.Get(2).Number()
-	if !isNumber || id != float64(int64(id)) {
+	if !isNumber || id != math.Trunc(id) || math.IsInf(id, 0) {
 		t.Raisef("c:send needs the ID of an agent first, as c.id gives it, but got %s", value.Describe(args.Get(2)))
 	}
 	o := w.message("send", args.Get(3), args.Get(4), 1)
