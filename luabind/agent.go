@@ -8,7 +8,7 @@ import (
 	"github.com/btlua/btlua/luabind/internal/host"
 )
 
-// Agent is one runner of a Program's tree. Only Program.NewAgent and Program.Restore make one.
+// Agent is one runner of a Program's tree. Only a Program makes one.
 type Agent core.Agent
 
 func (a *Agent) core() *core.Agent { return (*core.Agent)(a) }
@@ -39,7 +39,7 @@ func (a *Agent) Send(event string, payload any) error {
 
 // Halt stops the running leaves with the reason "host". The next update starts afresh; the
 // blackboard, cooldowns and limits stay. Its error is that of stop hooks. During the agent's own
-// update, or TickAll, it takes effect when that ends.
+// update, that of one with which it shares a board or claims, or TickAll, it takes effect when that ends.
 func (a *Agent) Halt() error { return public(a.core().Halt()) }
 
 // Close is Halt, and then frees the agent's memory for the next. Closing twice is harmless. After

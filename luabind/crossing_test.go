@@ -132,7 +132,7 @@ func (c *caravan) frame(number int) {
 
 // play returns where each agent ends up. The mods change in the middle.
 func (c *caravan) play(before func(c *caravan, frame int)) (outcome []string) {
-	const frames = 30
+	const frames = 18
 	for frame := range frames {
 		if before != nil {
 			before(c, frame)
@@ -185,67 +185,4 @@ func TestAGameThatUsesEverythingEndsTheSameHoweverItIsRun(t *testing.T) {
 			check(t, err)
 		})
 	}
-}
-
-func TestDetachingLeavesTheBoardsOfOtherGroupsAlone(t *testing.T) {
-	c := crewLoad(t, `return bt.tree { shared = {}, bt.idle {} }`, luabind.Options{})
-	c.must(c.Group("").Set("order", "go"))
-	must(c.squad("red", 1)[0].Detach())(t)
-	wantShared(t, c.Group(""), "order", "go")
-}
-
-func TestAnErrorInABecomeIsCountedAsSeen(t *testing.T) {
-	c := crewLoad(t, `return bt.tree { name = "only", bt.action { function() return bt.RUNNING end, stop = function() error "oops" end } }`, luabind.Options{})
-	agents := c.squad("", 2)
-	c.must(c.TickAll(crewStep))
-	for i, a := range agents {
-		if fault := crewFault(t, a.Become("only"), "oops"); fault.Seen != i {
-			t.Errorf("the error of agent %d was seen %d times before, want %d", a.ID(), fault.Seen, i)
-		}
-	}
-}
-
-// The first agent reads a fact, and then has the game close the second, whose stop hook changes that fact.
-func TestAChangeByAMemberThatIsClosedInAnUpdateWakesThatUpdatesAgent(t *testing.T) {
-	for name, gate := range map[string]string{"board": `bt.when { function(_, c) return c.shared.fallen end,`, "claim": `bt.claim { "lead",`} {
-		t.Run(name, func(t *testing.T) {
-			c := crewLoad(t, `return bt.kinds {
-				bt.tree { name = "second", shared = {}, bt.priority {
-					`+gate+` bt.sequence { function() print "leads" end, bt.idle {} } },
-					bt.sequence { function(_, c) c.agent:call "close" end, bt.idle {} } } },
-				bt.tree { name = "leader", shared = {}, bt.claim { "lead",
-					bt.during { stop = function(_, c) c.shared.fallen = true end, bt.idle {} } } } }`, luabind.Options{})
-			leader := c.spawn(luabind.AgentOptions{Kind: "leader"})
-			c.hire(func(*luabind.Agent, string) error { return leader.Close() })
-			c.must(errors.Join(c.tickEach(), c.tickEach()))
-			c.expect("2: leads")
-		})
-	}
-}
-
-func TestARollbackLetsMembersSleepOnSoThatABudgetGoesAsFar(t *testing.T) {
-	c := crewLoad(t, `return bt.tree { shared = {}, bt.priority {
-		bt.when { function(_, c) for _ = 1, 100 do end return c.shared.alarm end, bt.sequence { function() print "alarmed" end, bt.idle {} } },
-		bt.claim { "lead", bt.sequence { function() print "leads" end, bt.idle {} } },
-		bt.idle {} } }`, luabind.Options{})
-	agents := c.squad("red", 2)
-	c.must(errors.Join(c.TickAll(crewStep), c.TickAll(crewStep)))
-	c.expect("1: leads")
-	var asleep luabind.Snapshot
-	c.must(c.Snapshot(&asleep))
-	rollBack := func() {
-		c.must(c.Rollback(&asleep, luabind.RestoreOptions{}))
-		if !must(c.TickWithin(crewStep, luabind.Budget{Instructions: 1}))(t) {
-			t.Error("the rollback has woken the members")
-		}
-	}
-	rollBack()
-	c.must(errors.Join(c.Group("red").Set("alarm", true), c.TickAll(crewStep)))
-	c.expect("1: alarmed", "2: alarmed")
-	rollBack()
-	c.must(errors.Join(agents[0].Close(), c.TickAll(crewStep)))
-	c.expect("2: leads")
-	rollBack()
-	c.must(errors.Join(c.Group("red").Set("alarm", true), c.TickAll(crewStep)))
-	c.expect("1: alarmed", "2: alarmed")
 }

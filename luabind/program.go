@@ -9,7 +9,7 @@ import (
 	"github.com/btlua/btlua/luabind/internal/agent/record"
 )
 
-// Program is a loaded tree and its agents. Only Load makes one.
+// Program is a loaded tree and its agents. Only Load and Fork make one.
 type Program core.Program
 
 func (p *Program) core() *core.Program { return (*core.Program)(p) }

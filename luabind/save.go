@@ -67,9 +67,9 @@ func (p *Program) Restore(r io.Reader, options RestoreOptions) (Report, error) {
 	return report(save.RestoreProgram(p.core(), r, save.Options(options)))
 }
 
-// Snapshot is the state of an agent or of a whole program in memory, for netcode that saves every frame. The zero Snapshot is
-// ready to be filled, and filling it again reuses its storage. A copy of one shares that storage,
-// so keep a history as a ring of Snapshots that are filled in place.
+// Snapshot is the state of an agent or of a whole program in memory, for netcode that saves every
+// frame. The zero Snapshot is ready to be filled, and filling it again reuses its storage. A copy of one
+// shares that storage, so keep a history as a ring of Snapshots that are filled in place.
 type Snapshot core.Snapshot
 
 // Snapshot copies the agent into s. Unless the agent holds tables, that allocates nothing once s

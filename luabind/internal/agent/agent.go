@@ -98,9 +98,11 @@ func (a *Agent) prepare(dt time.Duration) (*Worker, error) {
 	return w, nil
 }
 
-// busy reports whether the agent may be in the middle of an update.
+// busy reports whether the agent may be in the middle of an update, or one that it shares state with is.
 func (a *Agent) busy() bool {
-	return a.program.batch || slices.ContainsFunc(a.program.workers, func(w *Worker) bool { return w.agent == a })
+	return a.program.batch || slices.ContainsFunc(a.program.workers, func(w *Worker) bool {
+		return w.agent == a || w.agent != nil && a.isBound() && w.agent.isBound() && w.agent.group() == a.group()
+	})
 }
 
 // ready refuses what cannot be done to a closed agent or during its update. Otherwise it wakes the

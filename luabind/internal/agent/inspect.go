@@ -40,11 +40,6 @@ func (p *Program) LoadCost() (instructions, bytes int) {
 	return p.mod.LoadInstructions, p.mod.LoadBytes
 }
 
-// LastCost returns what the latest Tick or Halt that was not nested has spent and allocated.
-func (p *Program) LastCost() (instructions, bytes int) {
-	return mod.Instructions(p.workers[0].thread.Spent()), p.workers[0].thread.Allocated()
-}
-
 // Inspect reports whether node i is Running, and an observer's last reading.
 func (a *Agent) Inspect(i int) (running, reading bool) {
 	return a.program.mod.layout.Inspect(a.tree, i)

@@ -117,7 +117,7 @@ func (a *Agent) askFor(flag uint32) error {
 		p.leaving = append(p.leaving, a)
 		return nil
 	case a.busy():
-		return nil
+		return p.submit(order{what: orderHalt, agent: a})
 	}
 	return p.sight(a.finishHalt()).OrNil()
 }

@@ -32,7 +32,8 @@ type order struct {
 type orderKind uint8
 
 const (
-	orderSet orderKind = iota
+	orderHalt orderKind = iota // or close, as the agent's flags say
+	orderSet
 	orderMessage
 	orderBecome
 	orderJoin
@@ -54,13 +55,18 @@ func (p *Program) submit(o order) error {
 	return nil
 }
 
-// takeOrders moves the worker's orders to the program.
+// takeOrders moves an idle worker's orders to the program, or to the update that its own was nested in.
 func (w *Worker) takeOrders() {
-	if len(w.orders) > 0 {
-		w.program.orders = append(w.program.orders, w.orders...)
-		clear(w.orders)
-		w.orders = w.orders[:0]
+	if len(w.orders) == 0 {
+		return
 	}
+	list := &w.program.orders
+	if outer := w.program.workers[0]; outer.agent != nil {
+		list = &outer.orders
+	}
+	*list = append(*list, w.orders...)
+	clear(w.orders)
+	w.orders = w.orders[:0]
 }
 
 // carryOut is runOrders, unless a TickAll or a reload is finishing and will call that itself.
@@ -80,6 +86,8 @@ func (p *Program) runOrders() (errs problem.List) {
 		for i, o := range orders {
 			isOverruled := i+1 < len(orders) && orders[i+1].what == o.what && orders[i+1].agent == o.agent
 			switch {
+			case o.what == orderHalt:
+				errs = append(errs, o.agent.finishHalt()...)
 			case o.what == orderSet:
 				p.setShared(o.name, o.key, o.payload)
 			case o.what == orderMessage:

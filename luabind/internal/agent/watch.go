@@ -132,20 +132,7 @@ func (w *Worker) closeBoard(a *Agent) {
 		a.watchSlots(fresh)
 	}
 	a.group().wakeWatchers(t.SharedChanged)
-	if !w.program.batch && t.SharedChanged != 0 {
-		w.tellOuterUpdates()
-	}
 	t.Shared, t.SharedRead, t.SharedChanged = nil, 0, 0
-}
-
-// tellOuterUpdates passes the changes of a nested update or halt to the members whose updates it is
-// nested in. Those have not put watches on what they have read yet.
-func (w *Worker) tellOuterUpdates() {
-	for _, outer := range w.program.workers {
-		if outer.thread.Shared == w.thread.Shared {
-			outer.thread.SharedChanged |= w.thread.SharedChanged
-		}
-	}
 }
 
 // savedWatch is a watch in the snapshot of a program. With those, a rollback need wake nobody, and so

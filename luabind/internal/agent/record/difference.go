@@ -56,6 +56,9 @@ func firstDifference(got, had []mark) string {
 type observer Player
 
 func (o *observer) Write(_ *agent.Program, r *agent.Record) error {
+	if o.playing == agent.RecordLoad && r.Kind == agent.RecordHalt {
+		return nil // the steps before have halted every agent, so the recording has no such halt
+	}
 	marks := o.marker.marks((*Player)(o).scope(), r)
 	if r.Kind == agent.RecordUpdate || r.Kind == agent.RecordHalt {
 		o.latest = step{*r, marks}

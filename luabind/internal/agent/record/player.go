@@ -31,6 +31,7 @@ type Player struct {
 	game    *standIn
 	cued    *step // the next update, if it was read already
 	latest  step  // what the latest update or halt gave
+	playing agent.RecordKind
 	marker  marker
 }
 
@@ -82,7 +83,7 @@ func (p *Player) play(s step) error {
 		return wire.Errorf("it speaks of agent %d, which it has not made", s.Agent)
 	}
 	p.game.begin(a, s.Log)
-	p.latest = step{}
+	p.latest, p.playing = step{}, s.Kind
 	if err := p.apply(a, s); err != nil {
 		return err
 	}
