@@ -11,7 +11,7 @@ import (
 func benchCommand() command {
 	return command{
 		name: "bench", operands: "TREE.lua",
-		summary: "Measure the cost per agent and update, by leaf, and say why a leaf is not compiled.",
+		summary: "Measure the cost per agent and update, in all and by leaf.",
 		examples: []string{
 			"btlua bench scripts/guard.lua", "btlua bench guard.lua --set player_visible=true --interpret",
 			"btlua bench guard.lua --agents 100000 --ticks 100 --workers 4 --json",

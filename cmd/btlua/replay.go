@@ -19,12 +19,8 @@ func replayCommand() command {
 		define: func(flags *pflag.FlagSet) action {
 			var options kit.ReplayOptions
 			flags.StringVar(&options.Tree, "tree", "", "run this Lua `FILE` in place of the recorded mod")
-			live := flags.String("live", "", "play it in real time, and show it in a browser at `ADDR`")
-			flags.Lookup("live").NoOptDefVal = "127.0.0.1:0"
+			flags.VarPF(liveFlag{&options.Live}, "live", "", "play it in real time, and show it in a browser").NoOptDefVal = anyAddress
 			return func(ctx context.Context, operands []string, out kit.Output) error {
-				if flags.Changed("live") {
-					options.Live = live
-				}
 				return kit.Replay(ctx, operands[0], options, out)
 			}
 		},
