@@ -81,6 +81,7 @@ func TestAModThatDoesNotLoadIsNamed(t *testing.T) {
 		{raw(`require "secret:util" ` + modText(`after = { "secret" },`, "return tree")), "BT208", `write needs = { "secret" }`},
 		{raw(`require "base:bt"`), "BT208", "no file of a mod"},
 		{raw(`require "base:..x"`), "BT208", "only require files"},
+		{raw(`require "base:util"`), "BT208", "the folder of base has no util.lua"},
 		{raw(`require "lib.targets"`), "BT208", "no lib/targets.lua"},
 		{patchMod("bad", "", `patch.remove(tree, "flee")`), "BT221", "returns nothing"},
 		{patchMod("bad", "", `return patch.set(tree, "barrage", "cooldown", { second = 1 })`), "BT205", `did you mean "seconds"?`},

@@ -103,6 +103,10 @@ func TestAMistakeWithModsSaysWhatToDo(t *testing.T) {
 	checkCommandSays(t, dir, []string{"run", "lich", "--with", "lich/main_test.lua"}, 1, "a mod is a folder or a .zip file")
 	checkCommandSays(t, dir, []string{"check", "lich", "--with", "mods/hard"}, 1, "mods/hard/main.lua:2: BT222", "2 | return bt.mod")
 	checkCommandSays(t, dir, []string{"new", "other", "--for", "nowhere"}, 1, "BT201")
+	zipFolder(t, dir, "easy.zip", "mods/easy")
+	checkCommandSays(t, dir, []string{"run", "easy.zip"}, 1, "this is a zip", "--with")
+	checkCommandSays(t, dir, []string{"new", "mods/base", "--for", "lich"}, 1, `cannot be called "base"`)
+	checkCommandSays(t, dir, []string{"run", "lich", "--with", "mods"}, 1, "BT201", "a mod has main.lua at its top")
 }
 
 func TestAModsTestsReachTheBaseAndTheModsBesideItOnly(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/btlua/btlua/luabind/internal/lua/words"
 	"github.com/btlua/btlua/luabind/internal/mod"
+	"github.com/btlua/btlua/luabind/internal/mod/source"
 	"github.com/btlua/btlua/luabind/internal/mod/tree"
 	"github.com/btlua/btlua/luabind/internal/tool/check"
 )
@@ -38,6 +39,9 @@ func patchMod(dir, base string) (fs.FS, []string, error) {
 	absoluteDir, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, nil, err
+	}
+	if err := source.CheckName(filepath.Base(absoluteDir)); err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", dir, err)
 	}
 	way, err := pathFrom(absoluteDir, base)
 	if err != nil {

@@ -181,10 +181,21 @@ func (s *Site) Position() (file string, line int) {
 	return s.Source.File, s.Source.Line
 }
 
-// BlameUser moves the error of a standard library's leaf to the line that made the node, as that is
-// the one which a modder can mend.
+// BlameUser moves an error inside the standard library to a line that a modder can mend: the call of
+// the library's function if the traceback has it, or else the line that made the node.
 func (s *Site) BlameUser(e *problem.Error) {
-	if file, _ := s.Position(); strings.HasPrefix(file, stdlib.Prefix) && strings.HasPrefix(e.File, stdlib.Prefix) {
-		e.File, e.Line, e.Traceback = s.Source.File, s.Source.Line, nil
+	module, inLibrary := strings.CutPrefix(e.File, stdlib.Prefix)
+	if !inLibrary {
+		return
 	}
+	if file, _ := s.Position(); !strings.HasPrefix(file, stdlib.Prefix) {
+		e.Message = "in " + strings.ReplaceAll(strings.TrimSuffix(module, ".lua"), "/", ".") + ": " + e.Message
+	}
+	for i, call := range e.Traceback {
+		if !strings.HasPrefix(call.File, stdlib.Prefix) {
+			e.File, e.Line, e.Traceback = call.File, call.Line, e.Traceback[i:]
+			return
+		}
+	}
+	e.File, e.Line, e.Traceback = s.Source.File, s.Source.Line, nil
 }

@@ -1,7 +1,9 @@
 package mod
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 	"strings"
 	"sync"
@@ -135,6 +137,9 @@ func (s *stack) declareAll() *problem.Error {
 func (s *stack) declare(l *layer) *problem.Error {
 	result, failure := l.script.Run(source.Main)
 	if failure != nil {
+		if failure.Code == source.CodeFile && errors.Is(failure.Cause, fs.ErrNotExist) {
+			failure.Message += "; a mod has main.lua at its top, or in its one folder"
+		}
 		return failure
 	}
 	declaration, ok := result.Object().(*tree.Declaration)

@@ -30,6 +30,7 @@ func TestErrorsNameTheLineTheCulpritAndTheFix(t *testing.T) {
 		`return bb.n > 1`:               "attempt to compare number with nil (bb.n is nil)",
 		`return {} < {}`:                "attempt to compare two table values",
 		`print(math.flor(1))`:           "attempt to call a nil value (math.flor is nil); check the spelling",
+		`print(table.unpack({}))`:       "attempt to call a nil value (table.unpack is nil); Lua 5.1 calls table.unpack just unpack",
 		`return bb <= 1`:                "attempt to compare board with number",
 		`return print < function() end`: "attempt to compare two function values",
 		`for _ = 1, "2", {} do end`:     "'for' limit must be a number",

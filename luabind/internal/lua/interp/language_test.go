@@ -137,6 +137,7 @@ func TestBadSourceIsRefusedWithItsLineAndCause(t *testing.T) {
 		"\nreturn function() return ... end":      "2: cannot use '...' here",
 		"\xff\xfex\x00":                           "1: the file is saved as UTF-16",
 		"x\x00=\x00":                              "1: the file is saved as UTF-16",
+		"x = 7 & 2":                               "1: syntax error near '&'; Lua writes && as and, and || as or; for bits, use bit.band",
 		"\x1bLuaQ":                                "1: the file is precompiled Lua",
 		strings.Repeat(" ", 4<<20+1):              "1: the file is too large (the limit SourceBytes is 4194304)",
 		"x =\n" + strings.Repeat("(", 100_000):    "2: the code is nested or chained too deeply (the limit Nesting is 200)",

@@ -71,7 +71,7 @@ func advice(cause *parse.Error, o *tokenScan) string {
 	case token == "!":
 		return `; Lua writes "not equal" as ~= and "not" as not`
 	case token == "&" || token == "|":
-		return "; Lua writes && as and, and || as or"
+		return "; Lua writes && as and, and || as or; for bits, use bit.band and bit.bor"
 	case token == "/":
 		return "; a Lua comment starts with --, and // does not divide in Lua 5.1"
 	case token == "goto":

@@ -73,6 +73,8 @@ func (t *Thread) hint(f syntax.Failure, kind string) string {
 	switch {
 	case kind != "nil":
 		return hint + " is a " + kind + ")"
+	case f.Op == "call" && slices.Contains(suspects, "table.unpack"):
+		return hint + " is nil); Lua 5.1 calls table.unpack just unpack"
 	case f.Op == "call":
 		return hint + " is nil); check the spelling, and that it is defined before this runs"
 	}

@@ -88,6 +88,8 @@ func (f *Folder) compile(title string, read func() ([]byte, error)) (*interp.Uni
 	if failure != nil {
 		if format := importable(title, text); format != "" {
 			failure.Line, failure.Message = 1, "this is "+format+", not Lua; make a mod of it with btlua import FILE --out DIR"
+		} else if bytes.HasPrefix(text, []byte("PK\x03\x04")) {
+			failure.Line, failure.Message = 1, "this is a zip, not Lua; unpack it, or give it as a mod with --with"
 		}
 		failure.Code = CodeSyntax
 		return nil, failure

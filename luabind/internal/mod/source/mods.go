@@ -108,13 +108,21 @@ func mainFolder(files fs.FS) string {
 	return folders[0]
 }
 
+// CheckName refuses a name that a mod cannot have.
+func CheckName(name string) error {
+	switch {
+	case name == Base:
+		return fmt.Errorf("a mod cannot be called %q, which is the game's own tree; rename its folder or zip", Base)
+	case name == "" || strings.ContainsAny(name, ":/") || words.Printable(name) != name:
+		return fmt.Errorf("a mod cannot be called %q; give its folder or zip a plain name, without a colon", name)
+	}
+	return nil
+}
+
 // Open returns the mod's folder. Its limits on files are its own.
 func (m Mod) Open(limits vm.Limits) (*Folder, error) {
-	switch {
-	case m.Name == Base:
-		return nil, fmt.Errorf("a mod cannot be called %q, which is the game's own tree; rename its folder or zip", Base)
-	case m.Name == "" || strings.ContainsAny(m.Name, ":/") || words.Printable(m.Name) != m.Name:
-		return nil, fmt.Errorf("a mod cannot be called %q; give its folder or zip a plain name, without a colon", m.Name)
+	if err := CheckName(m.Name); err != nil {
+		return nil, err
 	}
 	files, dir, err := m.files(limits)
 	if err != nil {

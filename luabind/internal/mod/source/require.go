@@ -177,7 +177,11 @@ func (l *Loader) find(t *vm.Thread, name string) *interp.Unit {
 	} else if name == "bt.test" {
 		hint = "; bt.test exists only under btlua test"
 	}
-	refuse(t, "require %q: the game offers no such module, and the mod's folder has no %s.lua%s", l.Qualify(name), base, hint)
+	folder := "the mod's folder"
+	if len(l.folder.mods) > 0 {
+		folder = "the folder of base"
+	}
+	refuse(t, "require %q: the game offers no such module, and %s has no %s.lua%s", l.Qualify(name), folder, base, hint)
 	return nil
 }
 

@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -23,11 +24,16 @@ func (c call) refuse(code, format string, args ...any) {
 	c.module.report(c.t, c.node, code, "bt."+string(c.Kind)+": "+fmt.Sprintf(format, args...))
 }
 
+// giveUp makes the node Broken. Paths still call it by its kind.
+func (c call) giveUp() {
+	c.node.Kind, c.node.Name = Broken, cmp.Or(c.node.Name, string(c.Kind))
+}
+
 func (c call) construct() {
 	table, ok := c.args.Get(1).Table()
 	if !ok || c.args.Len() > 1 {
 		c.refuse(CodeWrongType, "it takes one table; write bt.%s { ... } with braces", c.Kind)
-		c.node.Kind = Broken
+		c.giveUp()
 		return
 	}
 	positional := table.Reach()
@@ -80,7 +86,7 @@ func (c call) readOptions(t *value.Table, positional int) {
 		case c.Open && name != "":
 			c.node.Options = append(c.node.Options, Option{name, v})
 		default:
-			c.refuseOption(key)
+			c.refuseOption(key, v)
 		}
 	}
 	for _, param := range c.Options {
@@ -90,7 +96,7 @@ func (c call) readOptions(t *value.Table, positional int) {
 	}
 }
 
-func (c call) refuseOption(key value.Value) {
+func (c call) refuseOption(key, v value.Value) {
 	names := []string{"name"}
 	for _, param := range c.Options {
 		names = append(names, param.Name)
@@ -98,6 +104,8 @@ func (c call) refuseOption(key value.Value) {
 	hint := suggest.Hint(Text(key), names)
 	if slices.ContainsFunc(c.Values, func(p Param) bool { return p.Name == Text(key) }) {
 		hint = fmt.Sprintf("; give the %s without a name", Text(key))
+	} else if _, isNode := v.Object().(*Node); isNode && isText(key) && (c.Kind.Is(NamesChildren) || c.Kind == KindStates) {
+		hint = fmt.Sprintf("; list the child without a key, and give it name = %s", value.Describe(key))
 	} else if hint == "" {
 		hint = fmt.Sprintf("; it takes %s", words.List(names))
 	}
@@ -115,11 +123,13 @@ func (c call) readChildren(t *value.Table, positional int) {
 	}
 	if c.Shape == Children && given == 0 {
 		c.refuse(CodeChildCount, "it has no children; give it at least one")
-		c.node.Kind = Broken
+		c.giveUp()
 	}
 	switch {
 	case given > want && want == 0:
 		c.refuse(CodeChildCount, "it takes no children, but item %d is %s", len(c.Values)+1, value.Describe(t.GetInt(len(c.Values)+1)))
+	case given > want && c.Kind == KindDuring && t.GetInt(1).IsFunction():
+		c.refuse(CodeChildCount, "it takes one child, but has %d; give a function as start, update or stop", given)
 	case given > want:
 		c.refuse(CodeChildCount, "it takes %s, but has %d; put several in a bt.sequence", c.Shape.Wanted(), given)
 	case given < want:
@@ -157,6 +167,8 @@ func (c call) refuseChild(place int, v value.Value) {
 		c.refuse(CodeWrongType, "child %d is a bt.key, which is a value and no node; to test the key, use bt.compare", place)
 	case v.IsTable():
 		c.refuse(CodeWrongType, "child %d is a plain table; put a constructor such as bt.sequence before its brace", place)
+	case isText(v) && place == 1 && c.node.Name == "":
+		c.refuse(CodeWrongType, "child 1 must be a node or a function, but is %s; to name this node, write name = %[1]s", value.Describe(v))
 	default:
 		c.refuse(CodeWrongType, "child %d must be a node or a function, but is %s", place, value.Describe(v))
 	}
