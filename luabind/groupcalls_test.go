@@ -124,3 +124,18 @@ func TestARollbackLetsMembersSleepOnSoThatABudgetGoesAsFar(t *testing.T) {
 	c.must(errors.Join(c.Group("red").Set("alarm", true), c.TickAll(crewStep)))
 	c.expect("1: alarmed", "2: alarmed")
 }
+
+func TestComparingALongStringWithAWatchedKeyIsMeteredOnEitherBoard(t *testing.T) {
+	for _, board := range []string{"bb", "c.shared"} {
+		source := `return bt.tree { shared = {}, bt.priority {
+			bt.when { function(bb, c) return ` + board + `.text == 1 end, bt.idle {} },
+			function(bb, c)
+				local one, other = ("x"):rep(50000) .. "a", ("x"):rep(50000) .. "b"
+				for _ = 1, 2000 do ` + board + `.text = one; ` + board + `.text = other end
+			end } }`
+		crewModes(t, source, luabind.Options{}, func(t *testing.T, c *crew, update func() error) {
+			c.squad("", 1)
+			crewFault(t, update(), "Instructions")
+		})
+	}
+}

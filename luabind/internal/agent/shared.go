@@ -203,8 +203,11 @@ func (sharedObject) SetIndex(t *vm.Thread, key, v value.Value) {
 	if site := workerOf(t).site; site.IsCondition {
 		t.Raisef("%s cannot write c.shared.%s, as it may be read at any time or not at all; write it in an action", site.ReaderName(), name)
 	}
-	if m.SharedSlots[name] == nil && b.keys[name].IsNil() {
+	switch s := m.SharedSlots[name]; {
+	case s == nil && b.keys[name].IsNil():
 		t.Allocate(looseKeyBytes)
+	case s != nil && s.Watched:
+		t.ChargeText(v) // it is compared with the old value
 	}
 	t.SharedChanged |= b.set(m, name, v)
 }
