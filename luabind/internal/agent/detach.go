@@ -23,7 +23,7 @@ func (a *Agent) Detach(save func(*Agent) ([]byte, error)) ([]byte, error) {
 // discard closes the agent without running Lua.
 func (a *Agent) discard(calls *serviceCalls) {
 	empty := Restoration{state: a.program.mod.emptyState()}
-	empty.rareParts().seating.group = a.Group()
+	empty.rareParts().membership.group = a.Group()
 	a.install(&empty, calls)
 	_ = a.Close() // nothing runs
 }

@@ -150,16 +150,16 @@ func (p *Program) writeGroup(g *group, members []*Agent) {
 	p.write(r, nil)
 }
 
-// seating is an agent's place in its group, as a snapshot or a restore brings it.
-type seating struct {
+// membership is an agent's place in its group, as a snapshot or a restore brings it.
+type membership struct {
 	group  string
 	claims []SavedClaim
 	// isBound says that it may hold tables in common with its group, whatever its kind.
 	isBound bool
 }
 
-// takeSeat makes the agent a member of a group that holds exactly the given claims.
-func (a *Agent) takeSeat(s *seating) {
+// setMembership makes the agent a member of a group that holds exactly the given claims.
+func (a *Agent) setMembership(s *membership) {
 	a.moveTo(s.group)
 	a.setBound(s.isBound || a.kind().UsesGroup())
 	if !a.isBound() {
@@ -181,10 +181,10 @@ func (a *Agent) moveTo(group string) {
 
 // Bind says that r holds tables in common with the named group. It refuses an agent of another.
 func (r *Restoration) Bind(group string) error {
-	if r.rareParts().seating.group != group {
+	if r.rareParts().membership.group != group {
 		return fmt.Errorf("%w: it is stored with a group that it is not in", engine.ErrFormat)
 	}
-	r.rare.seating.isBound = true
+	r.rare.membership.isBound = true
 	return nil
 }
 
@@ -199,7 +199,7 @@ func (r *Restoration) restoreClaims(claims []SavedClaim) error {
 		if site == nil || tree.Kind(site.Kind) != tree.KindClaim || !isKey || isRepeated {
 			return errMisplaced
 		}
-		r.rareParts().seating.claims = append(r.rare.seating.claims, saved)
+		r.rareParts().membership.claims = append(r.rare.membership.claims, saved)
 	}
 	return nil
 }

@@ -125,7 +125,7 @@ func (a *Agent) join(group string) {
 	if a.isBound() {
 		a.copyCommonTables()
 	}
-	a.takeSeat(&seating{group, a.appendClaims(nil), a.isBound()})
+	a.setMembership(&membership{group, a.appendClaims(nil), a.isBound()})
 	a.tree.Wake()
 	p.write(&Record{Kind: RecordJoin, Agent: a.ID(), Group: group}, nil)
 	a.announceMove(Joined, group)

@@ -104,8 +104,8 @@ func (s *programSnapshot) copyTo(p *Program, calls *serviceCalls) {
 		saved := &s.agents[i]
 		a.wake()
 		a.stopWatching()
-		a.moveTo(saved.seating.group) // all move before any board is filled, as an empty group loses its own
-		if !saved.seating.isBound {
+		a.moveTo(saved.membership.group) // all move before any board is filled, as an empty group loses its own
+		if !saved.membership.isBound {
 			a.copyOutOf(saved, c, calls, false)
 			c.end()
 		}

@@ -22,7 +22,7 @@ type Restoration struct {
 type rareRestoration struct {
 	pending
 	startLater bool // the requests start in the next update, as version 1 has it
-	seating    seating
+	membership membership
 	migrated   bool
 	board      []Entry // of a migration, to be laid over the agent's defaults
 }
@@ -72,7 +72,7 @@ func (p *Program) Prepare(r *Restoration, image *Image, migrate bool) (losses Lo
 		r.rare = &rareRestoration{pending: pending{events: slices.Clone(image.Events)}, startLater: image.First}
 	}
 	if image.Group != "" {
-		r.rareParts().seating.group = image.Group
+		r.rareParts().membership.group = image.Group
 	}
 	r.restoreAudit(image)
 	if image.Pace != (Pace{}) {
@@ -258,9 +258,9 @@ func (a *Agent) install(r *Restoration, calls *serviceCalls) {
 		r.extras().attachments = a.extra.attachments
 	}
 	a.tree, a.self.Slots, a.extra = r.tree, r.self.Slots, r.extra
-	var seat seating
+	var place membership
 	if rare := r.rare; rare != nil {
-		seat = rare.seating
+		place = rare.membership
 		if rare.migrated {
 			a.applyDefaults(&a.self.Slots)
 			a.storeAll(p.mod, rare.board)
@@ -272,7 +272,7 @@ func (a *Agent) install(r *Restoration, calls *serviceCalls) {
 		}
 	}
 	*r = Restoration{}
-	a.takeSeat(&seat)
+	a.setMembership(&place)
 	a.tree.Wake()
 	a.announceRestore(calls.keepRequests)
 }

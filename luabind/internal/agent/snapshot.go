@@ -15,11 +15,11 @@ import (
 // reuses its storage.
 type Snapshot struct {
 	state
-	mod      *loadedMod
-	pending  *pending // nil if there has never been anything
-	lostTask bool     // a task that waited is not in it, and starts again
-	seating  seating
-	program  *programSnapshot
+	mod        *loadedMod
+	pending    *pending // nil if there has never been anything
+	lostTask   bool     // a task that waited is not in it, and starts again
+	membership membership
+	program    *programSnapshot
 }
 
 // pending is what an agent has in the mailroom and with the game's services.
@@ -120,7 +120,7 @@ func (a *Agent) copyInto(s *Snapshot, c *stateCopier) {
 	s.lostTask = s.copyFrom(&a.state, c)
 	s.tree.Skip(a.timeAsleep())
 	s.self.ID, s.self.Host = a.ID(), a.Host()
-	s.seating = seating{a.Group(), a.appendClaims(s.seating.claims[:0]), a.isBound()}
+	s.membership = membership{a.Group(), a.appendClaims(s.membership.claims[:0]), a.isBound()}
 	if s.pending == nil && a.hasPending() {
 		s.pending = &pending{}
 	}
@@ -218,7 +218,7 @@ func (a *Agent) copyOutOf(s *Snapshot, c *stateCopier, calls *serviceCalls, isBo
 	if s.lostTask {
 		a.tree.Wake()
 	}
-	a.takeSeat(&seating{s.seating.group, s.seating.claims, isBound})
+	a.setMembership(&membership{s.membership.group, s.membership.claims, isBound})
 }
 
 // serviceCalls are what a restore has to tell the game's services. They wait until it is complete, so

@@ -102,16 +102,6 @@ func copiedBytes(defaults []tree.Option) int {
 	return copier.Bytes()
 }
 
-// sharedSlotFor is slotFor for a key of c.shared.
-func (m *Mod) sharedSlotFor(name string) *Slot {
-	s, ok := m.SharedSlots[name]
-	if !ok {
-		s = &Slot{Name: name, Index: len(m.SharedBoard)}
-		m.SharedSlots[name], m.SharedBoard = s, append(m.SharedBoard, s)
-	}
-	return s
-}
-
 // declareShared gives a slot to each key of c.shared that a site uses.
 func (p *planner) declareShared(s *Site, isWatched bool) {
 	for _, read := range s.Uses.SharedReads {

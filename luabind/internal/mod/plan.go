@@ -52,11 +52,16 @@ func (p *planner) plan() problem.List {
 	return p.problems
 }
 
-func (m *Mod) slotFor(name string) *Slot {
-	s, ok := m.Slots[name]
+func (m *Mod) slotFor(name string) *Slot { return slotIn(m.Slots, &m.Board, name) }
+
+func (m *Mod) sharedSlotFor(name string) *Slot { return slotIn(m.SharedSlots, &m.SharedBoard, name) }
+
+// slotIn returns a key's slot on a board, which it adds if there is none.
+func slotIn(byName map[string]*Slot, board *[]*Slot, name string) *Slot {
+	s, ok := byName[name]
 	if !ok {
-		s = &Slot{Name: name, Index: len(m.Board)}
-		m.Slots[name], m.Board = s, append(m.Board, s)
+		s = &Slot{Name: name, Index: len(*board)}
+		byName[name], *board = s, append(*board, s)
 	}
 	return s
 }
