@@ -46,7 +46,8 @@ func defineRun(flags *pflag.FlagSet) action {
 			return kit.UsageError("--record needs the name of a file, but got " + options.Record)
 		}
 		if _, err := os.Stat(operands[0]); *watching && err == nil { // Run reports a missing file
-			if options.Changes, err = watch(ctx, operands[0], options.World, options.Source.With); err != nil {
+			options.Changes, err = watch(ctx, operands[0], options.World, options.Source.With)
+			if err != nil {
 				return err
 			}
 		}

@@ -141,7 +141,8 @@ func (f flags) play(ctx context.Context, g *game, out io.Writer) error {
 	viewer := live.New(g.program, live.Options{})
 	defer viewer.Close()
 	var err error
-	if c.address, err = viewer.Serve(f.live); err != nil {
+	c.address, err = viewer.Serve(f.live)
+	if err != nil {
 		return err
 	}
 	fmt.Fprintln(out, "Live view:", c.address)

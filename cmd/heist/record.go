@@ -11,7 +11,8 @@ type recording struct {
 
 func (r *recording) Write(data []byte) (n int, err error) {
 	if r.file == nil {
-		if r.file, err = os.Create(r.path); err != nil {
+		r.file, err = os.Create(r.path)
+		if err != nil {
 			return 0, err
 		}
 	}

@@ -73,7 +73,8 @@ func modWithoutGame(from *Source, path, description, worldPath string) (check.Mo
 	if err != nil {
 		return mod, err
 	}
-	if mod.Game, err = game.Parse(description, data); err != nil {
+	mod.Game, err = game.Parse(description, data)
+	if err != nil {
 		return mod, err
 	}
 	mod.Options = mod.Game.Options()

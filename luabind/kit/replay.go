@@ -39,14 +39,16 @@ func replayFile(ctx context.Context, path string, options ReplayOptions, out Out
 		r.playback.Mod, r.playback.File, r.playback.Prefix = os.DirFS(mod.Dir), mod.File, mod.Prefix
 	}
 	var err error
-	if r.file, err = os.Open(path); err != nil {
+	r.file, err = os.Open(path)
+	if err != nil {
 		return aboutFile(err)
 	}
 	defer r.file.Close()
 	if options.Live != nil {
 		return r.show(ctx, *options.Live)
 	}
-	if err = r.open(); err != nil {
+	err = r.open()
+	if err != nil {
 		return r.withPath(err)
 	}
 	for err == nil && ctx.Err() == nil {

@@ -70,7 +70,8 @@ func (l *liveReplay) index(ctx context.Context) (view.Recording, error) {
 	lives := map[int]view.Life{}
 	for err == nil && ctx.Err() == nil {
 		var a *agent.Agent
-		if a, err = player.Step(); a == nil {
+		a, err = player.Step()
+		if a == nil {
 			break // playing it meets the same error, and reports it
 		}
 		life := lives[a.ID()]

@@ -67,10 +67,12 @@ func (s Setup) plan(path string) (plan session.Plan, err error) {
 			plan.Agents += some.Count
 		}
 	}
-	if plan.Options.Mods, err = s.Source.mods(); err != nil {
+	plan.Options.Mods, err = s.Source.mods()
+	if err != nil {
 		return plan, err
 	}
-	if plan.Sets, err = parseInputs("--set", s.Set, session.ParseSet); err == nil {
+	plan.Sets, err = parseInputs("--set", s.Set, session.ParseSet)
+	if err == nil {
 		plan.Sends, err = parseInputs("--send", s.Send, session.ParseSend)
 	}
 	return plan, err
@@ -97,7 +99,8 @@ func parseKinds(texts []string) (counts []session.KindCount, err error) {
 func parseInputs(flag string, texts []string, parse func(string) (session.Input, error)) (inputs []session.Input, err error) {
 	inputs = make([]session.Input, len(texts))
 	for i, text := range texts {
-		if inputs[i], err = parse(text); err != nil {
+		inputs[i], err = parse(text)
+		if err != nil {
 			return nil, UsageError(fmt.Sprintf("%s %.80q: %v", flag, text, err))
 		}
 	}

@@ -35,7 +35,8 @@ func runTests(ctx context.Context, paths []string, options TestOptions, out Outp
 	if err != nil {
 		return err
 	}
-	if run.mods, err = options.Source.mods(); err != nil {
+	run.mods, err = options.Source.mods()
+	if err != nil {
 		return err
 	}
 	if options.Cover {

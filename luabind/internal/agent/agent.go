@@ -66,7 +66,8 @@ func (a *Agent) Tick(dt time.Duration) (engine.Status, error) {
 	w := p.workers[0]
 	if p.batch || w.agent != nil || a.flags.Load() != 0 || dt < 0 {
 		var err error
-		if w, err = a.prepare(dt); err != nil {
+		w, err = a.prepare(dt)
+		if err != nil {
 			return 0, err
 		}
 	}

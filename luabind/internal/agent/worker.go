@@ -51,7 +51,7 @@ func newWorker(p *Program) *Worker {
 	w := &Worker{program: p, books: books{costs: make([]cost, len(p.mod.accounts))}}
 	w.thread = vm.NewThread(p.options.Limits, p.mod.Env, w)
 	w.caller = host.NewCaller(p.binding, w.thread)
-	w.thread.Hurry = w.mustStopEarly
+	w.thread.StopEarly = w.mustStopEarly
 	return w
 }
 

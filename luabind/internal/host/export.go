@@ -51,7 +51,8 @@ func (r *reader) exportTable(t *value.Table, depth int) (any, error) {
 	}
 	items := make([]any, len(table.pairs))
 	for i, p := range table.pairs {
-		if items[i], err = r.export(p.Value, depth+1); err != nil {
+		items[i], err = r.export(p.Value, depth+1)
+		if err != nil {
 			return nil, under(p.Key, err)
 		}
 	}

@@ -73,7 +73,8 @@ func (f *field) locate(b *Binding) {
 func (f *field) in(record reflect.Value) (reflect.Value, bool) {
 	v := record.Field(f.index[0])
 	for _, i := range f.index[1:] {
-		if v = reflect.Indirect(v); !v.IsValid() {
+		v = reflect.Indirect(v)
+		if !v.IsValid() {
 			return v, false
 		}
 		v = v.Field(i)

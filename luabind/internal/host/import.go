@@ -152,7 +152,8 @@ func (in *importer) plainList(item *place, first abi.Pointer, count, depth int, 
 			v = item.class.WrapHandle(uint64(abi.Read[uint32](at, item.first)) | uint64(abi.Read[uint32](at, item.second))<<32)
 		default:
 			var err error
-			if v, err = in.plain(item, at); err != nil {
+			v, err = in.plain(item, at)
+			if err != nil {
 				return v, err
 			}
 		}

@@ -109,7 +109,8 @@ func (s *stack) run(file string) (*tree.Node, *problem.Error) {
 	}
 	s.layers = sorted
 	for _, l := range s.layers {
-		if root, failure = s.apply(l, root); failure != nil {
+		root, failure = s.apply(l, root)
+		if failure != nil {
 			failure.Mod = l.name
 			return nil, failure
 		}

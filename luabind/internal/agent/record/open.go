@@ -45,10 +45,12 @@ func Open(recording io.Reader, options Options) (*Player, error) {
 	}
 	p.game.begin(nil, load.Log)
 	var base fs.FS
-	if base, coreOptions.Mods, err = p.source(load); err != nil {
+	base, coreOptions.Mods, err = p.source(load)
+	if err != nil {
 		return nil, err
 	}
-	if p.Program, err = agent.Load(base, h.File, coreOptions); err != nil {
+	p.Program, err = agent.Load(base, h.File, coreOptions)
+	if err != nil {
 		return nil, err
 	}
 	return p, nil

@@ -30,7 +30,8 @@ func Group(g agent.Group) ([]byte, error) {
 func RestoreGroup(g agent.Group, saved []byte, options Options) (Report, error) {
 	r := restorer{program: g.Program(), options: options}
 	var err error
-	if r.from, err = groupFormat.Open(bytes.NewReader(saved)); err != nil {
+	r.from, err = groupFormat.Open(bytes.NewReader(saved))
+	if err != nil {
 		return Report{}, err
 	}
 	frame, err := r.nextFrame()

@@ -37,7 +37,8 @@ func Program(p *agent.Program, w io.Writer) error {
 			places[i], _ = slices.BinarySearchFunc(agents, a.ID(), compareID)
 			isWritten[places[i]] = true
 		}
-		if out, err = appendPart(out[:0], p, &g.GroupImage, agents, places); err != nil {
+		out, err = appendPart(out[:0], p, &g.GroupImage, agents, places)
+		if err != nil {
 			return fmt.Errorf("the group %q: %w", g.Name, err)
 		}
 		_, _ = buffered.Write(out)
@@ -46,7 +47,8 @@ func Program(p *agent.Program, w io.Writer) error {
 		if isWritten[i] {
 			continue
 		}
-		if out, err = appendPart(out[:0], p, nil, agents, []int{i}); err != nil {
+		out, err = appendPart(out[:0], p, nil, agents, []int{i})
+		if err != nil {
 			return fmt.Errorf("agent %d: %w", a.ID(), err)
 		}
 		_, _ = buffered.Write(out)
@@ -100,7 +102,8 @@ func appendPart(out []byte, p *agent.Program, group *agent.GroupImage, agents []
 func RestoreProgram(p *agent.Program, from io.Reader, options Options) (Report, error) {
 	r := programRestorer{restorer: restorer{program: p, options: options}}
 	var err error
-	if r.from, err = programFormat.Open(from); err != nil {
+	r.from, err = programFormat.Open(from)
+	if err != nil {
 		return Report{}, err
 	}
 	if err := r.readRoster(); err != nil {

@@ -48,7 +48,8 @@ func Agent(a *agent.Agent) ([]byte, error) {
 func Restore(a *agent.Agent, saved []byte, options Options) (Report, error) {
 	r := restorer{program: a.Program(), options: options}
 	var err error
-	if r.from, err = agentFormat.Open(bytes.NewReader(saved)); err != nil {
+	r.from, err = agentFormat.Open(bytes.NewReader(saved))
+	if err != nil {
 		return Report{}, err
 	}
 	frame, err := r.nextFrame()

@@ -179,7 +179,8 @@ func (u *unit) writeAgent(object Value, key, v operand, line int) bool {
 		if sum, ok := v.node.(*arithmetic); ok && plain {
 			return sum.storeInSlot(slot.Index, next)
 		}
-		if w.stored, w.next = inputOf(v), next; plain {
+		w.stored, w.next = inputOf(v), next
+		if plain {
 			return w.unwatched()
 		}
 		return w.checked()

@@ -136,7 +136,8 @@ func (u *unit) forAgent(fn *value.Function, args []operand) *variant {
 	}
 	constants := make([]Value, len(args))
 	for i, o := range args {
-		if constants[i] = value.None(); o.form == constant && (u.isAgent(o) || u.nesting < maxNesting) {
+		constants[i] = value.None()
+		if o.form == constant && (u.isAgent(o) || u.nesting < maxNesting) {
 			constants[i] = o.value
 		}
 	}

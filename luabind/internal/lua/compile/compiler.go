@@ -194,7 +194,8 @@ func (c *Compiler) request(v *variant) *variant {
 	}
 	ids := make([]int, len(values))
 	for i, known := range values {
-		if known = c.intern(known); c.ids[known] == 0 {
+		known = c.intern(known)
+		if c.ids[known] == 0 {
 			c.ids[known] = len(c.ids) + 1
 		}
 		ids[i] = c.ids[known]

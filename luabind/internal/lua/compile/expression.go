@@ -129,7 +129,8 @@ func joinConstants(operands []operand) (string, bool) {
 		if _, isName := o.name(); !isName && !(o.isNumber() && vm.IsSmallWhole(o.value.Float())) {
 			return "", false
 		}
-		if text += o.value.String(); len(text) > value.ShortText {
+		text += o.value.String()
+		if len(text) > value.ShortText {
 			return "", false
 		}
 	}

@@ -48,7 +48,8 @@ func frozenIndex(object, key Value, links int) (Value, bool) {
 		if v := table.Get(key); !v.IsNil() {
 			return v, true
 		}
-		if object = vm.Metamethod(object, vm.EventIndex); object.IsNil() {
+		object = vm.Metamethod(object, vm.EventIndex)
+		if object.IsNil() {
 			return Value{}, true
 		}
 	}

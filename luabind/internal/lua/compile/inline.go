@@ -77,7 +77,8 @@ func (u *unit) tryInline(fn *value.Function, in *inlining, args []operand, line 
 			panic(cause)
 		}
 		u.function, u.block, u.pending, u.locals, u.lastCall = before.function, before.block, before.pending, before.locals, nil
-		if u.free = u.highest; !ok {
+		u.free = u.highest
+		if !ok {
 			u.free, u.height = before.free, before.height
 		}
 		u.highest = max(u.highest, before.highest)
@@ -99,7 +100,8 @@ func (u *unit) tryInline(fn *value.Function, in *inlining, args []operand, line 
 	if u.plan.entrySteps > 0 {
 		u.emitCharge(u.plan.entrySteps, site)
 	}
-	if u.statements(u.source.Expr.Stmts); !u.block.ended {
+	u.statements(u.source.Expr.Stmts)
+	if !u.block.ended {
 		u.returnStatement(&ast.ReturnStmt{})
 	}
 	return true

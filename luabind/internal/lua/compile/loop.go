@@ -82,7 +82,8 @@ func (u *unit) whileLoop(s *ast.WhileStmt) {
 func (u *unit) repeatLoop(s *ast.RepeatStmt) {
 	l := &loop{}
 	u.emitLoop(s, l, l.endless(), nil, func() {
-		if u.statements(s.Stmts); !u.block.ended {
+		u.statements(s.Stmts)
+		if !u.block.ended {
 			c := u.condition(s.Condition)
 			u.emit(func(next eval) eval { return c.branch(giveBreak, next) })
 		}

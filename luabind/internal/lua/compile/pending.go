@@ -74,7 +74,8 @@ func (u *unit) settle() *liveLocal {
 			u.block = outer
 		}
 		entry.live = newLiveLocal(vm.LocalID{Role: vm.RolePending, Index: i}, "", entry.operand, alwaysLive, below)
-		if below = entry.live; entry.number {
+		below = entry.live
+		if entry.number {
 			below.Form = vm.FormNumber
 		}
 	}

@@ -64,7 +64,8 @@ func newPlan(source *scope.Function) *plan {
 	if source.Vararg() {
 		p.declared++
 	}
-	if p.entrySteps = p.block(source.Expr.Stmts); len(p.ordinals) == 0 && p.entrySteps <= freeSteps {
+	p.entrySteps = p.block(source.Expr.Stmts)
+	if len(p.ordinals) == 0 && p.entrySteps <= freeSteps {
 		p.entrySteps = 0
 	}
 	p.nodes += 1 + len(source.Params) + len(source.Upvalues)
@@ -92,7 +93,8 @@ func (p *planner) block(stmts []ast.Stmt) (ahead int) {
 		if steps > segmentSteps {
 			start, steps = s, 0
 		}
-		if steps += p.statement(s); start == nil {
+		steps += p.statement(s)
+		if start == nil {
 			ahead = steps
 		} else {
 			p.steps[start] = steps

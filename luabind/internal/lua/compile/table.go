@@ -74,7 +74,8 @@ func (c *constructor) record(operands []operand) eval {
 		for i := range c.operands {
 			v := c.operands[i].get(t, r)
 			if !isStorable(v) {
-				if v = v.Keep(); v.IsNil() {
+				v = v.Keep()
+				if v.IsNil() {
 					missing |= 1 << i
 				}
 			}

@@ -165,7 +165,8 @@ func (u *unit) text(s string) operand { return known(u.intern(value.String(s))) 
 
 // spend charges steps at a site.
 func spend(t *vm.Thread, steps int, site *vm.Site) {
-	if t.Fuel -= steps; t.Fuel < 0 {
+	t.Fuel -= steps
+	if t.Fuel < 0 {
 		refuel(t, site)
 	}
 }

@@ -132,7 +132,8 @@ func (u *unit) newClosure(e *ast.FunctionExpr, itself *scope.Variable) operand {
 		} else {
 			kept = u.captured(v)
 		}
-		if upvalues[i], constants[i] = inputOf(kept), value.None(); kept.form == constant && v != itself {
+		upvalues[i], constants[i] = inputOf(kept), value.None()
+		if kept.form == constant && v != itself {
 			constants[i] = kept.value
 		}
 	}

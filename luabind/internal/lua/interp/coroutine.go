@@ -107,7 +107,8 @@ func (co *coroutine) runTop(s *state, results []value.Value) (result value.Value
 	extraBytes := f.extraBytes()
 	failed = t.Guard(func() {
 		var failed *vm.Failure
-		if result, failed = f.run(fn, results); failed != nil {
+		result, failed = f.run(fn, results)
+		if failed != nil {
 			panic(failed)
 		}
 	})

@@ -39,13 +39,16 @@ func (u *Unit) compile(source []byte, limits vm.Limits) (fault *vm.Error) {
 	if len(source) > limits.SourceBytes {
 		return vm.Exceeded("SourceBytes", limits.SourceBytes, "the file is too large", "split it with require")
 	}
-	if fault = checkGopherLua(); fault != nil {
+	fault = checkGopherLua()
+	if fault != nil {
 		return fault
 	}
-	if u.Source, fault = syntax.Text(source); fault != nil {
+	u.Source, fault = syntax.Text(source)
+	if fault != nil {
 		return fault
 	}
-	if u.Body, fault = syntax.Parse(u.Source, limits.Nesting); fault != nil {
+	u.Body, fault = syntax.Parse(u.Source, limits.Nesting)
+	if fault != nil {
 		return fault
 	}
 	compiled, fault := syntax.Compile(u.Name, u.Body, limits.Nesting, guards)

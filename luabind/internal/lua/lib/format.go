@@ -56,7 +56,8 @@ func (d *directive) read(t *vm.Thread, text string) (rest string) {
 	const mostFlags = 5
 	flags := 0
 	for flags < len(text) && d.setFlag(text[flags]) {
-		if flags++; flags > mostFlags {
+		flags++
+		if flags > mostFlags {
 			t.Raisef("invalid format (repeated flags)")
 		}
 	}

@@ -98,14 +98,16 @@ func (v *Value) SetFloat(f float64) { v.n = math.Float64bits(f) }
 
 // PutNumber stores a number in v. Where one was already, the collector need not be told.
 func (v *Value) PutNumber(f float64) {
-	if v.n = math.Float64bits(f); !v.IsNumber() {
+	v.n = math.Float64bits(f)
+	if !v.IsNumber() {
 		v.p = unsafe.Pointer(&numberMark)
 	}
 }
 
 // Put is *v = w. It does not tell the collector if their pointers are the same, as those of numbers are.
 func (v *Value) Put(w Value) {
-	if v.n = w.n; v.p != w.p {
+	v.n = w.n
+	if v.p != w.p {
 		v.p = w.p
 	}
 }

@@ -22,26 +22,27 @@ const (
 )
 
 type backstop struct {
-	replaying bool
-	tripAt    int64 // where a replay trips, or 0
-	trippedAt int64
-	hurried   bool // it fired because of Hurry
-	interval  int
-	lastRead  time.Time
-	elapsed   time.Duration
-	lapped    time.Duration // what Lap has returned
+	replaying    bool
+	tripAt       int64 // where a replay trips, or 0
+	trippedAt    int64
+	stoppedEarly bool // it fired because of StopEarly
+	interval     int
+	lastRead     time.Time
+	elapsed      time.Duration
+	lapped       time.Duration // what Lap has returned
 }
 
 // Tick counts work whose time is not known. The next charge of steps raises if the time is up.
 func (t *Thread) Tick(ticks int) {
-	if t.ticks -= ticks; t.ticks < 0 {
+	t.ticks -= ticks
+	if t.ticks < 0 {
 		t.watchTicks()
 	}
 }
 
 func (t *Thread) watchTicks() {
 	x := t.extend()
-	if t.hurry() || t.overdue() {
+	if t.mustStopEarly() || t.overdue() {
 		t.trip(t.Spent() + 1)
 	}
 	t.ticks = x.interval
@@ -50,25 +51,26 @@ func (t *Thread) watchTicks() {
 // watchSteps is the backstop's part of Check.
 func (t *Thread) watchSteps() {
 	spent := t.Spent()
-	if spent <= t.extra.end && (t.hurry() || spent > untimedSteps && t.overdue()) {
+	if spent <= t.extra.end && (t.mustStopEarly() || spent > untimedSteps && t.overdue()) {
 		t.trip(spent)
 	}
 }
 
 func (t *Thread) allowedTime() (allowed time.Duration, applies bool) {
-	if allowed = t.limits.WallClock; t.extra.loading {
+	allowed = t.limits.WallClock
+	if t.extra.loading {
 		allowed = t.limits.LoadWallClock
 	}
 	return allowed, allowed >= 0 && !t.extra.replaying
 }
 
-func (t *Thread) hurry() bool {
+func (t *Thread) mustStopEarly() bool {
 	x := &t.extra
 	allowed, applies := t.allowedTime()
-	if !applies || x.trippedAt > 0 || t.Hurry == nil || !t.Hurry() {
+	if !applies || x.trippedAt > 0 || t.StopEarly == nil || !t.StopEarly() {
 		return false
 	}
-	x.hurried, x.lastRead, x.elapsed, x.lapped = true, time.Now(), allowed, allowed
+	x.stoppedEarly, x.lastRead, x.elapsed, x.lapped = true, time.Now(), allowed, allowed
 	return true
 }
 
@@ -87,7 +89,8 @@ func (t *Thread) overdue() bool {
 	passed := time.Since(x.lastRead)
 	x.lastRead = x.lastRead.Add(passed)
 	x.elapsed += min(passed, allowed/stallShare)
-	if x.interval = min(4*max(x.interval, 1), maxInterval); passed > slowInterval {
+	x.interval = min(4*max(x.interval, 1), maxInterval)
+	if passed > slowInterval {
 		x.interval = 0
 	}
 	if x.trippedAt > 0 {

@@ -73,7 +73,8 @@ func (t *Thread) ValuesAt(result *Value) []Value {
 // Call calls fn from a Native, and returns a value, None or Many. It raises what fn raises. No task
 // can wait inside.
 func (t *Thread) Call(fn Value, args ...Value) Value {
-	if t.pinned++; t.pinned > t.maxDepth+spareSites {
+	t.pinned++
+	if t.pinned > t.maxDepth+spareSites {
 		t.Raise(t.TooDeep())
 	}
 	result := t.callAtTop(fn, args)

@@ -74,7 +74,8 @@ func (e *Env) Global(t *Thread, key Value) Value {
 	var names []string
 	for known := range e.Globals.All() {
 		text, _ := known.Text()
-		if names = append(names, text); len(names) == maxHintCandidates {
+		names = append(names, text)
+		if len(names) == maxHintCandidates {
 			break
 		}
 	}

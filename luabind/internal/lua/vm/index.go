@@ -130,7 +130,8 @@ func (t *Thread) RawSet(table *value.Table, key, v Value) {
 	case !table.Frozen():
 		t.Pay(table.Set(key, v))
 	default:
-		if t.ChargeText(v); !table.Get(key).Same(v) {
+		t.ChargeText(v)
+		if !table.Get(key).Same(v) {
 			t.Raise(t.Env.frozenTableError(table, key))
 		}
 	}
@@ -150,7 +151,8 @@ func (t *Thread) SetCell(cell *value.Cell, name string, v Value) {
 		cell.Held = v.Keep()
 		return
 	}
-	if t.ChargeText(v); !cell.Held.Same(v) {
+	t.ChargeText(v)
+	if !cell.Held.Same(v) {
 		t.Raise(FrozenError("the module-level variable " + Quote(value.String(name))))
 	}
 }

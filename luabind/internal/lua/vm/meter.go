@@ -14,17 +14,17 @@ const (
 	reserveShare = 64
 	// freeValues may be passed on at no charge, and each value of a longer list costs valueBytes.
 	freeValues, valueBytes = 4, 16
-	// A thread forgets what its calls left behind after they have allocated maxLitter bytes.
-	maxLitter = 1 << 20
+	// A thread forgets what its calls left behind after they have allocated maxStaleBytes bytes.
+	maxStaleBytes = 1 << 20
 )
 
 type meter struct {
 	budget
 	fresh budget
-	// Hurry, if it is set, is asked now and then whether the backstop fires at once.
-	Hurry    func() bool
-	extra    extension
-	littered int
+	// StopEarly, if it is set, is asked now and then whether the backstop fires at once.
+	StopEarly  func() bool
+	extra      extension
+	staleBytes int
 }
 
 // budget is the count of one update, or of one load.
@@ -64,7 +64,8 @@ func (t *Thread) BeginUpdate() {
 
 // sweep keeps the stack from holding on to much that is garbage.
 func (t *Thread) sweep() {
-	if t.littered += t.allocated; t.littered > maxLitter {
+	t.staleBytes += t.allocated
+	if t.staleBytes > maxStaleBytes {
 		t.Forget()
 	}
 }
@@ -113,7 +114,8 @@ func (t *Thread) Allocated() int { return t.allocated }
 
 // Spend charges steps, at most 1<<30 at once, and raises if that is past a limit.
 func (t *Thread) Spend(steps int) {
-	if t.Fuel -= steps; t.Fuel < 0 {
+	t.Fuel -= steps
+	if t.Fuel < 0 {
 		t.Refuel()
 	}
 }
@@ -211,7 +213,7 @@ func (t *Thread) outOfSteps(wholeBudget bool) *Error {
 		return Exceeded("LoadWallClock", l.LoadWallClock, "loading took too long", advice)
 	case x.loading:
 		return Exceeded("LoadInstructions", l.LoadInstructions, "loading ran out of its instruction budget", advice)
-	case x.hurried:
+	case x.stoppedEarly:
 		return Exceeded("WallClock", l.WallClock, "the script was stopped early, because it has run away for many agents at once", spread)
 	case x.trippedAt > 0:
 		return Exceeded("WallClock", l.WallClock, "the script ran out of its time budget for one update", spread)

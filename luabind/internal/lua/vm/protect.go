@@ -60,7 +60,8 @@ func (t *Thread) Run(e *Entry, third Value) (result Value, err *Error) {
 	}()
 	t.scratch.Reset()
 	if code, r := e.Code, t.top; e.Direct && t.Admit(code, r) {
-		if result = code.Body(t, r); result.IsSignal() && !result.IsNone() {
+		result = code.Body(t, r)
+		if result.IsSignal() && !result.IsNone() {
 			result = t.onlyFirst(t.raiseThrown(t.Finish(result, r)))
 		}
 		if t.top != r {
@@ -172,7 +173,8 @@ func (t *Thread) Catch(failed *Failure, handler Value) Value {
 	t.caught = failed
 	v := failed.Value
 	if !handler.IsNil() {
-		if failed = t.Guard(func() { v = t.CallOne(handler, v) }); failed != nil {
+		failed = t.Guard(func() { v = t.CallOne(handler, v) })
+		if failed != nil {
 			t.Catch(failed, Value{})
 			v = value.String("error in error handling")
 		}

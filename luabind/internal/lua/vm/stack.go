@@ -93,7 +93,7 @@ func (t *Thread) laterSegment(size int) value.Frame {
 	if segment == maxSegments {
 		t.Raise(t.TooDeep())
 	}
-	t.littered += firstSegment << segment
+	t.staleBytes += firstSegment << segment
 	t.open(segment)
 	return t.top
 }

@@ -74,7 +74,8 @@ func (t *Thread) Release(k *Task) {
 		co.Release(t)
 	}
 	clear(k.frames[:cap(k.frames)])
-	if k.frames = k.frames[:0]; cap(k.frames) > keptValues {
+	k.frames = k.frames[:0]
+	if cap(k.frames) > keptValues {
 		k.frames = nil
 	}
 }
@@ -187,7 +188,8 @@ func (t *Thread) resumeAt(layout *layout, saved []Value, result Value) Value {
 	if layout.varargs >= 0 {
 		*r.At(layout.varargs) = unpackVarargs(*r.At(layout.varargs))
 	}
-	if t.Fuel -= layout.cost; t.Fuel < 0 {
+	t.Fuel -= layout.cost
+	if t.Fuel < 0 {
 		t.Enter(p.Site)
 		t.Refuel()
 		t.Leave()
@@ -202,7 +204,8 @@ func (t *Thread) unwindToProtected() bool {
 	kept := 0
 	for start := 0; start < len(t.frames); {
 		l := layoutAt(t.frames, start)
-		if start += 1 + len(l.registers); l.point == protected {
+		start += 1 + len(l.registers)
+		if l.point == protected {
 			kept = start
 		}
 	}
@@ -220,7 +223,8 @@ func (t *Thread) Suspend(p *Point, r value.Frame) Value {
 	for _, register := range layout.registers {
 		t.frames = append(t.frames, r.At(register).Keep())
 	}
-	if t.suspended++; t.depth > freeFrames || len(layout.locals) > keptLocals {
+	t.suspended++
+	if t.depth > freeFrames || len(layout.locals) > keptLocals {
 		t.Note(len(layout.locals) * valueBytes)
 	}
 	return Suspended()

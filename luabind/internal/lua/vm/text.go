@@ -50,7 +50,8 @@ func (t *Thread) ToNumber(v Value) (float64, bool) {
 func (t *Thread) chargeExtreme(text string, f float64) {
 	const usualDigits, lastExponent, exponentSteps = 19, 1000, 16
 	_, exponent := math.Frexp(f)
-	if exponent = max(exponent, -exponent); f == 0 && (len(text) > usualDigits || strings.ContainsAny(text, "eE")) || math.IsInf(f, 0) {
+	exponent = max(exponent, -exponent)
+	if f == 0 && (len(text) > usualDigits || strings.ContainsAny(text, "eE")) || math.IsInf(f, 0) {
 		exponent = lastExponent
 	}
 	if len(text) > usualDigits || exponent >= lastExponent {

@@ -104,7 +104,7 @@ func (t *Thread) LendList(count int) *value.Table { return t.scratch.List(count)
 // Forget drops the references that finished calls have left behind. No call may be running.
 func (t *Thread) Forget() {
 	t.forgetFrames()
-	t.Results, t.tail, t.caught, t.reordered, t.littered = nil, nil, nil, nil, 0
+	t.Results, t.tail, t.caught, t.reordered, t.staleBytes = nil, nil, nil, nil, 0
 	if t.Interpreter != nil {
 		t.Interpreter.Forget()
 	}

@@ -99,7 +99,8 @@ func (l *Loader) resolve(given string) (owner *Loader, file string, err error) {
 	if !isOthers || l.Other == nil {
 		return l, given, nil
 	}
-	if owner, err = l.Other(mod); err != nil {
+	owner, err = l.Other(mod)
+	if err != nil {
 		return nil, "", err
 	}
 	if name := moduleName(file); strings.HasPrefix(name, "bt.") || owner.builtins[name] != nil {

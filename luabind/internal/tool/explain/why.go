@@ -99,7 +99,8 @@ func (m *moment) obstacles(n *node) (found []cause) {
 		return found
 	}
 	for _, child := range n.entrance() {
-		if found = m.obstacles(child); found != nil {
+		found = m.obstacles(child)
+		if found != nil {
 			break
 		}
 	}

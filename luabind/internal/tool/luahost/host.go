@@ -83,7 +83,8 @@ func Modules(h Host, v value.Value) (map[string]host.Module, error) {
 	fields, err := Named(v, "modules")
 	modules := map[string]host.Module{}
 	for _, field := range fields {
-		if modules[field.Name], err = module(h, field); err != nil {
+		modules[field.Name], err = module(h, field)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -107,7 +108,8 @@ func module(h Host, given tree.Option) (host.Module, error) {
 func ImportAll(h Host, results []value.Value) (imported []value.Value, err error) {
 	imported = make([]value.Value, len(results))
 	for i, result := range results {
-		if imported[i], err = h.Import(result); err != nil {
+		imported[i], err = h.Import(result)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -62,10 +62,12 @@ func (s *suite) openCrowd(t *vm.Thread, args vm.Args, caller string) *crowd {
 
 func (s *crowd) load(what value.Value, given *value.Table, caller string) (program *agent.Program, err error) {
 	options := agent.Options{Limits: limits(), Trace: s.observe, Print: func(_ *agent.Agent, line string) { s.Print(line) }}
-	if options.Services, err = s.services(given.GetString("services")); err != nil {
+	options.Services, err = s.services(given.GetString("services"))
+	if err != nil {
 		return nil, err
 	}
-	if options.Modules, err = luahost.Modules(s, given.GetString("modules")); err != nil {
+	options.Modules, err = luahost.Modules(s, given.GetString("modules"))
+	if err != nil {
 		return nil, err
 	}
 	if err := s.loadWorld(given.GetString("world"), &options); err != nil {
@@ -82,7 +84,8 @@ func (s *crowd) load(what value.Value, given *value.Table, caller string) (progr
 	root, isTree := tree.From(what)
 	switch {
 	case what.IsString():
-		if options.Mods, err = s.modsFor(with); err != nil {
+		options.Mods, err = s.modsFor(with)
+		if err != nil {
 			return nil, err
 		}
 		return s.loadFile(tree.Text(what), options, stubs)
@@ -94,7 +97,8 @@ func (s *crowd) load(what value.Value, given *value.Table, caller string) (progr
 		return nil, errors.New(`this tree is loaded already, so it cannot require modules; give its file's name, as in t.agent("main.lua", ...)`)
 	}
 	s.Coverage.declare(root)
-	if root, err = stubbed(root, stubs); err != nil {
+	root, err = stubbed(root, stubs)
+	if err != nil {
 		return nil, err
 	}
 	return agent.FromScript(s.script, value.FromObject(root), options)
@@ -143,7 +147,8 @@ func stubbed(root *tree.Node, stubs []tree.Option) (_ *tree.Node, err error) {
 			node = node.WithChildren(node.Children)
 			node.Name = stub.Name
 		}
-		if root, err = tree.Replace(root, stub.Name, node); err != nil {
+		root, err = tree.Replace(root, stub.Name, node)
+		if err != nil {
 			return nil, fmt.Errorf("stubs: %w", err)
 		}
 	}

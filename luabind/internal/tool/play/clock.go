@@ -149,7 +149,8 @@ func (r *run) serve() (err error) {
 		r.viewer.Switch(program)
 	default:
 		r.viewer = view.New(program, view.Options{})
-		if r.address, err = r.viewer.Serve(*r.Live); err != nil {
+		r.address, err = r.viewer.Serve(*r.Live)
+		if err != nil {
 			return err
 		}
 	}

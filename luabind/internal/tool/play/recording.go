@@ -36,7 +36,8 @@ func (r *recording) flush() (err error) {
 	if err == nil {
 		_, err = r.pending.WriteTo(r.file)
 	}
-	if err = cmp.Or(err, r.journal.Err()); err != nil {
+	err = cmp.Or(err, r.journal.Err())
+	if err != nil {
 		r.failed = true
 		return fmt.Errorf("--record: %w", err)
 	}

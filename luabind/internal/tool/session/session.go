@@ -60,7 +60,8 @@ type Session struct {
 func Open(ctx context.Context, plan Plan) (_ *Session, err error) {
 	s := &Session{plan: plan, World: &world.World{}, Step: world.DefaultStep}
 	if path := plan.WorldPath(); path != "" {
-		if s.World, err = world.Load(plan.Root, path, plan.Tree, s.print); err != nil {
+		s.World, err = world.Load(plan.Root, path, plan.Tree, s.print)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -69,7 +70,8 @@ func Open(ctx context.Context, plan Plan) (_ *Session, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.Program, err = agent.Load(plan.Root.Folder(filepath.Dir(plan.Tree)), filepath.Base(plan.Tree), s.options()); err != nil {
+	s.Program, err = agent.Load(plan.Root.Folder(filepath.Dir(plan.Tree)), filepath.Base(plan.Tree), s.options())
+	if err != nil {
 		return nil, err
 	}
 	s.World.Program = s.Program

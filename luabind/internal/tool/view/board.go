@@ -45,7 +45,8 @@ func (l *lister) list(board []agent.Entry, whole bool) (entries []entry, unshown
 			return entries, len(board) - i
 		}
 		e := entry{Name: name, Value: v.text, Inexact: v.inexact || name != key.Name}
-		if e.Items = items.of(key.Value); e.Items != nil {
+		e.Items = items.of(key.Value)
+		if e.Items != nil {
 			e.Table = true
 			l.remember(e)
 			if !whole && e.equal(before[name]) {

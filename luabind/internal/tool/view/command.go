@@ -49,7 +49,8 @@ func (v *Viewer) serveCommand(w http.ResponseWriter, r *http.Request) {
 func readCommand(body io.Reader) (c command, err error) {
 	decoder := json.NewDecoder(body)
 	decoder.DisallowUnknownFields()
-	if err = decoder.Decode(&c); err == nil {
+	err = decoder.Decode(&c)
+	if err == nil {
 		if _, end := decoder.Token(); !errors.Is(end, io.EOF) {
 			err = errors.Join(errors.New("something follows it"), end)
 		}

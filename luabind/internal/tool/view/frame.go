@@ -114,7 +114,8 @@ func describe(e agent.Event) step {
 	}
 	switch e.Kind {
 	case agent.Step:
-		if d.Type = e.Type.String(); e.Type == engine.Aborted && cause >= 0 {
+		d.Type = e.Type.String()
+		if e.Type == engine.Aborted && cause >= 0 {
 			d.Cause = &cause
 		}
 	case agent.Delivered:

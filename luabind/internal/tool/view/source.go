@@ -19,7 +19,8 @@ func (v *Viewer) serveSource(w http.ResponseWriter, r *http.Request) {
 	line, err := number(r, "line", 1)
 	file, source := r.URL.Query().Get("file"), ""
 	if accepted(w, err) && v.between(w, r, func(s *session) error {
-		if source = s.program.Source(file); source == "" {
+		source = s.program.Source(file)
+		if source == "" {
 			return fmt.Errorf("the program has loaded no file %.200q", file)
 		}
 		return nil

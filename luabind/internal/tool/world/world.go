@@ -104,7 +104,8 @@ func (w *World) read(result value.Value) (err error) {
 	if !result.IsTable() {
 		return fmt.Errorf("the world returns %s; end it with a line such as: return { update = function(agent, tick) end }", value.Describe(result))
 	}
-	if w.root, err = luahost.Record(result, "a world", "dt", "ticks", "agents", "host", "kind", "group", "modules", "services", "frame", "update"); err != nil {
+	w.root, err = luahost.Record(result, "a world", "dt", "ticks", "agents", "host", "kind", "group", "modules", "services", "frame", "update")
+	if err != nil {
 		return err
 	}
 	if err := w.readDefaults(); err != nil {
@@ -119,7 +120,8 @@ func (w *World) read(result value.Value) (err error) {
 			return err
 		}
 	}
-	if w.Modules, err = luahost.Modules(w, w.root.GetString("modules")); err != nil {
+	w.Modules, err = luahost.Modules(w, w.root.GetString("modules"))
+	if err != nil {
 		return err
 	}
 	if _, err := host.NewBinding(nil, w.Modules); err != nil {
@@ -128,7 +130,8 @@ func (w *World) read(result value.Value) (err error) {
 	services, err := luahost.Named(w.root.GetString("services"), "services")
 	w.Services = map[string]agent.Service{}
 	for _, service := range services {
-		if w.Services[service.Name], err = luahost.Service(w, service); err != nil {
+		w.Services[service.Name], err = luahost.Service(w, service)
+		if err != nil {
 			break
 		}
 	}

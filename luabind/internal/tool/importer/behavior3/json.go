@@ -145,7 +145,8 @@ func (d *decoder) value(depth int, as role) (*value, error) {
 	for d.More() {
 		var key *value
 		if v.isObject() {
-			if key, err = d.value(depth+1, otherValue); err != nil {
+			key, err = d.value(depth+1, otherValue)
+			if err != nil {
 				return nil, err
 			}
 			if seen[key.text()] {

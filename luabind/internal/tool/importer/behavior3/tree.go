@@ -30,7 +30,8 @@ func (r *reader) readTree(source *value, made *plan.Tree) error {
 	var err error
 	switch root := source.get("root"); {
 	case !isUnlinked(root):
-		if made.Root, err = t.follow(root, place, "root", 1); err != nil {
+		made.Root, err = t.follow(root, place, "root", 1)
+		if err != nil {
 			return err
 		}
 	case made == r.Trees[0]:

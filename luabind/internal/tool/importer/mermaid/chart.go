@@ -126,7 +126,8 @@ func (c *chart) chain() error {
 			return c.expected(`a link such as -->, or the end of the line,`)
 		}
 		var to []*vertex
-		if to, err = c.group(); err == nil && !l.invisible {
+		to, err = c.group()
+		if err == nil && !l.invisible {
 			err = c.connect(from, to, l.label)
 		}
 		from = to

@@ -80,7 +80,8 @@ func (c catalog) fromLabel(v *vertex) *kind {
 
 // classify returns v's kind. One that btlua lacks gives a placeholder, and the custom node's name.
 func (b *builder) classify(v *vertex, inFact bool) (k *kind, custom string, err error) {
-	if k, err = b.declaredKind(v); k != nil || err != nil {
+	k, err = b.declaredKind(v)
+	if k != nil || err != nil {
 		return k, "", err
 	}
 	hint := ""
