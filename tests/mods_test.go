@@ -165,3 +165,12 @@ func TestTheToolsReadFromAnFS(t *testing.T) {
 	}
 	inOrder(t, text.String(), "raise", "after 12 updates", "no problems", "raise: action", "1 passed")
 }
+
+func TestAPatchWhoseResultIsDroppedIsNotListedAsAChange(t *testing.T) {
+	files := lichFiles()
+	files["mods/idle/main.lua"] = modMain("", `patch.remove(tree, "barrage") and tree`)
+	output := succeeds(t, folderWith(t, files), "check", "lich", "--with", "mods/idle")
+	if !strings.Contains(output, "mods:     idle") || strings.Contains(output, "changes:") {
+		t.Error(output)
+	}
+}

@@ -30,7 +30,8 @@ type Ledger struct {
 
 	mod     string         // the one being applied, or ""
 	first   int            // its first change
-	derived map[*Node]bool // the tree that it got, and what patches have made of that
+	given   *Node          // the tree that it got
+	derived map[*Node]bool // that tree, and what patches have made of it
 }
 
 // Change is one call of bt.patch by a mod, or something that the mod did to the tree as a whole.
@@ -59,6 +60,11 @@ type Change struct {
 	wrapperOf string   // the mod that put the node which OpSet reached around the tree
 	fragile   bool     // the node's options depend on how many children it has
 	propped   []string // the mods whose branches are all that OpRemove leaves
+}
+
+// onlyAsked turns a patch that had no effect into a question for its node.
+func (c *Change) onlyAsked() {
+	*c = Change{Mod: c.Mod, Op: OpHas, Name: c.Name, File: c.File, Line: c.Line, steps: c.steps}
 }
 
 // route is a named node, with the named nodes above it.
@@ -132,7 +138,7 @@ func (l *Ledger) current() string {
 
 // Begin starts to record for a mod, which gets root.
 func (l *Ledger) Begin(mod string, root *Node) {
-	l.mod, l.first, l.derived = mod, len(l.Changes), map[*Node]bool{root: true}
+	l.mod, l.first, l.given, l.derived = mod, len(l.Changes), root, map[*Node]bool{root: true}
 }
 
 func (l *Ledger) add(c *Change) error {
@@ -147,7 +153,12 @@ func (l *Ledger) add(c *Change) error {
 // End records what the mod did without bt.patch, at the line of its bt.mod, and returns its tree for
 // the next mod. It may have declared keys in a bt.tree, built around its tree, or made another.
 func (l *Ledger) End(root *Node, functionName FunctionNamer, file string, line int) *Node {
-	defer func() { l.mod, l.derived = "", nil }()
+	defer func() { l.mod, l.given, l.derived = "", nil, nil }()
+	if root == l.given { // it has dropped what its patches returned
+		for _, c := range l.Changes[l.first:] {
+			c.onlyAsked()
+		}
+	}
 	note := func(c *Change) {
 		c.Mod, c.File, c.Line = l.mod, file, line
 		l.Changes = append(l.Changes, c)

@@ -75,8 +75,8 @@ func (m *Module) callPatch(t *vm.Thread, args vm.Args, f patchFunction) (value.V
 	}
 	result, err := p.apply(name, f, args)
 	if err != nil {
-		if c := p.change; c != nil { // a mod that catches the error has only asked for the node
-			*c = Change{Mod: c.Mod, Op: OpHas, Name: name, File: c.File, Line: c.Line, steps: c.steps}
+		if p.change != nil { // the mod may catch the error
+			p.change.onlyAsked()
 		}
 		return value.Value{}, err
 	}
