@@ -67,9 +67,10 @@ func (t *transplant) replace(v value.Value) (value.Value, bool) {
 	if namesake := t.namesake(v); !namesake.IsNil() {
 		return namesake, true
 	}
-	table, cell, fn := v.AsTable(), v.Cell(), v.Function()
+	table, isTable := v.Table()
+	cell, fn := v.Cell(), v.Function()
 	switch {
-	case v.IsTable() && table.Frozen():
+	case isTable && table.Frozen():
 		copied := value.NewTableLike(table)
 		t.unfilled = append(t.unfilled, func() { copied.CopyFrom(table, t.copier.Copy) })
 		return copied.Value(), true
