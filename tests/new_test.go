@@ -45,8 +45,8 @@ func TestTheLanguageServerFindsOnlyRealMistakesInANewMod(t *testing.T) {
 	}
 	dir := folderWith(t, map[string]string{"wrong.lua": `local bt, move = require "bt", require "bt.move"
 return bt.sequence {
-  bt.wait { "long" },
-  move.to { "gate", speed = "fast" },
+  bt.wait { true },
+  move.to { "gate", speed = true },
   bt.action { function(_, c) return c.nov end },
 }`})
 	succeeds(t, dir, "new", ".")
