@@ -94,6 +94,7 @@ func TestAReplayGoesToAnyUpdateOfAnyAgent(t *testing.T) {
 	p.enter("#goal", "7\r")
 	p.await(at, "3", 7)
 	p.press(",,")
+	p.await(at, "3", 5)
 	p.step()
 	p.await(at, "3", 6)
 	p.enter("#agent", "2\r")
