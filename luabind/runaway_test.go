@@ -70,6 +70,9 @@ func countOf(p *luabind.Program, a *luabind.Agent) float64 {
 
 func TestACrowdThatRunsAwayDoesNotCostABudgetForEachAgent(t *testing.T) {
 	for _, options := range []luabind.Options{{}, {Workers: 4, Interpret: true}} {
+		if testing.Short() && !options.Interpret {
+			continue // see skipLongRunaways
+		}
 		var recording bytes.Buffer
 		options.Record, options.Limits.CallInstructions = &recording, 1<<30
 		p, agents := crowdOf(t, 400, options)
@@ -93,7 +96,14 @@ func TestACrowdThatRunsAwayDoesNotCostABudgetForEachAgent(t *testing.T) {
 	}
 }
 
+func skipLongRunaways(t *testing.T) {
+	if testing.Short() {
+		t.Skip("compiled code is timed only past the default budget, which takes long under the race detector")
+	}
+}
+
 func TestStopHooksThatRunAwayForACrowdAreStoppedEarly(t *testing.T) {
+	skipLongRunaways(t)
 	for name, stopAll := range map[string]func(*luabind.Program) error{
 		"Close":  (*luabind.Program).Close,
 		"Reload": func(p *luabind.Program) error { return must(p.Reload())(t).StopErrors },
@@ -151,6 +161,7 @@ func BenchmarkRunawayCrowd(b *testing.B) {
 }
 
 func TestACrowdThatIsTickedOneByOneDoesNotCostABudgetForEachAgent(t *testing.T) {
+	skipLongRunaways(t)
 	p, agents := crowdOf(t, 300, luabind.Options{Limits: luabind.Limits{WallClock: 10 * time.Millisecond, CallInstructions: 1 << 30}})
 	early := 0
 	for _, a := range agents {
