@@ -135,7 +135,7 @@ func TestComparingALongStringWithAWatchedKeyIsMeteredOnEitherBoard(t *testing.T)
 			end } }`
 		crewModes(t, source, luabind.Options{}, func(t *testing.T, c *crew, update func() error) {
 			c.squad("", 1)
-			crewFault(t, update(), "Instructions")
+			_ = crewFault(t, update(), "Instructions")
 		})
 	}
 }

@@ -16,7 +16,7 @@ func TestARunCanShowSomeAgentsAndNodes(t *testing.T) {
 		"--node hum":            "1 agents 1-3 success hum\n4 agents 1-3 repeat 3 more times: success hum\n3 running after 4 updates",
 		"--agent 2 --node work": "1 agent 2 start work\n1 agent 2 print dig 2\n1 agent 2 success action (tree.lua:2)\n1 agent 2 start dig\n3 running after 4 updates",
 		"--agent 4":             "--agent 4: the IDs of this run are from 1 to 3",
-		"--node wokr":           `--node: the tree does not mention "wokr"; did you mean "work"?`,
+		"--node worx":           `--node: the tree does not mention "worx"; did you mean "work"?`,
 		"--node hum --quiet":    "keep one",
 	} {
 		stdout, stderr, code := runTree(t, tree, "", strings.Fields("--agents 3 --ticks 4 "+flags)...)
