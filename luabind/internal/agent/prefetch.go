@@ -21,14 +21,16 @@ func (w *Worker) updateScattered(from, to int, dt time.Duration) {
 
 // prefetch reads ahead for the first agents of a range that are due, and returns the index after them.
 func (w *Worker) prefetch(from, to int, now time.Duration) int {
-	p := w.program
 	var room [prefetchAgents]*Agent
-	due, sum := room[:0], 0
-	for ; from < to && len(due) < len(room); from++ {
-		if p.sleeps[from].due <= now {
-			due = append(due, p.agents[from])
+	count, sum := 0, 0
+	sleeps, agents := w.program.sleeps[:to], w.program.agents[:to]
+	for ; from < len(sleeps) && count < len(room); from++ {
+		room[count] = agents[from]
+		if sleeps[from].due <= now {
+			count++
 		}
 	}
+	due := room[:count]
 	for _, a := range due {
 		sum += len(a.self.Slots.Values) + int(a.index)
 	}

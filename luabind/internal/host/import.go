@@ -138,26 +138,28 @@ func (in *importer) plainList(item *place, first abi.Pointer, count, depth int, 
 		table = value.NewTable(count, 0)
 	}
 	items := table.Refill(count)
-	if item.form == formVec {
-		fillVecs(items, item, first)
-		return table.Value(), nil
-	}
 	size, hasHoles := item.shape.size, false
-	for i := range items {
-		var v value.Value
-		switch at := abi.Add(first, uintptr(i)*size); {
-		case item.layout == aPointer:
-			v = item.class.Wrap(item.first.LoadPointer(at))
-		case item.layout == twoHalves && !item.takesNil:
-			v = item.class.WrapHandle(uint64(abi.Read[uint32](at, item.first)) | uint64(abi.Read[uint32](at, item.second))<<32)
-		default:
-			var err error
-			v, err = in.plain(item, at)
+	switch class := item.class; {
+	case item.form == formVec:
+		fillVecs(items, item, first)
+	case item.layout == aPointer:
+		for i := range items {
+			pointer := item.first.LoadPointer(abi.Add(first, uintptr(i)*size))
+			items[i], hasHoles = class.Wrap(pointer), hasHoles || pointer == nil
+		}
+	case item.layout == twoHalves && !item.takesNil:
+		for i := range items {
+			at := abi.Add(first, uintptr(i)*size)
+			items[i] = class.WrapHandle(uint64(abi.Read[uint32](at, item.first)) | uint64(abi.Read[uint32](at, item.second))<<32)
+		}
+	default:
+		for i := range items {
+			v, err := in.plain(item, abi.Add(first, uintptr(i)*size))
 			if err != nil {
 				return v, err
 			}
+			items[i], hasHoles = v, hasHoles || v.IsNil()
 		}
-		items[i], hasHoles = v, hasHoles || v.IsNil()
 	}
 	if hasHoles {
 		table.CountHoles()

@@ -137,10 +137,12 @@ func equality(a, b operand, site *vm.Site) operand {
 		return n.equals(b.value)
 	}
 	return computedBy(test(func(then, otherwise eval) eval {
-		c := &comparing{a: variableInput(a), b: inputOf(b), then: then, otherwise: otherwise, site: site}
+		c := &comparing{a: variableInput(a), then: then, otherwise: otherwise, site: site}
 		if !b.isPlain() || b.value.IsVec() {
-			return equalValues(c)
+			c.b = variableInput(b)
+			return bySource(&c.a, equalTo[fromRegister], nil, equalTo[fromEval])(c)
 		}
+		c.b = inputOf(b)
 		return bySource(&c.a, equalConstant[fromRegister], nil, equalConstant[fromEval])(c)
 	}))
 }
@@ -171,19 +173,23 @@ func equalConstant[A source](c *comparing) eval {
 	}
 }
 
+func equalTo[A source](c *comparing) eval {
+	return bySource(&c.b, equalValues[A, fromRegister], nil, equalValues[A, fromEval])(c)
+}
+
 //go:noinline
-func equalValues(c *comparing) eval {
+func equalValues[A, B source](c *comparing) eval {
 	return func(t *vm.Thread, r value.Frame) Value {
-		var equal bool
-		switch a, b := c.a.get(t, r), c.b.get(t, r); {
+		switch a, b := read[A](&c.a, t, r), read[B](&c.b, t, r); {
 		case a.IsNumber():
-			equal = b.IsNumber() && a.Float() == b.Float()
+			if b.IsNumber() && a.Float() == b.Float() {
+				return c.then(t, r)
+			}
 		case a.IsHost() || a.Scalar() || b.Scalar():
-			equal = a == b
-		default:
-			equal = c.equalOthers(t, r, a, b)
-		}
-		if equal {
+			if a == b {
+				return c.then(t, r)
+			}
+		case c.equalOthers(t, r, a, b):
 			return c.then(t, r)
 		}
 		return c.otherwise(t, r)

@@ -32,12 +32,12 @@ func (u *unit) intrinsic(callee Value, args []operand, wanted, line int) ([]oper
 	case name == "select" && count == 2 && args[1].form == varargs:
 		o, ok := b.selection(args[0], args[1].register, wanted)
 		return u.asResults(o, wanted, ok)
+	case name == "ipairs" && count == 1 && wanted == 3 && args[0].form != varargs:
+		return []operand{known(vm.NextItem), b.entries(args[0]), known(value.Int(0))}, true
+	case name == "pairs" && count == 1 && wanted == 3 && args[0].form != varargs:
+		return []operand{known(vm.Next), b.entries(args[0]), {}}, true
 	case count == 0 || args[count-1].spreads():
 		return nil, false
-	case name == "ipairs" && count == 1 && wanted == 3:
-		return []operand{known(vm.NextItem), b.entries(args[0]), known(value.Int(0))}, true
-	case name == "pairs" && count == 1 && wanted == 3:
-		return []operand{known(vm.Next), b.entries(args[0]), {}}, true
 	case name == "table.insert" && count == 2 && wanted == 0:
 		u.settle()
 		u.emit(b.insert(args[0], args[1]))
@@ -94,14 +94,19 @@ func (b intrinsic) entries(o operand) operand {
 	if o.form == constant && o.value.IsTable() {
 		return o
 	}
-	in := inputOf(o)
+	_, more := splitList([]operand{o})
+	in := inputOf(pick(more != nil, o, register(o.register)))
 	return closure(func(t *vm.Thread, r value.Frame) Value {
 		v := in.get(t, r)
 		if v.IsTable() {
 			return v
 		}
+		args := []Value{v}
+		if more != nil {
+			args = more.charged(t, r, b.site)
+		}
 		t.EnterFrom(b.site, r)
-		v = t.All(t.Call(b.function, v))[1]
+		v = t.All(t.Call(b.function, args...))[1]
 		t.Leave()
 		return v
 	})

@@ -59,28 +59,31 @@ const scratchVecs = 128
 
 // Scratch lends memory to the vectors and lists of one call.
 type Scratch struct {
-	vecs  []Vec
-	lent  int // of lists
-	lists []*Table
+	vecs     []Vec
+	usedVecs int
+	lent     int // of lists
+	lists    []*Table
 }
 
 // Vec returns v as a Value that is valid until Reset.
 func (s *Scratch) Vec(v Vec) Value {
-	if len(s.vecs) == cap(s.vecs) {
+	if s.usedVecs == len(s.vecs) {
 		s.grow()
 	}
-	s.vecs = append(s.vecs, v)
-	return Borrow(&s.vecs[len(s.vecs)-1])
+	place := &s.vecs[s.usedVecs]
+	s.usedVecs++
+	*place = v
+	return Borrow(place)
 }
 
 // grow leaves the full block to those who borrowed from it.
 func (s *Scratch) grow() {
 	const largestBlock = 1 << 12
-	s.vecs = make([]Vec, 0, min(max(2*cap(s.vecs), scratchVecs), largestBlock))
+	s.vecs, s.usedVecs = make([]Vec, min(max(2*len(s.vecs), scratchVecs), largestBlock)), 0
 }
 
 // Reset takes back all that was lent.
-func (s *Scratch) Reset() { s.vecs, s.lent = s.vecs[:0], 0 }
+func (s *Scratch) Reset() { s.usedVecs, s.lent = 0, 0 }
 
 // List returns a table for Refill with so many items. It is valid until Reset, and must only be read.
 func (s *Scratch) List(count int) *Table {

@@ -56,7 +56,7 @@ func (v Value) Kind() Kind {
 }
 
 // IsNil reports whether v is nil.
-func (v Value) IsNil() bool { return v == Value{} }
+func (v Value) IsNil() bool { return v.p == nil && v.n == 0 }
 
 // Truthy reports whether v is neither nil nor false.
 func (v Value) Truthy() bool { return v.p != nil }
