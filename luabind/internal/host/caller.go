@@ -41,22 +41,29 @@ type Caller struct {
 	binding *Binding
 	tap     Tap
 	frame   abi.Frame
-	running int // 1 more than the index of the function that directNative is calling, or 0
-	frames  map[*function][]reflect.Value
-	bridge  *bridge
+	running *link // whose function has not returned
+	// untapped is catalog, or nil while there is a Tap, so that a link has one thing to check.
+	untapped *catalog
+	frames   map[*function][]reflect.Value
+	bridge   *bridge
 	// receiver spares Member an allocation. Every route has read its arguments before the game runs.
 	receiver [1]value.Value
 }
 
 // NewCaller gives t a Caller for the objects and functions of b.
 func NewCaller(b *Binding, t *vm.Thread) *Caller {
-	c := &Caller{Thread: t, catalog: b.catalog, targets: b.targets, binding: b}
+	c := &Caller{Thread: t, catalog: b.catalog, untapped: b.catalog, targets: b.targets, binding: b}
 	t.Host = c
 	return c
 }
 
 // SetTap has tap told of every crossing from now on. It may be nil.
-func (c *Caller) SetTap(tap Tap) { c.tap, c.Thread.Observed = tap, tap != nil }
+func (c *Caller) SetTap(tap Tap) {
+	c.tap, c.Thread.Observed, c.untapped = tap, tap != nil, c.catalog
+	if tap != nil {
+		c.untapped = nil
+	}
+}
 
 func callerOf(t *vm.Thread) *Caller {
 	c, ok := t.Host.(*Caller)

@@ -3,6 +3,7 @@ package host
 import (
 	"math"
 	"reflect"
+	"slices"
 
 	"github.com/btlua/btlua/luabind/internal/host/abi"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
@@ -13,11 +14,13 @@ import (
 type direct struct {
 	plan    *abi.Plan
 	params  []place
-	first   place // of params, if there is one
 	results []place
 	only    place    // the one result, if there is no error and nothing to charge; else empty
 	items   []*shape // of each result that is a slice
 	err     abi.Slot // if the function is fallible
+
+	isShort bool   // see shortCall
+	gives   layout // of a short call's result, if its parts come in the usual order
 }
 
 // newDirect returns nil unless f's parameters are plain, and each result is plain or a slice.
@@ -31,11 +34,8 @@ func newDirect(b *Binding, f *function) *direct {
 			return nil
 		}
 		p := s.placeAt(d.plan.Params[i])
-		p.takesNil = p.takesNil || s.form == formPointer && f.acceptsNil(i)
+		p.takesNil = p.takesNil && i >= f.receivers() || s.form == formPointer && f.acceptsNil(i)
 		d.params = append(d.params, p)
-	}
-	if len(d.params) > 0 {
-		d.first = d.params[0]
 	}
 	for i, s := range f.results {
 		if s.typ.Kind() == reflect.Slice {
@@ -50,11 +50,17 @@ func newDirect(b *Binding, f *function) *direct {
 	} else if len(d.results) == 1 && d.results[0].form != formList && d.results[0].form != formString {
 		d.only = d.results[0]
 	}
+	d.isShort = d.plan.IsShort && !f.fallible
+	if len(d.results) == 0 {
+		d.gives = nothing
+	} else if slices.Equal(d.only.slots, d.plan.Results[0]) {
+		d.gives = d.only.layout
+	}
 	return d
 }
 
-// native is f as Lua calls it. If lend is set, a first result that is a list is lent.
-func (f *function) native(lend bool) vm.Native {
+// code is f as Lua calls it. If lend is set, a first result that is a list is lent.
+func (f *function) code(lend bool) *vm.Code {
 	general := func(t *vm.Thread, args vm.Args) value.Value {
 		c := callerOf(t)
 		t.Tick(vm.HostCallTicks)
@@ -64,77 +70,54 @@ func (f *function) native(lend bool) vm.Native {
 		return result
 	}
 	if f.direct == nil {
-		return general
+		return &vm.Code{Name: f.label, Native: general}
 	}
-	return f.directNative(lend, general)
+	link := f.linker(lend)
+	return &vm.Code{Name: f.label, Native: nativeOf(link, len(f.params), general), Link: link}
 }
 
-// directNative leaves to general whatever a Tap must see, or does not fit. It defers nothing: the thread
-// catches a panic, and asks Caller.Blame. An object as the first argument, and the commonest results, are
-// written out. Go inlines nothing within a closure whose maker was itself inlined, hence the directive.
+// nativeOf links a function of so many parameters for callers that do not know which function they call.
 //
 //go:noinline
-func (f *function) directNative(lend bool, general vm.Native) vm.Native {
-	d := f.direct
+func nativeOf(link func(vm.HostCall) vm.Body, count int, general vm.Native) vm.Native {
+	call := vm.HostCall{
+		Next:      func(_ *vm.Thread, r value.Frame) value.Value { return *r.At(0) },
+		Otherwise: func(t *vm.Thread, r value.Frame) value.Value { return general(t, t.ArgsAt(r, count)) },
+	}
+	for i := range count {
+		call.Args = append(call.Args, vm.Operand{Register: 1 + i})
+	}
+	linked := link(call)
 	return func(t *vm.Thread, args vm.Args) value.Value {
-		c, ok := t.Host.(*Caller)
-		if !ok || t.Observed || args.Len() != len(d.params) || c.catalog != f.catalog {
+		if args.Len() != count {
 			return general(t, args)
 		}
-		base, done := c.frame.Base(), 0
-		if p := &d.first; p.layout == twoHalves {
-			if bits, ok := p.class.UnwrapHandle(args.Get(1)); ok {
-				p.first.Store(base, uint64(uint32(bits)))
-				p.second.Store(base, bits>>32)
-				done = 1
-			}
-		} else if p.layout == aPointer && p.class.Has(args.Get(1)) {
-			abi.Write(base, p.first, uintptr(args.Get(1).Pointer()))
-			done = 1
-		}
-		if done < len(d.params) && !putAll(base, d.params[done:], args.All()[done:]) {
-			return general(t, args)
-		}
-		t.Tick(vm.HostCallTicks)
-		t.Spend(callSteps)
-		outer := c.running
-		t.Volatile, c.running = true, 1+f.index
-		d.plan.Call(c.targets[f.index].raw, &c.frame)
-		c.running, base = outer, c.frame.Base()
-		switch p := &d.only; p.layout {
-		case aFloat64:
-			return value.Number(abi.Read[float64](base, p.first))
-		case aFloat32:
-			return value.Number(float64(abi.Read[float32](base, p.first)))
-		case twoFloat32s, twoFloat64s, threeFloat64s:
-			return t.Vec(p.vec(base))
-		}
-		result, err := f.adopt(c, lend)
-		if err != nil {
-			t.Raise(err)
-		}
-		return result
+		return linked(t, args.Frame())
 	}
 }
 
-// Blame turns a panic in a direct call into an error that names the function.
-func (c *Caller) Blame(cause any) error {
-	if c.running == 0 {
-		return nil
+func (d *direct) putValues(base abi.Pointer, args []value.Value) bool {
+	for i, v := range args {
+		if !d.params[i].put(base, v) {
+			return false
+		}
 	}
-	f := c.catalog.functions[c.running-1]
-	c.running = 0
-	return crash(f.label, cause)
+	return true
 }
 
 // putAll is place.put for each argument, with the commonest layouts written out.
-func putAll(base abi.Pointer, params []place, args []value.Value) bool {
-	for i, v := range args {
-		p := &params[i]
+func putAll(base abi.Pointer, params []place, args []vm.Operand, t *vm.Thread, r value.Frame) bool {
+	for i := range args {
+		p, v := &params[i], args[i].Get(t, r)
 		switch p.layout {
 		case aPointer:
-			if p.class.Has(v) {
+			if p.class.HasPointer(v) {
 				abi.Write(base, p.first, uintptr(v.Pointer()))
+				continue
+			}
+		case oneInteger:
+			if bits, ok := p.class.UnwrapHandle(v); ok {
+				p.first.Store(base, bits)
 				continue
 			}
 		case twoHalves:

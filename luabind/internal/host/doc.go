@@ -14,5 +14,6 @@
 //     script can reach, after the arguments were validated.
 //
 // The first two only decline a bad argument; the third says what is wrong with it. All three charge
-// the meter alike. [Binding.Members] spares compiled code the search for a member by its name.
+// the meter alike. [Binding.Members] spares compiled code the search for a member by its name, and link.go
+// makes a direct call one of its statements.
 package host

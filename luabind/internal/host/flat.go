@@ -41,10 +41,14 @@ const (
 	aPointer layout = iota + 1
 	aFloat64
 	aFloat32
-	twoHalves // a handle of two 32-bit integers
+	aBool
+	oneInteger // a handle
+	twoHalves  // a handle of two 32-bit integers
 	twoFloat32s
+	threeFloat32s
 	twoFloat64s
 	threeFloat64s
+	nothing // of a function without results
 )
 
 // placeAt is given the slots of the shape's type in Go's order.
@@ -73,6 +77,12 @@ func layoutOf(f form, slots []abi.Slot) layout {
 		return aFloat64
 	case f == formFloat:
 		return aFloat32
+	case f == formBool:
+		return aBool
+	case f == formHandle && len(slots) == 1:
+		return oneInteger
+	case f == formVec && has(3, 32):
+		return threeFloat32s
 	case f == formHandle && has(2, 32):
 		return twoHalves
 	case f == formVec && has(2, 32):

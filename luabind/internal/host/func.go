@@ -108,9 +108,9 @@ func (f *function) bindSignature(b *Binding, t reflect.Type) error {
 
 // newValue returns f as Lua sees it.
 func (f *function) newValue() value.Value {
-	code := &vm.Code{Name: f.label, Native: f.native(false)}
+	code := f.code(false)
 	if f.direct != nil && len(f.results) > 0 && f.results[0].form == formList {
-		code.Lending = &vm.Code{Name: f.label, Native: f.native(true)}
+		code.Lending = f.code(true)
 	}
 	return value.NewFunction(code, 0).Value()
 }
@@ -144,7 +144,7 @@ func (f *function) call(c *Caller, args []value.Value) (value.Value, error) {
 	if len(args) != len(f.params) && (!f.variadic || len(args) < len(f.params)-1) {
 		return value.None(), f.wrongCount(len(args))
 	}
-	if f.direct != nil && putAll(c.frame.Base(), f.direct.params, args) {
+	if f.direct != nil && f.direct.putValues(c.frame.Base(), args) {
 		if err := f.protect(func() { f.direct.plan.Call(c.target(f).raw, &c.frame) }); err != nil {
 			return value.None(), err
 		}

@@ -6,6 +6,7 @@
 //
 // A Frame holds the arguments and results of one call where Go's calling convention puts them
 // (src/cmd/compile/abi-internal.md in Go's source). [Plan.Call] then calls the function as if it had one
-// fixed signature that covers them all. That is written for the processors and the versions of Go that
-// the build constraints name. Anywhere else, or with the tag purego, NewPlan returns nil.
+// fixed signature that covers them all (short.go has smaller ones). That is written for the processors and
+// the versions of Go that the build constraints name. Anywhere else, or with the tag purego, NewPlan
+// returns nil.
 package abi

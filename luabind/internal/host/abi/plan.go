@@ -6,6 +6,8 @@ import "reflect"
 type Plan struct {
 	// Params and Results have the slots of each, in the order of Slots.
 	Params, Results [][]Slot
+	// IsShort is set if the signature has one result at most, and a type of short.go covers it.
+	IsShort bool
 
 	pointerWords []uint8 // the words of the results that are pointers
 	call         func(p *Plan, fn Func, f *Frame)

@@ -7,33 +7,18 @@ import (
 	"unsafe"
 )
 
-// Go gives each scalar the next free integer or floating-point register, and starts again for the
-// results. These are as many as a Frame has; both processors have at least so many.
-const (
-	intParams, floatParams   = 9, 12
-	intResults, floatResults = 6, 6
-	// Most signatures need only a few of each.
-	few = 4
-)
-
 // Frame holds the registers of one call. It may be used again, also during the call.
-type Frame struct {
-	ints     [intParams]uintptr
-	floats   [floatParams]float64
-	pointers [intResults]Pointer // the results that the collector must see
-}
+type Frame Registers
 
 func (p *Plan) assign(params, results []reflect.Type) bool {
 	var paramsFit, resultsFit bool
 	p.Params, paramsFit = assignRegisters(params, intParams, floatParams)
 	p.Results, resultsFit = assignRegisters(results, intResults, floatResults)
-	p.movePointers(unsafe.Offsetof(Frame{}.pointers))
-	_, fewParams := assignRegisters(params, few, few)
-	_, fewResults := assignRegisters(results, few, few)
-	p.call = callAny
-	if fewParams && fewResults && p.pointerWords == nil {
-		p.call = callShort
-	}
+	p.movePointers(unsafe.Offsetof(Frame{}.Pointers))
+	_, fewParams := assignRegisters(params, 6, 6)
+	_, fewResults := assignRegisters(results, 2, 3)
+	givesSlice := len(results) == 1 && results[0].Kind() == reflect.Slice
+	p.call, p.IsShort = callAny, fewParams && len(results) <= 1 && (fewResults || givesSlice)
 	return paramsFit && resultsFit
 }
 
@@ -43,7 +28,7 @@ func assignRegisters(types []reflect.Type, mostInts, mostFloats uintptr) (assign
 		slots := Slots(t, 0)
 		for i, s := range slots {
 			if s.kind == float {
-				s.offset = unsafe.Offsetof(Frame{}.floats) + floats*wordSize
+				s.offset = unsafe.Offsetof(Frame{}.Floats) + floats*wordSize
 				floats++
 			} else {
 				s.offset = ints * wordSize
@@ -61,13 +46,6 @@ type anyFunction = func(
 	a, b, c, d, e, f, g, h, i uintptr, j, k, l, m, n, o, p, q, r, s, t, u float64,
 ) (_, _, _, _, _, _ uintptr, _, _, _, _, _, _ float64)
 
-type shortFunction = func(a, b, c, d uintptr, e, f, g, h float64) (_, _, _, _ uintptr, _, _, _, _ float64)
-
-func callShort(_ *Plan, fn Func, f *Frame) {
-	n, x := &f.ints, &f.floats
-	n[0], n[1], n[2], n[3], x[0], x[1], x[2], x[3] = (*(*shortFunction)(Pointer(&fn)))(n[0], n[1], n[2], n[3], x[0], x[1], x[2], x[3])
-}
-
 // callAny gets a pointer back as a number. It stays in this function's own frame, and nothing is called,
 // until it is a pointer again. The collector can only interrupt that by a signal, and then it takes every word
 // of the frame for a pointer.
@@ -77,12 +55,12 @@ func callShort(_ *Plan, fn Func, f *Frame) {
 //go:noinline
 func callAny(p *Plan, fn Func, f *Frame) {
 	var words [intResults]uintptr
-	n, x := &f.ints, &f.floats
+	n, x := &f.Ints, &f.Floats
 	words[0], words[1], words[2], words[3], words[4], words[5], x[0], x[1], x[2], x[3], x[4], x[5] = (*(*anyFunction)(Pointer(&fn)))(
 		n[0], n[1], n[2], n[3], n[4], n[5], n[6], n[7], n[8],
 		x[0], x[1], x[2], x[3], x[4], x[5], x[6], x[7], x[8], x[9], x[10], x[11])
 	n[0], n[1], n[2], n[3], n[4], n[5] = words[0], words[1], words[2], words[3], words[4], words[5]
 	for _, i := range p.pointerWords {
-		f.pointers[i] = *(*Pointer)(Pointer(&words[i]))
+		f.Pointers[i] = *(*Pointer)(Pointer(&words[i]))
 	}
 }

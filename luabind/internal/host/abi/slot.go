@@ -62,6 +62,9 @@ func Slots(t reflect.Type, offset uintptr) []Slot {
 	return slots
 }
 
+// IsPointer reports whether the collector must see the scalar.
+func (s Slot) IsPointer() bool { return s.kind == pointer }
+
 // Bits is the size of the scalar.
 func (s Slot) Bits() uint { return 8 * uint(s.size) }
 

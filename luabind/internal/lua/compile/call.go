@@ -32,7 +32,12 @@ func (u *unit) call(e *ast.FuncCallExpr, wanted int, isTail bool) []operand {
 		panic(notInlined{})
 	}
 	pending := u.settle()
-	c := &call{site: u.site(e.Line()), base: u.callBase(), wanted: wanted, lends: u.lends(e, callee)}
+	lends := u.lends(e, callee)
+	linked := u.linkedCallees(callee, e.Method, lends)
+	if len(linked) > 0 {
+		callee, args = u.forLink(callee, args, e.Line())
+	}
+	c := &call{site: u.site(e.Line()), base: u.callBase(), wanted: wanted, lends: lends}
 	fixed, more := splitList(args)
 	c.more = more
 	build := u.chooseCall(c, callee, fixed, e.Line())
@@ -48,7 +53,7 @@ func (u *unit) call(e *ast.FuncCallExpr, wanted int, isTail bool) []operand {
 	}
 	u.emit(func(next eval) eval {
 		c.next = next
-		return c.withDistance(e.Method, args, build())
+		return c.withDistance(e.Method, args, c.withLinks(linked, callee, args, build()))
 	})
 	u.lastCall, u.lastCallBlock, u.lastCallEnd = c, u.block, len(u.block.links)
 	if c.wanted < 0 {
@@ -86,8 +91,7 @@ func (u *unit) chooseCall(c *call, callee operand, args []operand, line int) fun
 	case callee.form == lookup:
 		c.callee, c.method = inputOf(args[0]), u.newField(callee.value, line)
 		c.args = arguments(args, func(i int) bool { return i > 0 })
-		_, c.isOfHost = args[0].node.(hostRead)
-		return pick(c.more == nil && c.method.callsMember(), c.ofValue, c.ofMember)
+		return c.ofValue
 	case callee.form == constant && c.more == nil && u.isCompiled(fn):
 		return u.chooseVariant(c, fn, args)
 	}

@@ -22,7 +22,7 @@ func (u *unit) index(object, key operand, line int) operand {
 	}
 	read := operand{form: computed, node: &itemRead{object, key, u.site(line)}, likely: u.likelyAt(object, key)}
 	if _, ok := key.name(); ok {
-		read.node = &fieldRead{object, u.newField(key.value, line)}
+		read.node = &fieldRead{object: object, field: u.newField(key.value, line)}
 	}
 	return read
 }
@@ -191,8 +191,9 @@ func indexAt(t *vm.Thread, r value.Frame, object, key Value, site *vm.Site) Valu
 
 // fieldRead is object.name.
 type fieldRead struct {
-	object operand
-	field  *field
+	object   operand
+	field    *field
+	isCalled bool // it is the lookup in object:name()
 }
 
 // fieldReading is what its closure reads.
@@ -215,7 +216,11 @@ func (n *fieldRead) store(register int, next eval) eval {
 	if f.readsMember() {
 		return bySource(&f.object, readMember[fromRegister, toRegister], nil, readMember[fromEval, toRegister])(f)
 	}
-	return bySource(&f.object, readField[fromRegister, toRegister], nil, readField[fromEval, toRegister])(f)
+	general := bySource(&f.object, readField[fromRegister, toRegister], nil, readField[fromEval, toRegister])(f)
+	if n.isCalled && f.object.register >= 0 && (f.callsMember() || f.vecMethod.Truthy()) {
+		return readMethod(f, general)
+	}
+	return general
 }
 
 //go:noinline
@@ -228,8 +233,6 @@ func readField[A source, S sink](n *fieldReading) eval {
 		case v.Truthy():
 		case f.axis >= 0 && object.IsVec():
 			v, _ = component(object.AsVec(), f.axis)
-		case f.vecMethod.Truthy() && object.IsVec():
-			v = f.vecMethod
 		default:
 			v = f.get(t, r, object)
 		}

@@ -79,8 +79,15 @@ type world struct {
 
 func load(source string, options agent.Options) (*world, error) {
 	w := &world{monster: monster{Health: 100, Position: value.Vec{X: 1, Y: 1}}}
-	options.Classes = []host.Class{host.Expose[monster]("health", "position", "hurt", "split", "trail").Writable("health")}
-	options.Modules = map[string]host.Module{"world": {"half": func(n float64) float64 { return n / 2 }, "root": root, "trail": w.monster.Trail}}
+	options.Classes = []host.Class{
+		host.Expose[monster]("health", "position", "hurt", "split", "trail", "level", "crash", "self", "name", "rest").Writable("health"),
+		host.ExposeHandle[ticket](host.Module{"level": func(t ticket) int32 { return int32(t) }, "add": ticket.add}).ZeroIsNil(),
+		host.ExposeHandle[entity](host.Module{"level": func(e entity) float32 { return float32(e.index + e.generation) }}),
+	}
+	options.Modules = map[string]host.Module{"world": {
+		"half": func(n float64) float64 { return n / 2 }, "root": root, "trail": w.monster.Trail,
+		"ticket": func(n int16) ticket { return ticket(n) }, "entity": func(n uint32) entity { return entity{n, 1} },
+	}}
 	options.Print = func(_ *agent.Agent, line string) { fmt.Fprintln(&w.log, "print", line) }
 	options.Limits.WallClock, options.Limits.LoadWallClock = -1, -1
 	var err error

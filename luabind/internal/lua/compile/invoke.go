@@ -19,7 +19,6 @@ type call struct {
 
 	callee     input  // or the receiver, if there is a method
 	method     *field // to look up
-	isOfHost   bool   // the receiver is c.agent
 	more       *spread
 	candidates []candidate
 	omitted    []argument // constants that code does without

@@ -55,70 +55,31 @@ func readMember[A source, S sink](n *fieldReading) eval {
 	}
 }
 
+// method compiles the lookup in object:name(...).
+func (u *unit) method(object operand, name Value, line int) operand {
+	o := u.index(object, known(name), line)
+	if read, ok := o.node.(*fieldRead); ok {
+		read.isCalled = true
+	}
+	return o
+}
+
+// readMethod looks a method up that is likely to be the game's, or that of a vector.
+//
+//go:noinline
+func readMethod(n *fieldReading, general eval) eval {
+	object, class, method := n.object.register, (*value.Class)(nil), n.vecMethod
+	if n.callsMember() {
+		class, method = n.members[0].Class, n.members[0].Method
+	}
+	return func(t *vm.Thread, r value.Frame) Value {
+		if v := *r.At(object); class == nil && !v.IsVec() || class != nil && (!class.Has(v) || t.Observed) {
+			return general(t, r)
+		}
+		r.At(n.register).Put(method)
+		return n.next(t, r)
+	}
+}
+
 // callsMember reports whether the first class that has the name has it as a method.
 func (f *otherField) callsMember() bool { return len(f.members) > 0 && f.members[0].Method.Truthy() }
-
-// ofMember calls a method that is likely to be the game's.
-//
-//go:noinline
-func (c *call) ofMember() eval {
-	general := *c
-	general.callee = inputOf(register(c.base + 1))
-	otherwise, class, method := general.ofValue(), c.method.members[0].Class, c.method.members[0].Method
-	code := vm.CodeOf(method.AsFunction())
-	if c.lends && code.Lending != nil {
-		code = code.Lending
-	}
-	native := code.Native
-	if c.count == 1 && (c.wanted == 1 || c.wanted == all) && c.callee.register > 0 {
-		return c.ofGetter(class, native, c.ofValue())
-	}
-	return func(t *vm.Thread, r value.Frame) Value {
-		var object Value
-		if c.isOfHost {
-			object, t.Volatile = t.Self.Host, true
-		} else {
-			object = c.callee.get(t, r)
-		}
-		frame := r.From(c.base)
-		*frame.At(1) = object
-		if !class.Has(object) || t.Observed {
-			return otherwise(t, r)
-		}
-		for i := range c.args {
-			*frame.At(2 + i) = c.args[i].get(t, r)
-		}
-		t.EnterFrom(c.site, r)
-		result := native(t, t.ArgsAt(frame, c.count))
-		if result.IsSignal() || c.wanted > 1 {
-			if c.wanted != 0 { // nothing of the game waits, or makes a tail call
-				return c.finish(t, r, result)
-			}
-			result = Value{}
-		}
-		t.Leave()
-		*r.At(c.register) = result
-		return c.next(t, r)
-	}
-}
-
-// ofGetter is ofMember for a receiver in a register and no other argument. It passes that where it lies,
-// since the game's functions do not look at the register before their arguments.
-//
-//go:noinline
-func (c *call) ofGetter(class *value.Class, native vm.Native, otherwise eval) eval {
-	return func(t *vm.Thread, r value.Frame) Value {
-		frame := r.From(c.callee.register - 1)
-		if !class.Has(*frame.At(1)) || t.Observed {
-			return otherwise(t, r)
-		}
-		t.EnterFrom(c.site, r)
-		result := native(t, t.ArgsAt(frame, 1))
-		t.Leave()
-		if result.IsSignal() && c.wanted == 1 {
-			result = t.First(result)
-		}
-		*r.At(c.register) = result
-		return c.next(t, r)
-	}
-}

@@ -65,7 +65,7 @@ func (u *unit) settle() *liveLocal {
 	for i := u.pending.settled; i < len(entries); i++ {
 		entry := &entries[i]
 		if entry.form == lookup {
-			entry.operand = u.index(entries[i-1].operand, known(entry.value), entry.line)
+			entry.operand = u.method(entries[i-1].operand, entry.value, entry.line)
 		}
 		if entry.form == computed {
 			outer := u.block

@@ -98,9 +98,12 @@ func (c *Class) UnwrapHandle(v Value) (bits uint64, ok bool) {
 	return v.n>>handleShift | uint64(offset/anchorSize)<<(64-handleShift), offset < c.anchorBytes
 }
 
+// HasPointer is Has for the class of a pointer.
+func (c *Class) HasPointer(v Value) bool { return v.n == c.bits() && !v.IsNumber() }
+
 // Has reports whether v is an object of this class.
 func (c *Class) Has(v Value) bool {
-	return v.n == c.bits() && !v.IsNumber() || uintptr(v.p)-c.firstAnchor < c.anchorBytes
+	return c.HasPointer(v) || uintptr(v.p)-c.firstAnchor < c.anchorBytes
 }
 
 // IsHost reports whether v is an object of the game.

@@ -19,6 +19,9 @@ type Args struct {
 // ArgsAt returns the arguments that follow the function in r.
 func (t *Thread) ArgsAt(r value.Frame, count int) Args { return Args{t, r, count} }
 
+// Frame holds the function, and the arguments after it.
+func (a Args) Frame() value.Frame { return a.r }
+
 // Len counts the arguments.
 func (a Args) Len() int { return a.count }
 

@@ -84,6 +84,8 @@ type Code struct {
 	Points []*Point
 
 	Native Native
+	// Link, if it is set, makes a statement that does what the Native does, and is quicker.
+	Link func(HostCall) Body
 	// Lending, if it is set, is the code for a caller that only reads the list in the first result. It
 	// charges the same, but has the table from LendList.
 	Lending *Code
