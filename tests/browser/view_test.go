@@ -95,6 +95,22 @@ func TestErrorsShowTheirPlaceAndAReloadRedrawsTheTree(t *testing.T) {
 	p.await(`pill("stroll") === "running" && !card("patrol") && $("#problems").hidden && $("#alarm").disabled && value("amount") === "2"`)
 }
 
+func TestResumingWinsOverAnErrorThatIsStillOpening(t *testing.T) {
+	_, p := sentry(t, 1)
+	p.set("amount", "{}")
+	read[bool](p, `(window.send = window.fetch, window.fetch = async (url, init) => {
+		const answer = await window.send.call(window, url, init);
+		if (init?.body?.includes("pick")) await new Promise((release) => { window.release = release; });
+		return answer;
+	}, true)`)
+	p.click("#alarm")
+	p.click("#problem-list .ref")
+	p.await(`text("#link") === "paused" && window.release`)
+	p.click("#pause")
+	before := read[int](p, `drawn().then(() => window.release() ?? update())`)
+	p.await(`text("#link") === "live" && update() > %s + 20 && !$(".key .value").readOnly`, before)
+}
+
 func TestNamesAndValuesStayText(t *testing.T) {
 	const markup = `<img src=x onerror="window.ran=1"></script><b>&amp;`
 	g := play(t, fmt.Sprintf(`local bt, markup = require "bt", [[%s]]

@@ -38,6 +38,8 @@ export class App {
   stage = new Stage(this);
   /** The frame on show, unless that is the latest. An error's need not be in the history. @type {Frame | undefined} */
   #cursor;
+  /** Counts the times that the cursor was set. An answer that comes after the next one must not move it. */
+  #moves = 0;
   /** @type {Moment | undefined} */
   #moment;
   /** The edit that is on its way. @type {Promise<string> | undefined} */
@@ -100,7 +102,7 @@ export class App {
     this.history = new History();
     this.problems = [];
     this.state = { ...this.state, breakpoints: [], hit: undefined, reached: undefined };
-    this.#cursor = undefined;
+    this.showLatest();
     if (!this.isReplay) this.place = undefined;
     this.edition++;
     this.stage.adopt(same);
@@ -155,9 +157,11 @@ export class App {
 
   /** Watches another agent. Of one that is gone, it shows the last that was seen. @param {number} agent */
   async pick(agent) {
-    if (await this.steer({ do: "pick", agent, update: this.frame?.update })) return;
+    const picked = this.steer({ do: "pick", agent, update: this.frame?.update });
+    const moves = this.#moves;
+    if (await picked) return;
     const last = this.history.of(agent).at(-1);
-    if (last) this.travel(last);
+    if (last && moves === this.#moves) this.travel(last);
   }
 
   /** @param {string} notice */
@@ -171,6 +175,7 @@ export class App {
     if (frame === this.history.latest) return this.showLatest();
     if (!this.#cursor && !this.state.paused && !this.trouble) this.command({ do: "pause" });
     this.#cursor = frame;
+    this.#moves++;
     this.redraw();
   }
 
@@ -188,20 +193,22 @@ export class App {
 
   showLatest() {
     this.#cursor = undefined;
+    this.#moves++;
     this.redraw();
   }
 
   /** Goes to the line, the agent and the update of an agent's error. @param {Problem} problem */
   async visitError({ file, line, node = 0, agent = 0, update = 0, id }) {
-    const { edition } = this;
+    const moves = ++this.#moves;
     const kept = this.frameOf(update, agent);
     this.visit(this.nodes[node]);
     this.place = file ? { file, line } : undefined;
     await post({ do: "pause" });
+    if (moves !== this.#moves) return;
     if (this.isReplay) return kept ? this.travel(kept) : void this.steer({ do: "pick", agent, update });
     await post({ do: "pick", agent }); // it may be gone, and its error is still worth seeing
     const frame = kept ?? (await get("failure", { id }).catch((error) => this.warn(error.message)));
-    if (frame && edition === this.edition) this.travel(frame);
+    if (frame && moves === this.#moves) this.travel(frame);
   }
 
   /** @param {TreeNode | undefined} node */
