@@ -100,11 +100,13 @@ func TestNoCallOfTheGameAllocates(t *testing.T) {
 func BenchmarkCall(b *testing.B) {
 	for _, call := range calls {
 		b.Run(call.name, func(b *testing.B) {
-			timeOf := func(expression string) float64 {
-				program := callingCrowd(b, expression)
-				return float64(quickest(2000*b.N, func() { stopOn(b, program.TickAll(0)) })) / (100 * callsPerUpdate)
+			with, without := callingCrowd(b, call.lua), callingCrowd(b, "me")
+			timeWith, timeWithout := time.Hour, time.Hour
+			for range 200 * b.N {
+				timeWith = min(timeWith, quickest(20, func() { stopOn(b, with.TickAll(0)) }))
+				timeWithout = min(timeWithout, quickest(20, func() { stopOn(b, without.TickAll(0)) }))
 			}
-			b.ReportMetric(timeOf(call.lua)-timeOf("me"), "ns/op")
+			b.ReportMetric(float64(timeWith-timeWithout)/(100*callsPerUpdate), "ns/op")
 		})
 	}
 }
