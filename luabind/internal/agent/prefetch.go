@@ -45,7 +45,11 @@ func (w *Worker) prefetch(from, to int, now time.Duration) int {
 	}
 	for _, a := range due {
 		if m := a.member(); m != nil {
-			sum += int(m.watching) + len(a.group().board.slots.Values)
+			board := &a.group().board
+			sum += int(m.watching) + board.allocated + a.group().size
+			if slots := board.slots.Values; len(slots) > 0 && slots[0].Truthy() {
+				sum++
+			}
 		}
 	}
 	w.prefetched = sum

@@ -105,8 +105,20 @@ func (d *direct) putValues(base abi.Pointer, args []value.Value) bool {
 	return true
 }
 
-// putAll is place.put for each argument, with the commonest layouts written out.
+// putAll is place.put for each argument.
 func putAll(base abi.Pointer, params []place, args []vm.Operand, t *vm.Thread, r value.Frame) bool {
+	for i := range args {
+		if !params[i].put(base, args[i].Get(t, r)) {
+			return false
+		}
+	}
+	return true
+}
+
+// putCommon is putAll for the commonest layouts and values, and reports false for any other. It calls
+// nothing, which lets Go keep its variables in registers.
+func putCommon(base abi.Pointer, params []place, args []vm.Operand, t *vm.Thread, r value.Frame) bool {
+	params = params[:len(args)]
 	for i := range args {
 		p, v := &params[i], args[i].Get(t, r)
 		switch p.layout {
@@ -124,6 +136,11 @@ func putAll(base abi.Pointer, params []place, args []vm.Operand, t *vm.Thread, r
 			if bits, ok := p.class.UnwrapHandle(v); ok {
 				p.first.Store(base, uint64(uint32(bits)))
 				p.second.Store(base, bits>>32)
+				continue
+			}
+		case aWholeNumber:
+			if bits, ok := p.wholeBits(v); ok {
+				p.first.Store(base, bits)
 				continue
 			}
 		case aFloat32:
@@ -156,9 +173,7 @@ func putAll(base abi.Pointer, params []place, args []vm.Operand, t *vm.Thread, r
 				continue
 			}
 		}
-		if !p.put(base, v) {
-			return false
-		}
+		return false
 	}
 	return true
 }

@@ -15,8 +15,7 @@ import (
 )
 
 const (
-	// maxWhole is the last whole number that a Lua number tells apart from the next one.
-	maxWhole = 1<<53 - 1
+	maxWhole = value.MaxWhole
 	// maxSeconds is the longest time.Duration, in whole seconds.
 	maxSeconds = math.MaxInt64 / 1_000_000_000
 )
@@ -32,6 +31,7 @@ type place struct {
 	first, second abi.Slot
 	slots         []abi.Slot // for a vec, in the order X, Y, Z
 	shape         *shape
+	least, most   int64 // of a whole number that Lua can hold
 }
 
 // layout tells the commonest places apart, which have quicker code.
@@ -42,6 +42,7 @@ const (
 	aFloat64
 	aFloat32
 	aBool
+	aWholeNumber
 	oneInteger // a handle
 	twoHalves  // a handle of two 32-bit integers
 	twoFloat32s
@@ -60,10 +61,16 @@ func (s *shape) placeAt(slots []abi.Slot) place {
 		}
 		slots = axes
 	}
-	return place{
+	p := place{
 		form: s.form, layout: layoutOf(s.form, slots), takesNil: s.form == formHandle && s.class.zeroIsNil,
 		class: s.objects, first: slots[0], second: slots[min(1, len(slots)-1)], slots: slots, shape: s,
 	}
+	if unused := 64 - p.first.Bits(); s.form == formInt {
+		p.least, p.most = max(int64(math.MinInt64)>>unused, -maxWhole), min(int64(math.MaxInt64)>>unused, maxWhole)
+	} else if s.form == formUint {
+		p.most = int64(min(uint64(math.MaxUint64)>>unused, maxWhole))
+	}
+	return p
 }
 
 func layoutOf(f form, slots []abi.Slot) layout {
@@ -79,6 +86,8 @@ func layoutOf(f form, slots []abi.Slot) layout {
 		return aFloat32
 	case f == formBool:
 		return aBool
+	case f == formInt || f == formUint:
+		return aWholeNumber
 	case f == formHandle && len(slots) == 1:
 		return oneInteger
 	case f == formVec && has(3, 32):
@@ -127,12 +136,8 @@ func (p *place) put(base abi.Pointer, v value.Value) bool {
 	case formFloat:
 		bits, ok = floatBits(p.first, v.Float())
 		ok = ok && v.IsNumber()
-	case formInt:
-		n, whole := asWhole(v)
-		bits, ok = uint64(n), whole && signed(p.first, uint64(n)) == n
-	case formUint:
-		n, whole := asWhole(v)
-		bits, ok = uint64(n), whole && n >= 0 && n>>p.first.Bits() == 0
+	case formInt, formUint:
+		bits, ok = p.wholeBits(v)
 	case formBool:
 		ok = v.Kind() == value.KindBool
 		if v.Truthy() {
@@ -151,15 +156,19 @@ func (p *place) put(base abi.Pointer, v value.Value) bool {
 	return ok
 }
 
-func asWhole(v value.Value) (int64, bool) {
-	f, ok := v.Number()
-	return int64(f), ok && math.Abs(f) <= maxWhole && float64(int64(f)) == f
+func (p *place) wholeBits(v value.Value) (bits uint64, ok bool) {
+	n := int64(v.Float())
+	return uint64(n), v.IsNumber() && float64(n) == v.Float() && n >= p.least && n <= p.most
 }
 
-// signed reads the low bits that a slot holds as a signed number.
-func signed(s abi.Slot, bits uint64) int64 {
-	unused := (64 - s.Bits()) & 63
-	return int64(bits<<unused) >> unused
+// whole reads the low bits that the place of a whole number holds. It is not ok if Lua cannot hold that.
+func (p *place) whole(bits uint64) (n int64, ok bool) {
+	unused := (64 - p.first.Bits()) & 63
+	n = int64(bits<<unused) >> unused
+	if p.least == 0 {
+		n = int64(bits << unused >> unused)
+	}
+	return n, n >= p.least && n <= p.most
 }
 
 // floatBits refuses NaN, and a finite number that is too large for the slot.
@@ -238,11 +247,9 @@ func (p *place) get(t *vm.Thread, base abi.Pointer) (v value.Value, ok bool) {
 	switch bits := p.first.Load(base); p.form {
 	case formFloat:
 		return value.Number(floatOf(p.first, bits)), true
-	case formInt:
-		n := signed(p.first, bits)
-		return value.Number(float64(n)), n >= -maxWhole && n <= maxWhole
-	case formUint:
-		return value.Number(float64(int64(bits))), bits <= maxWhole
+	case formInt, formUint:
+		n, ok := p.whole(bits)
+		return value.Number(float64(n)), ok
 	case formBool:
 		return value.Bool(bits != 0), true
 	case formDuration:

@@ -67,7 +67,10 @@ func (l *link) charge(t *vm.Thread) {
 func (l *link) anyCall() vm.Body {
 	return func(t *vm.Thread, r value.Frame) value.Value {
 		c, ok := t.Host.(*Caller)
-		if !ok || c.untapped != l.catalog || !putAll(c.frame.Base(), l.direct.params, l.Args, t, r) {
+		if !ok || c.untapped != l.catalog {
+			return l.Otherwise(t, r)
+		}
+		if base, params := c.frame.Base(), l.direct.params; !putCommon(base, params, l.Args, t, r) && !putAll(base, params, l.Args, t, r) {
 			return l.Otherwise(t, r)
 		}
 		if !t.AdmitHostCall(callSteps) {
@@ -152,7 +155,7 @@ func shortCall[R receiverLayout, F shortForm](l *link) vm.Body {
 				return l.Otherwise(t, r)
 			}
 		}
-		if len(form) > 0 && len(args) > 0 && !putAll(c.frame.Base(), params, args, t, r) {
+		if len(form) > 0 && !putCommon(c.frame.Base(), params, args, t, r) && !putAll(c.frame.Base(), params, args, t, r) {
 			return l.Otherwise(t, r)
 		}
 		if !t.AdmitHostCall(callSteps) {
@@ -204,6 +207,12 @@ func shortCall[R receiverLayout, F shortForm](l *link) vm.Body {
 			*result = value.Bool(uint8(i) != 0)
 		case nothing:
 			*result = l.none
+		case aWholeNumber:
+			if whole, ok := l.direct.only.whole(uint64(i)); ok {
+				result.PutNumber(float64(whole))
+				break
+			}
+			fallthrough
 		default:
 			n[0], n[1], f[0], f[1], f[2] = i, j, x, y, z
 			v, ok := l.direct.only.get(t, c.frame.Base())

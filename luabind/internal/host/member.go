@@ -1,8 +1,6 @@
 package host
 
 import (
-	"reflect"
-
 	"github.com/btlua/btlua/luabind/internal/host/abi"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
 	"github.com/btlua/btlua/luabind/internal/lua/vm"
@@ -28,6 +26,9 @@ func (f *field) member() vm.Member {
 		return m
 	}
 	m.Get = getterOf(f.place)
+	if form := f.shape.form; form == formFloat || form == formInt || form == formUint {
+		m.Number, m.Offset = f.typ.Kind(), f.place.first.Offset()
+	}
 	if f.writable {
 		m.Set = func(object, v value.Value) bool { return f.place.put(object.Pointer(), v) }
 	}
@@ -37,43 +38,27 @@ func (f *field) member() vm.Member {
 type getter = func(t *vm.Thread, object value.Value) value.Value
 
 // getterOf returns place.get, made for the commonest types. Go inlines nothing within a closure whose
-// maker was itself inlined, hence the directives.
+// maker was itself inlined, hence the directive.
 //
 //go:noinline
 func getterOf(p *place) getter {
 	slot, class := p.first, p.class
-	switch kind := p.shape.typ.Kind(); {
-	case p.form == formPointer:
+	switch p.form {
+	case formPointer:
 		return func(_ *vm.Thread, object value.Value) value.Value {
 			return class.Wrap(slot.LoadPointer(object.Pointer()))
 		}
-	case p.form == formBool:
+	case formBool:
 		return func(_ *vm.Thread, object value.Value) value.Value {
 			return value.Bool(abi.Read[bool](object.Pointer(), slot))
 		}
-	case p.form == formVec:
+	case formVec:
 		return func(t *vm.Thread, object value.Value) value.Value { return t.Vec(p.vec(object.Pointer())) }
-	case p.form == formStatus || p.form == formHandle:
-	case numberGetters[kind] != nil:
-		return numberGetters[kind](slot)
 	}
 	return func(t *vm.Thread, object value.Value) value.Value {
 		if v, ok := p.get(t, object.Pointer()); ok {
 			return v
 		}
 		return value.None()
-	}
-}
-
-// numberGetters has the types whose every value is a Lua number. It is never written.
-var numberGetters = map[reflect.Kind]func(abi.Slot) getter{
-	reflect.Float64: numberGetter[float64], reflect.Float32: numberGetter[float32],
-	reflect.Int32: numberGetter[int32], reflect.Uint32: numberGetter[uint32], reflect.Uint8: numberGetter[uint8],
-}
-
-//go:noinline
-func numberGetter[N float64 | float32 | int32 | uint32 | uint8](slot abi.Slot) getter {
-	return func(_ *vm.Thread, object value.Value) value.Value {
-		return value.Number(float64(abi.Read[N](object.Pointer(), slot)))
 	}
 }

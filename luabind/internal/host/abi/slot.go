@@ -62,6 +62,9 @@ func Slots(t reflect.Type, offset uintptr) []Slot {
 	return slots
 }
 
+// Offset is the distance from the base, in bytes.
+func (s Slot) Offset() uintptr { return s.offset }
+
 // IsPointer reports whether the collector must see the scalar.
 func (s Slot) IsPointer() bool { return s.kind == pointer }
 

@@ -192,12 +192,24 @@ func power(o *operation) eval {
 // onOthers does all that the closure does, for operands that are not both numbers.
 func (o *operation) onOthers(t *vm.Thread, r value.Frame, a, b Value) Value {
 	var v Value
-	if !a.IsVec() && !b.IsVec() {
+	switch {
+	case !a.IsVec() && !b.IsVec():
 		v = applyToOthers(t, r, o.op, a, b, o.site)
-	} else if vec, ok := vm.VecArith(o.op, a, b); ok {
-		v = t.Vec(vec)
-	} else {
+	case o.op == vm.Add && a.IsVec() && b.IsVec():
+		v = t.Vec(value.Add(*a.AsVec(), *b.AsVec()))
+	case o.op == vm.Subtract && a.IsVec() && b.IsVec():
+		v = t.Vec(value.Sub(*a.AsVec(), *b.AsVec()))
+	case o.op == vm.Multiply && b.IsNumber():
+		v = t.Vec(value.Scale(*a.AsVec(), b.Float()))
+	case o.op == vm.Multiply && a.IsNumber():
+		v = t.Vec(value.Scale(*b.AsVec(), a.Float()))
+	case o.op == vm.Divide && b.IsNumber():
+		v = t.Vec(value.Div(*a.AsVec(), b.Float()))
+	default:
 		v = applyToOthers(t, r, o.op, a, b, o.site)
+	}
+	if o.next == nil {
+		return v
 	}
 	return o.finish(v, t, r)
 }

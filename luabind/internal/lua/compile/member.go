@@ -1,6 +1,10 @@
 package compile
 
 import (
+	"math"
+	"math/bits"
+	"reflect"
+
 	"github.com/btlua/btlua/luabind/internal/lua/value"
 	"github.com/btlua/btlua/luabind/internal/lua/vm"
 )
@@ -36,12 +40,54 @@ func (f *field) getMember(t *vm.Thread, r value.Frame, object Value) Value {
 // readsMember reports whether the first class that has the name has it as a field that can be read at once.
 func (f *otherField) readsMember() bool { return len(f.members) > 0 && f.members[0].Get != nil }
 
-//go:noinline
 func readMember[A source, S sink](n *fieldReading) eval {
+	kind := n.members[0].Number
+	if kind == reflect.Int {
+		kind = pick(bits.UintSize == 64, reflect.Int32, reflect.Int64)
+	}
+	switch kind {
+	case reflect.Float64:
+		return readNumber[float64, A, S](n)
+	case reflect.Float32:
+		return readNumber[float32, A, S](n)
+	case reflect.Int64:
+		return readNumber[int64, A, S](n)
+	case reflect.Int32:
+		return readNumber[int32, A, S](n)
+	case reflect.Uint32:
+		return readNumber[uint32, A, S](n)
+	case reflect.Uint8:
+		return readNumber[uint8, A, S](n)
+	}
+	return readAnyMember[A, S](n)
+}
+
+//go:noinline
+func readNumber[N value.Numeric, A source, S sink](n *fieldReading) eval {
+	class, offset := n.members[0].Class, n.members[0].Offset
+	return func(t *vm.Thread, r value.Frame) Value {
+		object := read[A](&n.object, t, r)
+		if class.HasPointer(object) && !t.Observed {
+			t.Volatile = true
+			// The Host decides whether Lua can hold a larger one.
+			if number := float64(value.FieldOf[N](object, offset)); math.Abs(number) <= value.MaxWhole {
+				return deliver[S](&n.destination, value.Number(number), t, r)
+			}
+		}
+		v := *object.GuessField(n.guess.Load(), n.name)
+		if !v.Truthy() {
+			v = n.get(t, r, object)
+		}
+		return deliver[S](&n.destination, v, t, r)
+	}
+}
+
+//go:noinline
+func readAnyMember[A source, S sink](n *fieldReading) eval {
 	f, class, get := n.field, n.members[0].Class, n.members[0].Get
 	return func(t *vm.Thread, r value.Frame) Value {
 		object := read[A](&n.object, t, r)
-		if class.Has(object) && !t.Observed {
+		if class.HasPointer(object) && !t.Observed {
 			t.Volatile = true
 			if v := get(t, object); !v.IsSignal() {
 				return deliver[S](&n.destination, v, t, r)

@@ -106,6 +106,17 @@ func (c *Class) Has(v Value) bool {
 	return c.HasPointer(v) || uintptr(v.p)-c.firstAnchor < c.anchorBytes
 }
 
+// FieldOf returns the T that lies so many bytes into the game's object, which v is known to point at.
+func FieldOf[T Numeric](v Value, offset uintptr) T { return *(*T)(unsafe.Add(v.p, offset)) }
+
+// Numeric is the types of number that FieldOf reads.
+type Numeric interface {
+	float64 | float32 | int64 | int32 | uint32 | uint8
+}
+
+// MaxWhole is the last whole number that a Lua number tells apart from the next one.
+const MaxWhole = 1<<53 - 1
+
 // IsHost reports whether v is an object of the game.
 func (v Value) IsHost() bool { return v.has(KindHost) }
 

@@ -1,6 +1,10 @@
 package vm
 
-import "github.com/btlua/btlua/luabind/internal/lua/value"
+import (
+	"reflect"
+
+	"github.com/btlua/btlua/luabind/internal/lua/value"
+)
 
 // A value.Object may have any of these methods, which may raise.
 type (
@@ -69,4 +73,7 @@ type Member struct {
 	// Set is not for a Thread that is ReadOnly.
 	Get func(t *Thread, object Value) Value
 	Set func(object, v Value) bool
+	// A field that is a plain number has its kind and its place here, for value.FieldOf.
+	Number reflect.Kind
+	Offset uintptr
 }
