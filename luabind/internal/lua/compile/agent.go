@@ -130,7 +130,7 @@ func (n slotRead) store(register int, next eval) eval {
 		if v.Borrowed() {
 			v = borrowAgain(t, v)
 		}
-		*r.At(register) = v
+		r.At(register).Put(v)
 		return next(t, r)
 	}
 }

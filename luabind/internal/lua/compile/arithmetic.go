@@ -222,7 +222,7 @@ func (o *operation) finish(v Value, t *vm.Thread, r value.Frame) Value {
 	case o.toSlot:
 		t.Self.Slots.Set(o.register, v)
 	default:
-		*r.At(o.register) = v
+		r.At(o.register).Put(v)
 	}
 	return o.next(t, r)
 }

@@ -102,6 +102,6 @@ func deliver[S sink](to *destination, v Value, t *vm.Thread, r value.Frame) Valu
 	if len(s) == len(toCaller{}) {
 		return v
 	}
-	*r.At(to.register) = v
+	r.At(to.register).Put(v)
 	return run(to.next, t, r)
 }

@@ -39,7 +39,7 @@ func (c *call) ofCode() eval {
 		frame := r.From(c.base)
 		for i := range c.args {
 			arg := &c.args[i]
-			*frame.At(arg.position) = arg.get(t, r)
+			frame.At(arg.position).Put(arg.get(t, r))
 		}
 		t.Enter(c.site)
 		var result Value
@@ -52,7 +52,7 @@ func (c *call) ofCode() eval {
 			return c.finish(t, r, result)
 		}
 		t.Leave()
-		*r.At(c.register) = result
+		r.At(c.register).Put(result)
 		return c.next(t, r)
 	}
 }
@@ -63,13 +63,13 @@ func (c *call) ofCodeInTail() eval {
 		frame := r.From(c.base)
 		for i := range c.args {
 			arg := &c.args[i]
-			*frame.At(arg.position) = arg.get(t, r)
+			frame.At(arg.position).Put(arg.get(t, r))
 		}
 		if code := c.code; code.Fixed && t.AdmitInPlace(code, frame) {
 			return code.Body(t, frame)
 		}
 		for _, arg := range c.omitted {
-			*frame.At(arg.position) = arg.constant
+			frame.At(arg.position).Put(arg.constant)
 		}
 		return t.TailCall(frame, c.count)
 	}
@@ -81,9 +81,9 @@ func (c *call) ofCodeInTail() eval {
 func (c *call) ofNative() eval {
 	return func(t *vm.Thread, r value.Frame) Value {
 		frame := r.From(c.base)
-		*frame.At(0) = c.callee.constant
+		frame.At(0).Put(c.callee.constant)
 		for i := range c.args {
-			*frame.At(1 + i) = c.args[i].get(t, r)
+			frame.At(1 + i).Put(c.args[i].get(t, r))
 		}
 		t.EnterFrom(c.site, r) // around an inlined call, registers above the frame may be in use
 		if c.code.Waits && !t.CanWait() {
@@ -94,7 +94,7 @@ func (c *call) ofNative() eval {
 			return c.finish(t, r, result)
 		}
 		t.Leave()
-		*r.At(c.register) = result
+		r.At(c.register).Put(result)
 		return c.next(t, r)
 	}
 }
@@ -134,7 +134,7 @@ func callValue[Method, More, Tail choice](c *call) eval {
 		)
 		frame, callee := r.From(c.base), c.callee.get(t, r)
 		if len(isMethod) > 0 {
-			*frame.At(1) = callee
+			frame.At(1).Put(callee)
 			switch f, found := c.method, c.method.inherited.first.Load(); {
 			case found != nil && callee.IsTable() && callee.AsTable().Metatable() == found.key && callee.AsTable().Shape().Lacks(f.name):
 				callee = found.value
@@ -146,10 +146,10 @@ func callValue[Method, More, Tail choice](c *call) eval {
 				callee = f.get(t, r, callee)
 			}
 		}
-		*frame.At(0) = callee
+		frame.At(0).Put(callee)
 		for i := range c.args {
 			arg := &c.args[i]
-			*frame.At(arg.position) = arg.get(t, r)
+			frame.At(arg.position).Put(arg.get(t, r))
 		}
 		code, count := c.codeFor(callee, vm.OwnCode(callee)), c.count
 		if len(spreads) > 0 {
@@ -184,7 +184,7 @@ func callValue[Method, More, Tail choice](c *call) eval {
 			return c.finish(t, r, result)
 		}
 		t.Leave()
-		*r.At(c.register) = result
+		r.At(c.register).Put(result)
 		return c.next(t, r)
 	}
 }
@@ -218,9 +218,9 @@ func (c *call) finish(t *vm.Thread, r value.Frame, result Value) Value {
 func (c *call) deliver(t *vm.Thread, r value.Frame, result Value) {
 	switch {
 	case c.wanted < 0:
-		*r.At(c.register) = result
+		r.At(c.register).Put(result)
 	case c.wanted == 1:
-		*r.At(c.register) = t.First(result)
+		r.At(c.register).Put(t.First(result))
 	case c.wanted > 1:
 		spreadOver(r.From(c.register).Values(c.wanted), t, result)
 	}

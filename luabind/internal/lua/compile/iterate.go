@@ -65,7 +65,7 @@ func (l *iterating) start() eval {
 				return l.after(t, r)
 			}
 			control.SetFloat(float64(i))
-			*r.At(l.control + 1) = item
+			r.At(l.control + 1).Put(item)
 			spend(t, l.steps, l.site)
 			if outcome := l.body(t, r); outcome != passEnded() {
 				return l.leave(outcome, t, r)
@@ -88,7 +88,8 @@ func (l *iterating) overEntries(t *vm.Thread, r value.Frame, table *value.Table)
 			spend(t, skipped, l.site)
 			return l.after(t, r)
 		}
-		*r.At(l.control), *r.At(l.control + 1) = key, v
+		r.At(l.control).Put(key)
+		r.At(l.control + 1).Put(v)
 		spend(t, l.steps+skipped, l.site)
 		if outcome := l.body(t, r); outcome != passEnded() {
 			return l.leave(outcome, t, r)

@@ -118,18 +118,18 @@ func (o operand) store(into int, next eval) eval {
 		return next
 	case o.form == inRegister:
 		return func(t *vm.Thread, r value.Frame) Value {
-			*r.At(into) = *r.At(from)
+			r.At(into).Put(*r.At(from))
 			return next(t, r)
 		}
 	case o.form == constant:
 		return func(t *vm.Thread, r value.Frame) Value {
-			*r.At(into) = v
+			r.At(into).Put(v)
 			return next(t, r)
 		}
 	}
 	e := o.eval()
 	return func(t *vm.Thread, r value.Frame) Value {
-		*r.At(into) = e(t, r)
+		r.At(into).Put(e(t, r))
 		return next(t, r)
 	}
 }

@@ -23,7 +23,7 @@ func (f Frame) Values(count int) []Value { return unsafe.Slice(f.first, count) }
 // Fill copies values to the first registers, which do not lie after them. For a few, it is quicker than copy.
 func (f Frame) Fill(values []Value) {
 	for i, v := range values {
-		*f.At(i) = v
+		f.At(i).Put(v)
 	}
 }
 

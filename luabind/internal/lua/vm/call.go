@@ -91,7 +91,9 @@ func (t *Thread) CallWithTwo(fn, a, b Value) Value {
 	if code == nil || !code.Fixed || code.Params > 2 || !t.Admit(code, r) {
 		return t.Call(fn, a, b)
 	}
-	*r.At(0), *r.At(1), *r.At(2) = fn, a, b
+	r.At(0).Put(fn)
+	r.At(1).Put(a)
+	r.At(2).Put(b)
 	t.pinned++
 	result := code.Body(t, r)
 	if result.IsSignal() {
@@ -107,7 +109,7 @@ func (t *Thread) callAtTop(fn Value, args []Value) Value {
 	if !r.Fits(1+len(args), t.end) {
 		return t.raiseThrown(t.invokeElsewhere(r, fn, args, nil))
 	}
-	*r.At(0) = fn
+	r.At(0).Put(fn)
 	r.From(1).Fill(args)
 	result := t.raiseThrown(t.Invoke(r, len(args)))
 	t.top = r
@@ -243,10 +245,10 @@ func (t *Thread) runIn(own value.Frame, code *Code, r value.Frame, count int) Va
 		own.Fill(r.Values(1 + given))
 	}
 	for i := given; i < code.Params; i++ {
-		*own.At(1 + i) = Value{}
+		own.At(1 + i).Put(Value{})
 	}
 	if !code.Fixed {
-		*own.At(1 + code.Params) = value.Range(r.From(1 + given).Values(count - given))
+		own.At(1 + code.Params).Put(value.Range(r.From(1 + given).Values(count - given)))
 	}
 	return code.Body(t, own)
 }
@@ -265,9 +267,9 @@ func (t *Thread) callOther(r value.Frame, count int) Value {
 	m := t.mark()
 	own := t.room(r, 2+count)
 	for i := count; i >= 0; i-- {
-		*own.At(i + 1) = *r.At(i)
+		own.At(i + 1).Put(*r.At(i))
 	}
-	*own.At(0) = handler
+	own.At(0).Put(handler)
 	result := t.dispatch(own, 1+count)
 	t.backTo(m)
 	return result

@@ -100,7 +100,9 @@ func (t *Thread) laterSegment(size int) value.Frame {
 
 // Enter notes that a call or an operator starts at s. Leave must follow, unless it raises.
 func (t *Thread) Enter(s *Site) {
-	t.sites[t.depth] = s
+	if site := &t.sites[t.depth]; *site != s {
+		*site = s
+	}
 	t.depth++
 }
 

@@ -183,10 +183,10 @@ func (t *Thread) resumeAt(layout *layout, saved []Value, result Value) Value {
 	m, p := t.mark(), layout.point
 	r := t.room(t.top, p.Site.Size)
 	for i, register := range layout.registers {
-		*r.At(register) = saved[i]
+		r.At(register).Put(saved[i])
 	}
 	if layout.varargs >= 0 {
-		*r.At(layout.varargs) = unpackVarargs(*r.At(layout.varargs))
+		r.At(layout.varargs).Put(unpackVarargs(*r.At(layout.varargs)))
 	}
 	t.Fuel -= layout.cost
 	if t.Fuel < 0 {
@@ -217,7 +217,7 @@ func (t *Thread) unwindToProtected() bool {
 func (t *Thread) Suspend(p *Point, r value.Frame) Value {
 	layout := p.layout()
 	if layout.varargs >= 0 {
-		*r.At(layout.varargs) = t.packVarargs(r.At(layout.varargs).AsRange())
+		r.At(layout.varargs).Put(t.packVarargs(r.At(layout.varargs).AsRange()))
 	}
 	t.frames = append(t.frames, layout.marker)
 	for _, register := range layout.registers {
