@@ -63,6 +63,11 @@ func (a *Agent) GetNamed(name string) value.Value {
 	if s, ok := a.program.mod.Slots[name]; ok && !a.Closed() {
 		return a.self.Slots.Get(s.Index)
 	}
+	return a.looseKey(name)
+}
+
+// looseKey reads a key that has no slot.
+func (a *Agent) looseKey(name string) value.Value {
 	if a.extra == nil {
 		return value.Value{}
 	}

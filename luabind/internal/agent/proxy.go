@@ -106,10 +106,10 @@ func keyName(t *vm.Thread, key value.Value) string {
 
 func (boardObject) Index(t *vm.Thread, key value.Value) value.Value {
 	w, name := workerOf(t), keyName(t, key)
-	s, ok := w.program.mod.Slots[name]
-	if !ok {
+	s := w.program.mod.SlotNamed(key)
+	if s == nil {
 		t.Volatile = true
-		return w.agent.GetNamed(name)
+		return w.agent.looseKey(name)
 	}
 	v := load(t, s.Index)
 	if !s.Watched || v.Mutable() {
@@ -120,18 +120,21 @@ func (boardObject) Index(t *vm.Thread, key value.Value) value.Value {
 
 func (boardObject) SetIndex(t *vm.Thread, key, v value.Value) {
 	w, name := workerOf(t), keyName(t, key)
-	s := w.program.mod.Resolve(name)
+	s := w.program.mod.SlotNamed(key)
+	if s == nil {
+		s = &mod.Slot{Name: name, Index: mod.NoSlot}
+	}
 	switch {
 	case w.site.IsCondition:
 		t.Raisef("%s cannot write bb.%s, as it may be read at any time or not at all; write it in an action", w.site.ReaderName(), name)
 	case s.Input:
 		t.Raise(mod.InputWriteError(name))
-	case s.Index == mod.NoSlot && w.agent.GetNamed(name).IsNil():
+	case s.Index == mod.NoSlot && w.agent.looseKey(name).IsNil():
 		t.Allocate(looseKeyBytes)
 	case s.Watched:
 		t.ChargeText(v) // it is compared with the old value
 	}
-	if w.agent.store(&s, v) {
+	if w.agent.store(s, v) {
 		t.Dirty = true
 	}
 }

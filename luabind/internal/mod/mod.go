@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/btlua/btlua/luabind/internal/host"
+	"github.com/btlua/btlua/luabind/internal/lua/value"
 	"github.com/btlua/btlua/luabind/internal/lua/vm"
 	"github.com/btlua/btlua/luabind/internal/mod/source"
 	"github.com/btlua/btlua/luabind/internal/mod/survey"
@@ -51,8 +52,9 @@ type Mod struct {
 	Sites []*Site
 
 	// Slots holds the blackboard keys that are known at load by name, and Board holds them by index.
-	Slots map[string]*Slot
-	Board []*Slot
+	Slots       map[string]*Slot
+	Board       []*Slot
+	slotIndices *value.Table
 	// SharedSlots and SharedBoard are the same for c.shared. SharedBytes is about what a new board costs.
 	SharedSlots map[string]*Slot
 	SharedBoard []*Slot
@@ -99,6 +101,14 @@ func (m *Mod) Resolve(name string) Slot {
 		return *s
 	}
 	return Slot{Name: name, Index: NoSlot}
+}
+
+// SlotNamed is Slots for a string of Lua, which has its hash already.
+func (m *Mod) SlotNamed(name value.Value) *Slot {
+	if index, ok := m.slotIndices.GetName(name).Number(); ok {
+		return m.Board[int(index)]
+	}
+	return nil
 }
 
 // ErrNoShared is the error for a use of c.shared that the tree has not declared.

@@ -48,6 +48,10 @@ func (p *planner) plan() problem.List {
 	p.weight = m.fields
 	root := p.addSites(m.Root, nil, 0, false)
 	m.findKinds()
+	m.slotIndices = value.NewTable(0, len(m.Board))
+	for _, s := range m.Board {
+		m.slotIndices.SetString(s.Name, value.Int(s.Index))
+	}
 	m.SlotCount, m.RunCount = p.overlay(root, len(m.Board), 0)
 	return p.problems
 }

@@ -76,6 +76,9 @@ func New(config Config, env *vm.Env, others ...*vm.Env) *Compiler {
 		flows: map[*value.Function]*flow{}, texts: map[string]Value{}, ids: map[Value]int{}, otherFields: map[otherFieldKey]*otherField{},
 	}
 	c.functionsIn, c.functionsNamed = map[*value.Table][]*value.Function{}, map[Value][]*value.Function{}
+	for _, event := range vm.Events() {
+		c.texts[event.String()] = event
+	}
 	c.typeNames = c.newTypeNames()
 	return c
 }

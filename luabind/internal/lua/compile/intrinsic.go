@@ -158,10 +158,13 @@ func (b intrinsic) assert(args []operand) link {
 			for i := range inputs {
 				both[i] = inputs[i].get(t, r)
 			}
-			if !both[0].Truthy() {
-				b.call(t, r, both[:len(inputs)]...)
+			if both[0].Truthy() {
+				return next(t, r)
 			}
-			return next(t, r)
+			t.EnterFrom(b.site, r)
+			raised := t.InvokeAtTop(b.function, both[:len(inputs)])
+			t.Leave()
+			return raised
 		}
 	}
 }

@@ -41,13 +41,30 @@ func bounds(s string, first, last int) (start, end int) {
 	return first - 1, last
 }
 
+// byteAt finds the byte that a string has at a place. It is not ok for any other values.
+func byteAt(text, place value.Value) (b byte, ok bool) {
+	s, _ := text.Text()
+	if at := place.Float(); place.IsNumber() && at >= 1 && at <= float64(len(s)) {
+		return s[int(at)-1], true
+	}
+	return 0, false
+}
+
 func stringSub(t *vm.Thread, args vm.Args) value.Value {
+	if place := args.Get(2); place == args.Get(3) {
+		if b, ok := byteAt(args.Get(1), place); ok {
+			return tinyTexts[b]
+		}
+	}
 	s := args.String(1)
 	start, end := bounds(s, args.Int(2), args.OptInt(3, -1))
 	return piece(t, s, start, end)
 }
 
 func stringByte(t *vm.Thread, args vm.Args) value.Value {
+	if b, ok := byteAt(args.Get(1), args.Get(2)); ok && args.Len() == 2 {
+		return value.Int(int(b))
+	}
 	s, first := args.String(1), args.OptInt(2, 1)
 	start, end := bounds(s, first, args.OptInt(3, first))
 	if end-start == 1 {

@@ -146,7 +146,11 @@ func (t *Table) appendField(key, v Value) {
 // share one allocation.
 func (t *Table) ownShape() {
 	s, old := t.shape, t.fieldValues()
-	size := max(grownFields(len(old)), int(t.fieldRoom))
+	size := grownFields(len(old))
+	if len(old) >= 8 && len(old) < 16 && s.keys[0].IsString() { // probably a record, and few of those have more
+		size = 16
+	}
+	size = max(size, int(t.fieldRoom))
 	own, room := s, []Value(nil)
 	switch {
 	case size == 4:

@@ -122,11 +122,37 @@ func (s *Shape) findIdentical(key Value) int {
 	}
 }
 
-// FindName is Find for a key that is known to be a string.
+// FindName is Find for a key that is known to be a string. The first key with the same hash and length
+// is mostly the very same string, and then no bytes are compared.
 func (s *Shape) FindName(name Value) int {
 	if s.Lacks(name) {
 		return -1
 	}
+	slot := -1
+	if s.index == nil {
+		for i := range s.keys {
+			if s.keys[i].n == name.n {
+				slot = i
+				break
+			}
+		}
+	} else if name.n>>32 <= ShortText {
+		for i := s.firstProbe(name.n << 32); ; i = (i + 1) & (len(s.index) - 1) {
+			slot = int(s.index[i]) - 1
+			if slot < 0 || s.keys[slot].n == name.n {
+				break
+			}
+		}
+	} else {
+		return s.findText(name)
+	}
+	if slot < 0 || s.keys[slot].p == name.p || s.keys[slot].EqualText(name) {
+		return slot
+	}
+	return s.findText(name)
+}
+
+func (s *Shape) findText(name Value) int {
 	if s.index == nil {
 		for slot, key := range s.keys {
 			if key.EqualText(name) {
@@ -135,11 +161,7 @@ func (s *Shape) FindName(name Value) int {
 		}
 		return -1
 	}
-	hash := name.n << 32
-	if name.n>>32 > ShortText {
-		hash = name.hash()
-	}
-	for i := s.firstProbe(hash); ; i = (i + 1) & (len(s.index) - 1) {
+	for i := s.firstProbe(name.hash()); ; i = (i + 1) & (len(s.index) - 1) {
 		if slot := int(s.index[i]) - 1; slot < 0 || s.keys[slot].EqualText(name) {
 			return slot
 		}

@@ -104,6 +104,9 @@ const LargestInt = 1<<30 - 1
 
 // Int is Number without its fraction, and within LargestInt.
 func (a Args) Int(n int) int {
+	if v := a.Get(n); v.IsNumber() && math.Abs(v.Float()) <= LargestInt {
+		return int(v.Float())
+	}
 	switch f := a.Number(n); {
 	case math.Abs(f) <= LargestInt:
 		return int(f)

@@ -105,13 +105,18 @@ func (t *Thread) CallWithTwo(fn, a, b Value) Value {
 }
 
 func (t *Thread) callAtTop(fn Value, args []Value) Value {
+	return t.raiseThrown(t.InvokeAtTop(fn, args))
+}
+
+// InvokeAtTop is Invoke for arguments that lie in no frame.
+func (t *Thread) InvokeAtTop(fn Value, args []Value) Value {
 	r := t.top
 	if !r.Fits(1+len(args), t.end) {
-		return t.raiseThrown(t.invokeElsewhere(r, fn, args, nil))
+		return t.invokeElsewhere(r, fn, args, nil)
 	}
 	r.At(0).Put(fn)
 	r.From(1).Fill(args)
-	result := t.raiseThrown(t.Invoke(r, len(args)))
+	result := t.Invoke(r, len(args))
 	t.top = r
 	return result
 }
@@ -234,6 +239,9 @@ func (t *Thread) RunCode(code *Code, r value.Frame, count int) Value {
 		result := t.runIn(t.laterSegment(code.Size), code, r, count)
 		t.backTo(m)
 		return result
+	}
+	if code.Fixed && count >= code.Params {
+		return code.Body(t, r)
 	}
 	return t.runIn(own, code, r, count)
 }

@@ -41,6 +41,15 @@ var (
 	eventAtMost = value.String("__le")
 )
 
+// Events lists those names. A key that shares its bytes with one is found sooner.
+func Events() []Value {
+	events := []Value{EventIndex, EventNewIndex, EventCall, EventToString, EventMetatable, eventConcat, eventLength, eventEqual, eventLess, eventAtMost}
+	for _, operator := range operators {
+		events = append(events, operator.event)
+	}
+	return events
+}
+
 // Metamethod returns a table's handler for an event, or nil.
 func Metamethod(v, event Value) Value {
 	if v.IsTable() {

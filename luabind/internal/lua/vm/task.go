@@ -34,6 +34,7 @@ type waiting struct {
 	inTask    bool
 	pinned    int     // calls from Go that are in progress, inside which nothing can wait
 	frames    []Value // of the running task
+	starts    []int   // of each frame that it had when it was resumed
 	suspended int     // frames that have been added, the innermost first
 	reordered []Value
 }
@@ -141,10 +142,13 @@ func (t *Thread) runFrames(e *Entry, result Value, caught *Failure) (_ Value, fa
 	if e != nil {
 		result = t.enter(e, Value{})
 	}
-	for kept > 0 && result != Suspended() {
-		var l *layout
-		l, kept = t.enterOuterFrames()
-		registers := t.frames[kept+1:]
+	if kept > 0 {
+		t.enterFrames()
+	}
+	for outer := t.depth - 1; kept > 0 && result != Suspended(); outer-- {
+		t.depth, kept = outer, t.starts[outer]
+		t.Fuel -= outer / 4
+		l, registers := layoutAt(t.frames, kept), t.frames[kept+1:]
 		t.frames = t.frames[:kept]
 		switch {
 		case l.point != protected:
@@ -162,20 +166,17 @@ func (t *Thread) runFrames(e *Entry, result Value, caught *Failure) (_ Value, fa
 	return result, nil
 }
 
-// enterOuterFrames returns the innermost frame, and makes the others the calls in progress.
-func (t *Thread) enterOuterFrames() (innermost *layout, start int) {
-	for t.depth = 0; ; {
-		l := layoutAt(t.frames, start)
-		end := start + 1 + len(l.registers)
-		if end == len(t.frames) {
-			t.Fuel -= t.depth / 4
-			return l, start
-		}
-		if t.depth >= t.maxDepth {
+// enterFrames makes the task's frames the calls in progress, and notes where each starts.
+func (t *Thread) enterFrames() {
+	t.depth, t.starts = 0, t.starts[:0]
+	for start := 0; start < len(t.frames); {
+		if t.depth > t.maxDepth {
 			t.Raise(t.TooDeep())
 		}
+		l := layoutAt(t.frames, start)
 		t.Enter(l.point.Site)
-		start = end
+		t.starts = append(t.starts, start)
+		start += 1 + len(l.registers)
 	}
 }
 
