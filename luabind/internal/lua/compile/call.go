@@ -103,6 +103,9 @@ func (u *unit) chooseCall(c *call, callee operand, args []operand, line int) fun
 	if c.lends {
 		c.code = c.code.Lending
 	}
+	if yield, _ := u.config.Method("yield"); callee.is(yield) && len(args) == 1 && args[0].is(u.config.Context) {
+		return c.ofYield
+	}
 	return c.ofNative
 }
 

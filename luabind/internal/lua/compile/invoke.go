@@ -99,6 +99,19 @@ func (c *call) ofNative() eval {
 	}
 }
 
+// ofYield is c:yield(), which does nothing but wait.
+//
+//go:noinline
+func (c *call) ofYield() eval {
+	refuse := c.ofNative()
+	return func(t *vm.Thread, r value.Frame) Value {
+		if !t.CanWait() {
+			return refuse(t, r)
+		}
+		return t.Suspend(c.point, r)
+	}
+}
+
 // fewMore is how many values of a spread have room in the caller's frame. Passing them is free.
 const fewMore = 4
 

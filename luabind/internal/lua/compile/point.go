@@ -55,12 +55,19 @@ func (u *unit) addPoint(c *call, e *ast.FuncCallExpr, pending *liveLocal) {
 		Site: c.site, Proto: u.proto, Ordinal: ordinal,
 		Locals: func() []vm.Local { return append(locals.after(ordinal), pending.after(ordinal)...) },
 		Resume: func(t *vm.Thread, r value.Frame, result Value) Value {
-			c.deliver(t, r, result)
-			outcome := cuts.finish(c.next(t, r), t, r)
-			for loop := innermost; loop != nil && isLoopSignal(outcome); loop = loop.outer {
-				outcome = cuts.finish(loop.resume(t, r, outcome), t, r)
+			if c.wanted != 0 {
+				c.deliver(t, r, result)
 			}
-			return outcome
+			outcome := c.next(t, r)
+			for loop := innermost; ; loop = loop.outer {
+				if len(cuts.rests) > 0 {
+					outcome = cuts.finish(outcome, t, r)
+				}
+				if loop == nil || !isLoopSignal(outcome) {
+					return outcome
+				}
+				outcome = loop.resume(t, r, outcome)
+			}
 		},
 	}
 	u.code.Points[ordinal] = c.point

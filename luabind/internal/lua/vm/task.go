@@ -168,16 +168,24 @@ func (t *Thread) runFrames(e *Entry, result Value, caught *Failure) (_ Value, fa
 
 // enterFrames makes the task's frames the calls in progress, and notes where each starts.
 func (t *Thread) enterFrames() {
-	t.depth, t.starts = 0, t.starts[:0]
-	for start := 0; start < len(t.frames); {
-		if t.depth > t.maxDepth {
-			t.Raise(t.TooDeep())
+	frames, depth := t.frames, 0
+	for start := 0; start < len(frames); depth++ {
+		if depth == len(t.starts) {
+			t.addStart()
 		}
-		l := layoutAt(t.frames, start)
-		t.Enter(l.point.Site)
-		t.starts = append(t.starts, start)
+		l := layoutAt(frames, start)
+		t.sites[depth], t.starts[depth] = l.point.Site, start
 		start += 1 + len(l.registers)
 	}
+	t.depth = depth
+}
+
+func (t *Thread) addStart() {
+	if len(t.starts) > t.maxDepth {
+		t.depth = t.maxDepth
+		t.Raise(t.TooDeep())
+	}
+	t.starts = append(t.starts, 0)
 }
 
 func (t *Thread) resumeAt(layout *layout, saved []Value, result Value) Value {
@@ -220,10 +228,11 @@ func (t *Thread) Suspend(p *Point, r value.Frame) Value {
 	if layout.varargs >= 0 {
 		r.At(layout.varargs).Put(t.packVarargs(r.At(layout.varargs).AsRange()))
 	}
-	t.frames = append(t.frames, layout.marker)
+	frames := append(t.frames, layout.marker)
 	for _, register := range layout.registers {
-		t.frames = append(t.frames, r.At(register).Keep())
+		frames = append(frames, r.At(register).Keep())
 	}
+	t.frames = frames
 	t.suspended++
 	if t.depth > freeFrames || len(layout.locals) > keptLocals {
 		t.Note(len(layout.locals) * valueBytes)
