@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 
@@ -24,31 +25,58 @@ func (w *wording) noteScore(option *node, e engine.Event) {
 	w.scores[option] = score{e, w.update}
 }
 
-func formatScore(score float64) string {
+// A score has usualDigits, and up to mostDigits beside a close rival.
+const (
+	usualDigits = 2
+	mostDigits  = 9
+)
+
+func formatScore(score float64, digits int) string {
 	if size := math.Abs(score); size != 0 && size < 0.005 || size >= 1e9 {
-		return strconv.FormatFloat(score, 'g', 2, 64)
+		return strconv.FormatFloat(score, 'g', digits, 64)
 	}
-	return strconv.FormatFloat(score, 'f', 2, 64)
+	return strconv.FormatFloat(score, 'f', digits, 64)
 }
 
 // amount spells a score, with the inertia that it was given.
-func (s score) amount() Phrase {
+func (s score) amount(digits int) Phrase {
 	if s.Inertia > 0 {
-		return plain(formatScore(s.Score) + " + " + formatScore(s.Inertia))
+		return plain(formatScore(s.Score, digits) + " + " + formatScore(s.Inertia, digits))
 	}
-	return plain(formatScore(s.Score))
+	return plain(formatScore(s.Score, digits))
 }
 
-func (s *story) scored(option *node) Phrase {
-	return say("%s %s", option.namesake().label, s.scores[option].amount())
+// shownTotal is the sum that a reader gets from amount.
+func (s score) shownTotal(digits int) float64 {
+	round := func(x float64) float64 {
+		rounded, _ := strconv.ParseFloat(formatScore(x, digits), 64) // it is a number
+		return rounded
+	}
+	return round(round(s.Score) + round(s.Inertia))
+}
+
+// digitsApart returns how many digits show which of two scores is higher.
+func digitsApart(a, b score) int {
+	order := cmp.Compare(a.Score+a.Inertia, b.Score+b.Inertia)
+	for digits := usualDigits; digits <= mostDigits; digits++ {
+		if cmp.Compare(a.shownTotal(digits), b.shownTotal(digits)) == order {
+			return digits
+		}
+	}
+	return usualDigits
+}
+
+func (s *story) scored(option *node, digits int) Phrase {
+	return say("%s %s", option.namesake().label, s.scores[option].amount(digits))
 }
 
 // victory says that an option has beaten a rival, which is nil if there was none.
 func (s *story) victory(winner, rival *node) reason {
 	if rival == nil {
-		return happened("%s was the only option above 0", s.scored(winner))
+		return happened("%s was the only option above 0", s.scored(winner, usualDigits))
 	}
-	return happened("%s beat %s", s.scored(winner), s.scored(rival))
+	digits := digitsApart(s.scores[winner], s.scores[rival])
+	return happened("%s beat %s", s.scored(winner, digits), s.scored(rival, digits))
 }
 
 // runnerUp returns the best other option of the scoring that has just picked winner, or nil. That
@@ -71,7 +99,7 @@ func (w *wording) optionChosen(winner *node) Phrase {
 	case failed == nil:
 		return w.victory(winner, rival).now()
 	case rival == nil:
-		return say("%s, as %s failed", w.scored(winner), failed.namesake().label)
+		return say("%s, as %s failed", w.scored(winner, usualDigits), failed.namesake().label)
 	}
 	return say("%s, as %s failed", w.victory(winner, rival).now(), failed.namesake().label)
 }

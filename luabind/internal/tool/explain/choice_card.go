@@ -54,7 +54,7 @@ func (m *moment) addScores(cards []Card) {
 		}
 		for _, option := range utility.children {
 			if s, ok := m.scores[option]; ok {
-				cards[option.Index].Score, cards[option.Index].Share = s.amount().String(), math.Round(100*(size(option)/full))/100
+				cards[option.Index].Score, cards[option.Index].Share = s.amount(usualDigits).String(), math.Round(100*(size(option)/full))/100
 			}
 		}
 	}
@@ -117,7 +117,8 @@ func (m *moment) awaiting(n *node) Phrase {
 
 func (m *moment) whyOutscored(option, active *node) (Phrase, Tone) {
 	s, isScored := m.scores[option]
-	_, isRivalScored := m.scores[active]
+	rival, isRivalScored := m.scores[active]
+	digits := digitsApart(s, rival)
 	switch {
 	case !isScored || !isRivalScored:
 		return say("%s was chosen", active.namesake().title()), Aside
@@ -126,9 +127,9 @@ func (m *moment) whyOutscored(option, active *node) (Phrase, Tone) {
 		return m.tellScored(option, why), Plain
 	case s.Status == engine.Failure:
 		why := because("it scores %s, but has failed, and must fall behind %s first",
-			"it had failed, and its %s had yet to fall behind %s", s.amount(), m.scored(active))
+			"it had failed, and its %s had yet to fall behind %s", s.amount(digits), m.scored(active, digits))
 		return m.tellScored(option, why), Warning
 	}
-	why := because("%s does not beat %s", "%s did not beat %s", s.amount(), m.scored(active))
+	why := because("%s does not beat %s", "%s did not beat %s", s.amount(digits), m.scored(active, digits))
 	return m.tellScored(option, why), Plain
 }

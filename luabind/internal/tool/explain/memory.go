@@ -3,6 +3,7 @@ package explain
 import (
 	"github.com/btlua/btlua/engine"
 	"github.com/btlua/btlua/luabind/internal/lua/problem"
+	"github.com/btlua/btlua/luabind/internal/mod/tree"
 )
 
 // The statuses of a card, besides those of the engine.
@@ -155,6 +156,7 @@ func (m *memory) causesBelow(ended *mark) (causes []cause) {
 		case below == nil || below.at < ended.began:
 		case below.failed:
 			causes = appendCauses(causes, below.causes)
+		case ended.node.kind == tree.KindSwitch: // it has found no other case, which says more
 		case below.abort != nil && below.abort.halt != engine.HaltParallel:
 			interrupted = below.causes
 		}

@@ -21,7 +21,7 @@ func (m *moment) whileRunning(n *node) (Phrase, Tone) {
 	case n.rereads && !m.of(n).reading:
 		return say("%s, but within its grace", m.tell(m.refusalNow(n))), Warning
 	case m.scores[n].update != 0:
-		return m.tellScored(n, because("it scores %s", "it scored %s", m.scores[n].amount())), Plain
+		return m.tellScored(n, because("it scores %s", "it scored %s", m.scores[n].amount(usualDigits))), Plain
 	case last == nil || last.began == 0:
 		return plain("since" + unseen), Aside
 	}

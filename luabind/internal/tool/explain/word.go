@@ -115,7 +115,7 @@ func (w *wording) finish(n *node, status engine.Status) {
 		}
 	case n.kind == tree.KindRequest && status == engine.Blocked:
 		l.Text += noService(tree.Text(n.Source.Value(0)))
-	case !n.isShown() && n.parent != nil:
+	case !n.isShown() && (n.parent != nil || n.kind == tree.KindKinds):
 		return
 	}
 	l.Status = status.String()
@@ -139,6 +139,9 @@ func (w *wording) interrupt(e engine.Event, later []agent.Event) {
 		}
 		n := &w.nodes[next.Node]
 		halted, isHalted[n], isAbove[n.parent] = append(halted, n), true, true
+		if n.isChoice() {
+			delete(w.told, topic{n.parent.Index, itsChoice}) // it may find no other
+		}
 	}
 	var why reason
 	if e.Cause >= 0 && w.nodes[e.Owner].kind.Is(tree.Chooses) {

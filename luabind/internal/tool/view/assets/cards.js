@@ -12,7 +12,7 @@ const GLYPHS = {
   sequence: "→", selector: "?", priority: "!", random_selector: "~", random_sequence: "~", parallel: "⇉",
   conditional: "◇", when: "◇", on: "↯", wait_for: "↯", invert: "¬", loop: "↻", retry: "↻", force_success: "✓", succeed: "✓",
   force_failure: "✗", fail: "✗", limit: "#", time_limit: "◔", cooldown: "◔", wait: "◔", request: "↗", set: "=", chance: "%",
-  switch: "⑂", utility: "≡", option: "≥", states: "◎", state: "○", go: "↪", during: "∥", claim: "⚑", kinds: "∷",
+  switch: "⋔", utility: "≡", option: "≥", states: "◎", state: "○", go: "↪", during: "∥", claim: "⚑", kinds: "∷",
 };
 
 export class Cards {
