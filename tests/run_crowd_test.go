@@ -37,11 +37,29 @@ func TestARunSpawnsKindsAndGroups(t *testing.T) {
 		"--agents worker=1,soldier=2": "3 1\nworker/g1\nsoldier/g2\nsoldier/g3",
 		"--agents wroker=1":           `did you mean "worker"?`,
 		"--agents worker=x":           "as in soldier=4,worker=2",
+		"--agents worker":             "as in soldier=4,worker=2",
 		"--agents worker=0":           "from 1 to 1000000",
 	} {
 		stdout, stderr, code := runTree(t, tree, world, strings.Fields("--quiet "+flags)...)
 		if code == 0 && squeezed(stdout) != want || code != 0 && !strings.Contains(stderr, want) {
 			t.Errorf("%s exits with %d:\n%s%s\nwant\n%s", flags, code, stdout, stderr, want)
+		}
+	}
+}
+
+func TestTheEndOfAKindIsToldOnce(t *testing.T) {
+	stdout, _, _ := runTree(t, `return bt.kinds { bt.fail { name = "ghost" } }`, "")
+	if want := "1 failure ghost\nfailure after 1 update"; squeezed(stdout) != want {
+		t.Errorf("got\n%s\nwant\n%s", stdout, want)
+	}
+}
+
+func TestSettingAKeyOfTheGroupsBoardGetsANote(t *testing.T) {
+	const tree = `return bt.tree { shared = {}, function(bb, c) bb.hp = c.shared.hp or c.shared.alarm end }`
+	for key, wantNote := range map[string]bool{"alarm": true, "c.shared.alarm": true, "c.shared.hp": true, "hp": false} {
+		stdout, _, _ := runTree(t, tree, "", "--set", key+"=1")
+		if strings.Contains(stdout, "does not reach c.shared") != wantNote {
+			t.Errorf("--set %s gives\n%s", key, stdout)
 		}
 	}
 }

@@ -97,7 +97,10 @@ func (f agentsFlag) Set(text string) error {
 		return nil
 	}
 	*f.kinds = nil
-	return f.countFlag.Set(text)
+	if f.countFlag.Set(text) != nil {
+		return errors.New("give a whole number above 0, or so many of each kind, as in soldier=4,worker=2")
+	}
+	return nil
 }
 
 // stepFlag is a number of seconds, or a time with its unit.

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/btlua/btlua/engine"
 	"github.com/btlua/btlua/luabind/internal/agent"
@@ -115,8 +116,9 @@ func (p *runner) open(ctx context.Context) *run {
 	if r.narrator != nil {
 		r.narrator.Begin(r.game.Program)
 		contract := r.game.Program.Contract()
-		r.hint("--set", plan.Sets, slices.Concat(contract.Reads, contract.Inputs, contract.Defaults, contract.Writes))
-		r.hint("--send", plan.Sends, contract.Events)
+		keys := slices.Concat(contract.Reads, contract.Inputs, contract.Defaults, contract.Writes)
+		r.hint("--set", plan.Sets, keys, slices.Concat(contract.SharedReads, contract.SharedWrites))
+		r.hint("--send", plan.Sends, contract.Events, nil)
 	}
 	return r
 }
@@ -144,10 +146,15 @@ func (r *run) checkFilter() error {
 	return nil
 }
 
-// hint points out the names that look like misspellings of those that the tree uses.
-func (r *run) hint(flag string, inputs []session.Input, known []string) {
+// hint points out the names that look like misspellings of those that the tree uses, and those
+// that it uses only on a group's board.
+func (r *run) hint(flag string, inputs []session.Input, known, shared []string) {
 	for _, input := range inputs {
-		if remark, isTypo := explain.Unknown(input.Name, known); isTypo {
+		remark, isTypo := explain.Unknown(input.Name, known)
+		switch {
+		case remark != "" && slices.Contains(shared, strings.TrimPrefix(input.Name, "c.shared.")):
+			r.narrator.Say("note", flag+" writes bb, so "+words.Quote(input.Name)+" does not reach c.shared; write agent.shared in a world")
+		case isTypo:
 			r.narrator.Say("note", flag+": "+remark)
 		}
 	}
