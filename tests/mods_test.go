@@ -8,10 +8,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
 
+	"github.com/btlua/btlua/luabind"
 	"github.com/btlua/btlua/luabind/kit"
 )
 
@@ -107,6 +109,38 @@ func TestAMistakeWithModsSaysWhatToDo(t *testing.T) {
 	checkCommandSays(t, dir, []string{"run", "easy.zip"}, 1, "this is a zip", "--with")
 	checkCommandSays(t, dir, []string{"new", "mods/base", "--for", "lich"}, 1, `cannot be called "base"`)
 	checkCommandSays(t, dir, []string{"run", "lich", "--with", "mods"}, 1, "BT201", "a mod has main.lua at its top")
+	checkCommandSays(t, dir, []string{"run", "lich", "--with", ""}, 1, "a mod's path is empty")
+}
+
+func TestAFileOrFolderInAnotherCaseIsSuggested(t *testing.T) {
+	files := lichFiles()
+	files["capital/Main.lua"] = modMain("", "tree")
+	files["folder/main.lua"], files["folder/Tactics/util.lua"] = modMain("", `require "tactics.util"`), ""
+	dir := folderWith(t, files)
+	checkCommandSays(t, dir, []string{"run", "lich", "--with", "capital"}, 1, `did you mean "Main.lua"?`+"\n")
+	checkCommandSays(t, dir, []string{"run", "lich", "--with", "folder"}, 1, `did you mean "Tactics"?`)
+}
+
+func TestAModIsNotBlamedForANodeThatAnEarlierMistakeLost(t *testing.T) {
+	base := fstest.MapFS{"main.lua": {Data: []byte(lichFiles()["lich/main.lua"])}}
+	modOf := func(name, body string) luabind.Mod {
+		return luabind.Mod{Name: name, FS: fstest.MapFS{"main.lua": {Data: []byte(modMain("", body))}}}
+	}
+	var leftOut []string
+	program, err := luabind.Load(base, "main.lua", luabind.Options{
+		Mods: []luabind.Mod{
+			modOf("broken", `bt.time_limit { 3, tree }`),
+			modOf("sound", `patch.set(tree, "barrage", "cooldown", { seconds = 2 })`),
+		},
+		LeftOut: func(mod string, _ error) { leftOut = append(leftOut, mod) },
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer program.Close()
+	if !slices.Equal(leftOut, []string{"broken"}) || !slices.Equal(program.Mods(), []string{"sound"}) {
+		t.Errorf("%v are left out, and %v loaded", leftOut, program.Mods())
+	}
 }
 
 func TestAModsTestsReachTheBaseAndTheModsBesideItOnly(t *testing.T) {

@@ -81,7 +81,11 @@ func loadAll[B any](fsys fs.FS, file string, config Config, leftOut []string, ho
 	stack.collect(false)
 	script.BT.Complaints = stack.complaints()
 	if failure != nil {
-		return nil, nil, stack.blame(append(constructorErrors(script.BT.Complaints, nil), failure), nil)
+		problems := constructorErrors(script.BT.Complaints, nil)
+		if !stack.misled {
+			problems = append(problems, failure)
+		}
+		return nil, nil, stack.blame(problems, nil)
 	}
 	m := newMod(script, root, config)
 	m.Frozen, m.main = !config.Isolate, path.Base(file)

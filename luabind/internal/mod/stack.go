@@ -30,6 +30,8 @@ type stack struct {
 	leftOut []string // for messages
 	ledger  tree.Ledger
 	roots   []vm.Root // what the main files returned
+	// misled says that a mod failed on a tree that an earlier script had built wrongly, and which may lack nodes.
+	misled bool
 
 	// What the mods' main files have cost.
 	steps int64
@@ -108,10 +110,11 @@ func (s *stack) run(file string) (*tree.Node, *problem.Error) {
 		return nil, failure
 	}
 	s.layers = sorted
-	for _, l := range s.layers {
+	for i, l := range s.layers {
 		root, failure = s.apply(l, root)
 		if failure != nil {
 			failure.Mod = l.name
+			s.misled = slices.ContainsFunc(s.scripts()[:i+1], func(earlier *Script) bool { return len(earlier.BT.Complaints) > 0 })
 			return nil, failure
 		}
 	}
@@ -138,7 +141,8 @@ func (s *stack) declareAll() *problem.Error {
 func (s *stack) declare(l *layer) *problem.Error {
 	result, failure := l.script.Run(source.Main)
 	if failure != nil {
-		if failure.Code == source.CodeFile && errors.Is(failure.Cause, fs.ErrNotExist) {
+		hasHint := strings.HasSuffix(failure.Message, "?")
+		if failure.Code == source.CodeFile && errors.Is(failure.Cause, fs.ErrNotExist) && !hasHint {
 			failure.Message += "; a mod has main.lua at its top, or in its one folder"
 		}
 		return failure

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -157,12 +158,16 @@ func (l *Loader) find(t *vm.Thread, name string) *interp.Unit {
 	if strings.HasPrefix(name, "bt.") {
 		open = l.folder.libraryChunk
 	}
+	var similar missing // names a file or folder that is spelled nearly so
 	for _, file := range []string{base + ".lua", base + "/init.lua"} {
 		chunk, err := open(file)
 		switch {
 		case err == nil:
 			return chunk
 		case errors.Is(err.Cause, fs.ErrNotExist):
+			if similar == "" {
+				errors.As(err.Cause, &similar)
+			}
 		case err.Code == CodeFile:
 			refuse(t, "require %q: %s", name, err.Message)
 		default:
@@ -172,7 +177,7 @@ func (l *Loader) find(t *vm.Thread, name string) *interp.Unit {
 	if !l.standard(name).IsNil() {
 		return nil
 	}
-	hint := suggest.Hint(name, l.knownNames())
+	hint := cmp.Or(suggest.Hint(name, l.knownNames()), string(similar))
 	if short, ok := strings.CutSuffix(name, ".lua"); ok {
 		hint = fmt.Sprintf("; leave out the ending, as in require %q", short)
 	} else if name == "bt.test" {

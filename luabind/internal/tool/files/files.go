@@ -2,6 +2,7 @@
 package files
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -106,6 +107,9 @@ func (r Root) Locate(name string) Place {
 
 // Mod returns the mod that is a folder or a zip. Errors call its files by that path.
 func (r Root) Mod(name string) (source.Mod, error) {
+	if name == "" {
+		return source.Mod{}, errors.New("a mod's path is empty; name its folder or zip")
+	}
 	name = filepath.Clean(name)
 	if filepath.Base(name) == source.Main {
 		name = filepath.Dir(name)
