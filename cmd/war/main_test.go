@@ -40,3 +40,10 @@ func TestASavedWarGoesOnAsItWouldHave(t *testing.T) {
 		}
 	}
 }
+
+func TestAModThatDoesNotLoadIsNamed(t *testing.T) {
+	folder := t.TempDir()
+	if got := outcome("--mod", folder); !strings.Contains(got, folder+": main.lua: BT201") {
+		t.Errorf("got %q", got)
+	}
+}

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"slices"
+	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -32,7 +34,7 @@ func parseFlags(args []string, out io.Writer) (f flags, err error) {
 	set.IntVar(&f.config.Zones, "zones", 6, "cut the field into `N` zones")
 	set.Uint64Var(&f.config.Seed, "seed", 1, "place the units by the seed `N`")
 	set.IntVar(&f.frames, "frames", 1500, "play up to frame `N`, as fast as the slowest zone can")
-	set.StringArrayVar(&f.with, "with", nil, "apply the mod in `DIR` to the brains; may be repeated")
+	set.StringArrayVar(&f.with, "with", nil, "apply the mod in the folder or zip at `PATH` to the brains; may be repeated")
 	set.StringVar(&f.checkpoints, "checkpoints", "", "keep each zone's checkpoint in `DIR`, and go on from it")
 	set.IntVar(&f.checkpointEvery, "checkpoint-every", 250, "write one every `N` frames")
 	set.StringSliceVar(&f.peers, "peers", nil, "spread the zones over the nodes at `ADDR,...`, the same list for each")
@@ -54,21 +56,32 @@ func parseFlags(args []string, out io.Writer) (f flags, err error) {
 		return f, errors.New("--zones must give each node at least one")
 	}
 	for i, peer := range f.peers {
-		f.peers[i], err = withHost(peer)
+		f.peers[i], err = withHost(strings.TrimSpace(peer))
 		if err != nil {
 			return f, fmt.Errorf("--peers: %w", err)
 		}
+		hasFixedPort := !strings.HasSuffix(f.peers[i], ":") && !strings.HasSuffix(f.peers[i], ":0")
+		if !hasFixedPort || slices.Contains(f.peers[:i], f.peers[i]) {
+			return f, fmt.Errorf("--peers: %s needs a fixed port of its own", f.peers[i])
+		}
 	}
-	if f.metrics != "" {
-		f.metrics, err = withHost(f.metrics)
+	if f.metrics == "" {
+		return f, nil
 	}
-	return f, err
+	f.metrics, err = withHost(f.metrics)
+	if err != nil {
+		return f, fmt.Errorf("--metrics: %w", err)
+	}
+	return f, nil
 }
 
 // withHost puts an address that has no host, such as ":9000", on loopback.
 func withHost(address string) (string, error) {
 	host, port, err := net.SplitHostPort(address)
-	return net.JoinHostPort(cmp.Or(host, loopback), port), err
+	if err != nil {
+		return "", fmt.Errorf("%w; write HOST:PORT, or :PORT", err)
+	}
+	return net.JoinHostPort(cmp.Or(host, loopback), port), nil
 }
 
 // nodeOf gives each node a run of neighbouring zones.

@@ -3,6 +3,8 @@
 package main
 
 import (
+	"archive/zip"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +16,7 @@ import (
 	"os/signal"
 	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 	"time"
 
@@ -84,8 +87,12 @@ func (f flags) openZones(log *slog.Logger) (zones []*zone, err error) {
 		}
 	}
 	var others []luabind.Mod
-	for _, folder := range f.with {
-		others = append(others, luabind.Mod{Name: filepath.Base(folder), FS: os.DirFS(folder)})
+	for _, path := range f.with {
+		other, err := modAt(path)
+		if err != nil {
+			return nil, fmt.Errorf("--with %s: %w", path, err)
+		}
+		others = append(others, other)
 	}
 	mod, err := sim.LoadMod("", others...)
 	if err != nil {
@@ -111,6 +118,24 @@ func (f flags) openZones(log *slog.Logger) (zones []*zone, err error) {
 		zones = append(zones, z)
 	}
 	return zones, nil
+}
+
+// modAt returns a folder or a zip under the name that it has for every peer, however its path is written.
+func modAt(path string) (luabind.Mod, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return luabind.Mod{}, err
+	}
+	name := filepath.Base(path)
+	if info, err := os.Stat(path); err != nil || info.IsDir() {
+		return luabind.Mod{Name: name, FS: os.DirFS(path)}, err
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return luabind.Mod{}, err
+	}
+	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	return luabind.Mod{Name: strings.TrimSuffix(name, filepath.Ext(name)), FS: archive}, err
 }
 
 // report waits for the outcome of each zone, and prints them in order.

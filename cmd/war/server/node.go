@@ -23,9 +23,10 @@ type node struct {
 }
 
 func (f flags) startNode(log *slog.Logger) (n *node, err error) {
-	n = &node{flags: f, system: actor.NewActorSystem(actor.WithLoggerFactory(func(*actor.ActorSystem) *slog.Logger {
-		return log.With("library", "Proto.Actor")
-	}))}
+	n = &node{flags: f, system: actor.NewActorSystem(
+		actor.WithLoggerFactory(func(*actor.ActorSystem) *slog.Logger { return log.With("library", "Proto.Actor") }),
+		actor.WithDeadLetterRequestLogging(false), // a zone that is not there yet is asked again
+	)}
 	if len(f.peers) == 0 {
 		return n, nil
 	}

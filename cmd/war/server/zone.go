@@ -88,7 +88,10 @@ func (z *zone) open() error {
 	}
 	z.turn, z.stored = c.Turn+1, c.Turn
 	for i, b := range z.borders {
-		b.outbox = c.Outboxes[i]
+		b.outbox, b.stored = c.Outboxes[i], c.Turn
+		if len(b.outbox) > 0 {
+			b.stored = b.outbox[0].Turn - 1 // the parcels before were dropped, as it had stored them
+		}
 	}
 	z.log.Info("restored", "frame", z.world.Frame)
 	return nil

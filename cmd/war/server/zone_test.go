@@ -117,3 +117,18 @@ func TestAZoneThatHasLostItsCheckpointIsRefusedOnce(t *testing.T) {
 		t.Errorf("it is refused again: %v", err)
 	}
 }
+
+func TestARestoredZoneStillRefusesOneThatHasLostItsCheckpoint(t *testing.T) {
+	args := []string{"--units=100", "--zones=2", "--checkpoints", t.TempDir()}
+	for want, outbox := range map[string][]parcel{"before frame 250": {{Turn: 26}}, "before frame 260": nil} {
+		z := openZones(t, args...)[0]
+		z.turn, z.borders[0].outbox = 26, outbox
+		if err := z.writeCheckpoint(); err != nil {
+			t.Fatal(err)
+		}
+		err := openZones(t, args...)[0].receive(message{From: 1, Rules: z.rules, Ask: &ask{Turn: 1}})
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("the refusal is %v, want %q", err, want)
+		}
+	}
+}

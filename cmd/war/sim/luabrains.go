@@ -3,6 +3,7 @@ package sim
 import (
 	"bytes"
 	"embed"
+	"fmt"
 	"io/fs"
 	"os"
 	"strconv"
@@ -29,6 +30,9 @@ func LoadMod(folder string, others ...luabind.Mod) (Mod, error) {
 		// Zones must give the same results again after a restart, so no clock may stop a leaf.
 		Limits: luabind.Limits{WallClock: -1},
 	})
+	if err != nil && folder != "" {
+		err = fmt.Errorf("the mod in the folder %s: %w", folder, err)
+	}
 	return Mod{program}, err
 }
 
