@@ -15,7 +15,7 @@ import (
 var (
 	lineBreak  = regexp.MustCompile(`(?i)<br\s*/?>|\n`)
 	assignment = regexp.MustCompile(`\w\s*=(?:[^=]|$)`)
-	amount     = regexp.MustCompile(`(?i)^[^\d]*?(-?\d*\.?\d+)\s*(ms|milliseconds?|s|secs?|seconds?|%|x|times)?\)?$`)
+	amount     = regexp.MustCompile(`(?i)^[^\d]*?(-?\d*\.?\d+)\s*(ms|milliseconds?|s|secs?|seconds?|mins?|minutes?|%|x|times)?\)?$`)
 	comparison = regexp.MustCompile(`^(?:compare\s+|member\s+)?(\w+)\s*(==|~=|!=|<=|>=|<|>)\s*(.+?)\??$`)
 )
 
@@ -107,6 +107,8 @@ func readProse(k *kind, n *plan.Node) {
 	case "":
 	case "ms", "millisecond", "milliseconds":
 		measure, f = "seconds", f/1000
+	case "min", "mins", "minute", "minutes":
+		measure, f = "seconds", f*60
 	case "%":
 		measure, f = "probability", f/100
 	case "x", "times":
