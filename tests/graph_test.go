@@ -53,3 +53,27 @@ func TestGraphEndsOnTablesThatHoldThemselvesOrDoubleAtEachLevel(t *testing.T) {
 		t.Errorf("%.500s%s", stdout, stderr)
 	}
 }
+
+func TestEachKindKeepsItsDefaultsInAGraphAndBack(t *testing.T) {
+	dir := folderWith(t, map[string]string{"main.lua": `local bt = require "bt"
+		return bt.kinds {
+			bt.tree { name = "cub", blackboard = { legs = 4, hp = 1 }, bt.wait { "hp" } },
+			bt.tree { name = "old wolf", blackboard = { legs = 4, hp = 9, rank = 2 }, bt.compare { "rank", ">", 1 } },
+		}`})
+	drawn := succeeds(t, dir, "graph", "main.lua")
+	inOrder(t, drawn, "blackboard = { legs = 4 }\n", `kinds = { cub = { hp = 1 }, ["old wolf"] = { hp = 9, rank = 2 } }`)
+
+	chart := succeeds(t, dir, "graph", "main.lua", "--format", "mermaid")
+	dir = folderWith(t, map[string]string{
+		"pack.mmd":   chart,
+		"typo.mmd":   strings.Replace(chart, "{ cub =", "{ cup =", 1),
+		"number.mmd": strings.Replace(chart, "{ hp = 1 }", "1", 1),
+	})
+	succeeds(t, dir, "import", "pack.mmd", "--out", "back")
+	succeeds(t, dir, "check", "back")
+	if back := succeeds(t, dir, "graph", "back"); back != drawn {
+		t.Errorf("it comes back as\n%s\nwant\n%s", back, drawn)
+	}
+	checkCommandSays(t, dir, []string{"import", "typo.mmd", "--out", "typo"}, 1, `typo.mmd:3: the chart has no kind "cup"`)
+	checkCommandSays(t, dir, []string{"import", "number.mmd", "--out", "number"}, 1, `number.mmd:3: cannot read the defaults of "cub"`)
+}

@@ -26,6 +26,9 @@ func Mermaid(t Tree) string {
 	if len(t.Blackboard) > 0 {
 		writeDeclaration(&b, "blackboard", Record(nil, t.Blackboard))
 	}
+	if len(t.Kinds) > 0 {
+		writeDeclaration(&b, "kinds", Record(nil, t.Kinds))
+	}
 	if t.Shared != nil {
 		writeDeclaration(&b, "shared", *t.Shared)
 	}

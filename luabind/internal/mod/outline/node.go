@@ -10,6 +10,7 @@ import (
 type Tree struct {
 	Root       *Node
 	Blackboard []Option
+	Kinds      []Option // by a kind's name, the table of defaults that it has besides Blackboard
 	Inputs     []string
 	Shared     *Literal // nil unless c.shared is declared
 }
@@ -55,11 +56,14 @@ func (t Tree) inputs() Literal {
 	return Table(keys, nil)
 }
 
-// declarations returns a line each for the blackboard, c.shared and the inputs, if there are any.
+// declarations returns a line each for the blackboard, the kinds' defaults, c.shared and the inputs, if there are any.
 func (t Tree) declarations() []string {
 	var lines []string
 	if len(t.Blackboard) > 0 {
 		lines = append(lines, "blackboard = "+Record(nil, t.Blackboard).String())
+	}
+	if len(t.Kinds) > 0 {
+		lines = append(lines, "kinds = "+Record(nil, t.Kinds).String())
 	}
 	if t.Shared != nil {
 		lines = append(lines, "shared = "+t.Shared.String())

@@ -28,6 +28,15 @@ func (b *builder) declare(t *plan.Tree, declarations []declaration) error {
 	for _, entry := range t.Blackboard {
 		hasSource[entry.Name] = true
 	}
+	for _, kind := range t.Root.Children {
+		if kind.Kind != tree.KindTree {
+			continue
+		}
+		own, _ := kind.Option("blackboard").Options() // declareKinds has checked them
+		for _, entry := range own {
+			hasSource[entry.Name] = true
+		}
+	}
 	for _, n := range b.nodes {
 		key := writtenKey(n)
 		hasSource[key] = true
@@ -75,6 +84,8 @@ func (d declaration) apply(t *plan.Tree) error {
 	switch isTable := l.Type == outline.TypeTable; {
 	case err != nil:
 		return plan.Errorf(d.line, "cannot read the %s: %v", d.name, err)
+	case d.name == "kinds" && isTable && len(l.List) == 0 && isData(l):
+		return d.declareKinds(t.Root, l)
 	case d.name == "shared" && isTable && len(l.List) == 0 && isData(l):
 		t.Shared = &l
 	case d.name == "blackboard" && isTable && len(l.List) == 0 && isData(l):
@@ -84,6 +95,27 @@ func (d declaration) apply(t *plan.Tree) error {
 		}
 	default:
 		return plan.Errorf(d.line, `a btlua comment reads blackboard = { hp = 10 } or inputs = { "player" }; write one of these`)
+	}
+	return nil
+}
+
+// declareKinds puts a bt.tree around each kind that has defaults of its own.
+func (d declaration) declareKinds(root *plan.Node, byKind outline.Literal) error {
+	places := map[string]int{}
+	for i, kind := range root.Children {
+		places[kind.Name] = i
+	}
+	for _, field := range byKind.Fields {
+		i, isKind := places[field.Key.Text]
+		if !isKind || root.Kind != tree.KindKinds {
+			return plan.Errorf(d.line, "the chart has no kind %.60s; name a child of its :::kinds", field.Key)
+		}
+		if _, err := field.Value.Options(); err != nil || field.Value.Type != outline.TypeTable || len(field.Value.List) > 0 {
+			return plan.Errorf(d.line, "cannot read the defaults of %.60s; write them as in kinds = { boss = { hp = 10 } }", field.Key)
+		}
+		kind := root.Children[i]
+		defaults := []outline.Option{{Name: "blackboard", Value: field.Value}}
+		root.Children[i] = &plan.Node{Kind: tree.KindTree, Options: defaults, Children: []*plan.Node{kind}, Place: kind.Place}
 	}
 	return nil
 }
