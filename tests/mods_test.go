@@ -145,7 +145,7 @@ func TestAModIsNotBlamedForANodeThatAnEarlierMistakeLost(t *testing.T) {
 
 func TestAModsTestsReachTheBaseAndTheModsBesideItOnly(t *testing.T) {
 	files := lichFiles()
-	files["mods/hard/btlua-base.txt"] = "\ufeff..\\..\\lich\r\n"
+	files["mods/hard/btlua-base.txt"] = "\ufeff\"..\\..\\lich\"\r\n"
 	files["mods/hard/main_test.lua"] = `local t = require "bt.test"
 t.case("with its need", function()
   local lich = t.agent("base", { with = { ".", "../nécro mod" }, stubs = { barrage = t.stub { require("bt").FAILURE } } })
@@ -159,7 +159,9 @@ t.case("mistakes", function()
   t.raises(function() t.agent(require("bt").idle {}, { with = { "." } }) end, "loaded already")
 end)`
 	files["mods/easy/main_test.lua"] = `require("bt.test").agent("base")`
+	files["mods/blank/main_test.lua"], files["mods/blank/btlua-base.txt"] = files["mods/easy/main_test.lua"], "\n"
 	dir := folderWith(t, files)
+	checkCommandSays(t, dir, []string{"test", "mods/blank"}, 1, "btlua-base.txt is empty")
 	inOrder(t, succeeds(t, dir, "test", "mods/hard"), "2 passed")
 	inOrder(t, succeeds(t, filepath.Join(dir, "mods", "hard"), "test"), "2 passed")
 	checkCommandSays(t, dir, []string{"test", "mods/easy"}, 1, "btlua-base.txt")

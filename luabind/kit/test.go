@@ -103,6 +103,10 @@ func (r *testRun) base(dir string) (luatest.Base, error) {
 		return luatest.Base{}, err
 	}
 	path := strings.TrimSpace(strings.TrimPrefix(string(text), "\ufeff"))
+	path = strings.Trim(path, `"`) // as Windows copies a path
+	if path == "" {
+		return luatest.Base{}, fmt.Errorf("%s is empty; write the path from the test's folder to the game's tree in it", pointer)
+	}
 	path = filepath.FromSlash(strings.ReplaceAll(path, `\`, "/"))
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(dir, path)
