@@ -306,3 +306,14 @@ func TestAReplayFollowsALoadedGameToItsNewObjects(t *testing.T) {
 		}
 	})
 }
+
+func TestAReplayOfARolledBackGroupGivesEachMemberItsTimeOnce(t *testing.T) {
+	const mod = "return bt.tree { shared = {}, function(_, c) print(c.now) end }"
+	unedited(t, mod, luabind.Options{}, luabind.Module{}, func(p *luabind.Program) {
+		modAgent(t, p).SetInterval(time.Second)
+		var snapshot luabind.Snapshot
+		for range 10 {
+			check(t, errors.Join(p.TickAll(time.Second/4), p.Snapshot(&snapshot), p.Rollback(&snapshot, luabind.RestoreOptions{})))
+		}
+	})
+}

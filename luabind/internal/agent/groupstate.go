@@ -145,7 +145,7 @@ func (p *Program) writeGroup(g *group, members []*Agent) {
 	image := g.image(p.mod)
 	r := &Record{Kind: RecordGroup, Shared: &image}
 	for _, a := range members {
-		r.Members = append(r.Members, RecordedMember{a.ID(), a.image()})
+		r.Members = append(r.Members, RecordedMember{a.ID(), a.recordedImage()})
 	}
 	p.write(r, nil)
 }

@@ -126,10 +126,15 @@ func (a *Agent) writeInput(name string, v value.Value) {
 
 func (a *Agent) writeRestore(keepRequests bool) {
 	if a.program.options.Journal != nil {
-		image := a.image()
-		image.Pace = Pace{} // a recorded update has all its time
-		a.program.write(&Record{Kind: RecordRestore, Agent: a.ID(), Value: a.Host(), Image: image, KeepRequests: keepRequests}, nil)
+		a.program.write(&Record{Kind: RecordRestore, Agent: a.ID(), Value: a.Host(), Image: a.recordedImage(), KeepRequests: keepRequests}, nil)
 	}
+}
+
+// recordedImage leaves out the agent's pace, since a recorded update has all its time.
+func (a *Agent) recordedImage() *Image {
+	image := a.image()
+	image.Pace = Pace{}
+	return image
 }
 
 // beginUpdate traces what the update brings, and returns its Record, or nil if there is no trace and no log.
