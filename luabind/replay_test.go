@@ -317,3 +317,16 @@ func TestAReplayOfARolledBackGroupGivesEachMemberItsTimeOnce(t *testing.T) {
 		}
 	})
 }
+
+func TestAReplayHasTheMethodsThatAnAgentKeeps(t *testing.T) {
+	options := luabind.Options{Classes: []luabind.Class{luabind.Expose[scout]("scan")}}
+	for _, body := range []string{"c.agent:scan(slow(c))", "bb.scan = c.agent.scan; slow(c); bb.scan(c.agent, 1)"} {
+		mod := "local function slow(c) c:yield() return 1 end return bt.task { function(bb, c) " + body + " end }"
+		unedited(t, mod, options, luabind.Module{}, func(p *luabind.Program) {
+			a := must(p.NewAgent(luabind.AgentOptions{Host: &scout{}}))(t)
+			check(t, p.TickAll(0))
+			must(a.Restore(must(a.Save())(t), luabind.RestoreOptions{}))(t)
+			check(t, p.TickAll(0))
+		})
+	}
+}

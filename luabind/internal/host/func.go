@@ -126,6 +126,16 @@ func (b *Binding) FunctionName(v value.Value) string {
 	return ""
 }
 
+// DynamicName is FunctionName, but names a method as that of a Dynamic.
+func (b *Binding) DynamicName(v value.Value) string {
+	for _, f := range b.functions {
+		if f.class != nil && f.lua == v {
+			return ":" + f.name
+		}
+	}
+	return b.FunctionName(v)
+}
+
 // Function undoes FunctionName. It returns nil for a name that the game does not have.
 func (b *Binding) Function(name string) value.Value {
 	if method, ok := strings.CutPrefix(name, ":"); ok {

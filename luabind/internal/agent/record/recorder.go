@@ -58,7 +58,7 @@ func (r *Recorder) write(p *agent.Program, record *agent.Record) {
 	if r.err != nil {
 		return
 	}
-	e := &save.Encoder{Scope: save.Scope{Program: p, Objects: r.objects}}
+	e := &save.Encoder{Scope: save.Scope{Program: p, Objects: r.objects, AnyClass: true}}
 	s := step{*record, r.marker.marks(e.Scope, record)}
 	if s.Kind == agent.RecordLoad {
 		e.Program = nil // it is read before there is one

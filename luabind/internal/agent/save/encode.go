@@ -64,6 +64,8 @@ type Scope struct {
 	// Selves are the host objects of the frame's agents, which need no codec. If there are any,
 	// handles need none either.
 	Selves []value.Value
+	// AnyClass names a method without its class, as the stand-ins of a replay know it.
+	AnyClass bool
 }
 
 // Encoder writes the body of a frame. All values come first, with the objects that they reach, so that
@@ -132,6 +134,9 @@ func (e *Encoder) isFrozen(v value.Value) bool {
 func (e *Encoder) gameFunction(v value.Value) string {
 	if e.Program == nil || !v.IsFunction() {
 		return ""
+	}
+	if e.AnyClass {
+		return e.Program.Binding().DynamicName(v)
 	}
 	return e.Program.Binding().FunctionName(v)
 }
