@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -435,4 +436,23 @@ func TestALargeGroupIsSavedInSeveralFramesAndKeepsWhatItHoldsInCommon(t *testing
 	must(c.Restore(bytes.NewReader(from.saved()), luabind.RestoreOptions{}))(t)
 	c.must(c.TickAll(crewStep))
 	c.expect("1: 2\t2", "2: 3\t2", "3: 4\t2", "4: 2\t2")
+}
+
+func TestWhatAGroupCannotSaveIsNamedWithItsMember(t *testing.T) {
+	for place, want := range map[string]string{
+		"bb":       `the group "": agent 2: bb.anim.ease holds a function`,
+		"c.shared": `the group "": c.shared.anim.ease holds a function`,
+	} {
+		p := modProgram(t, `return bt.tree { shared = {}, function(bb, c)
+			bb.id = c.id
+			if c.id == 2 then `+place+`.anim = { ease = function() end } end
+		end }`, luabind.Options{Isolate: true})
+		spawnMany(t, p, 3)
+		check(t, p.TickAll(0))
+		for _, err := range []error{p.Save(io.Discard), p.Snapshot(&luabind.Snapshot{})} {
+			if err == nil || !strings.HasPrefix(err.Error(), want) {
+				t.Errorf("got %v, want %s", err, want)
+			}
+		}
+	}
 }

@@ -63,11 +63,26 @@ func (p *Program) Snapshot(into *Snapshot) error {
 			saved.bound, saved.watches = append(saved.bound, a.index), a.appendWatches(saved.watches)
 		}
 		if !c.end() {
-			return fmt.Errorf("the group %q holds a function, on its board or in a member, which cannot be saved; only a frozen mod's functions can be", g.name)
+			return fmt.Errorf("the group %q: %w", g.name, p.explainGroupRefusal(g))
 		}
 	}
 	s.mod = p.mod
 	return nil
+}
+
+// explainGroupRefusal is explainRefusal for a board and the members that are copied with it.
+func (p *Program) explainGroupRefusal(g *group) error {
+	for _, e := range g.board.entries(p.mod) {
+		if err := refuseFunctionIn(Place{Prefix: SharedPrefix, Name: e.Name}, e.Value); err != nil {
+			return err
+		}
+	}
+	for _, a := range p.boundIn(g) {
+		if err := a.explainRefusal(); !errors.Is(err, errSomeFunction) {
+			return fmt.Errorf("agent %d: %w", a.ID(), err)
+		}
+	}
+	return errSomeFunction
 }
 
 // Rollback returns the program to a snapshot of it, as RestoreAll does to a save.

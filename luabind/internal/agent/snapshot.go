@@ -177,11 +177,21 @@ func (p *pending) copyValues(c *stateCopier) {
 // explainRefusal names the function that a stateCopier has refused.
 func (a *Agent) explainRefusal() error {
 	for place, root := range a.image().values(a.program.mod) {
-		if fn, steps := Search(root, isLuaFunction, value.Value.IsFunction); !fn.IsNil() {
-			return Unsavable(place.Spell(steps), fn)
+		if err := refuseFunctionIn(place, root); err != nil {
+			return err
 		}
 	}
-	return errors.New("the agent holds a function that cannot be saved")
+	return errSomeFunction
+}
+
+var errSomeFunction = errors.New("it holds a function that cannot be saved")
+
+// refuseFunctionIn names the nearest Lua function that root leads to, if there is one.
+func refuseFunctionIn(place Place, root value.Value) error {
+	if fn, steps := Search(root, isLuaFunction, value.Value.IsFunction); !fn.IsNil() {
+		return Unsavable(place.Spell(steps), fn)
+	}
+	return nil
 }
 
 // Rollback returns the agent to a snapshot of any agent of the same program. With keepRequests,

@@ -88,6 +88,7 @@ type Encoder struct {
 	deleted bool // the value being written is a deleted key
 	out     wire.Writer
 	err     error
+	refused int // the number of the value that err is about, from 1
 
 	// reachedAgain, if set, gets the number of each object that is reached after the first time.
 	reachedAgain func(number int)
@@ -191,11 +192,13 @@ func (e *Encoder) open(i int) {
 func (e *Encoder) refuse(v value.Value, cause error) {
 	for i := 0; e.err == nil && !e.deleted && i < len(e.values); i++ {
 		found, steps := agent.Search(e.values[i], v.RawEqual, e.isNamed)
-		switch {
-		case found.IsNil():
-		case cause != nil:
+		if found.IsNil() {
+			continue
+		}
+		e.refused = i + 1
+		if cause != nil {
 			e.err = fmt.Errorf("%s: %w", e.places[i].Spell(steps), cause)
-		default:
+		} else {
 			e.err = agent.Unsavable(e.places[i].Spell(steps), v)
 		}
 	}

@@ -87,7 +87,11 @@ func appendPart(out []byte, p *agent.Program, group *agent.GroupImage, agents []
 	}
 	e.out.Int(len(places))
 	e.out.Int(places...)
+	var firsts []int // how many values come before those of each member of a group
 	for _, place := range places {
+		if group != nil {
+			firsts = append(firsts, len(e.values))
+		}
 		image, err := agents[place].Image()
 		if err != nil {
 			return nil, err
@@ -95,7 +99,11 @@ func appendPart(out []byte, p *agent.Program, group *agent.GroupImage, agents []
 		e.Selves = append(e.Selves, agents[place].Host())
 		e.Image(image)
 	}
-	return e.AppendFrame(out)
+	out, err := e.AppendFrame(out)
+	if begun, _ := slices.BinarySearch(firsts, e.refused); err != nil && begun > 0 {
+		return nil, fmt.Errorf("agent %d: %w", agents[places[begun-1]].ID(), err)
+	}
+	return out, err
 }
 
 // RestoreProgram makes the program's agents those of a save. A bad save changes nothing.
