@@ -224,3 +224,40 @@ func TestARollbackKeepsTheIntervalAndTheTimeOwed(t *testing.T) {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
+
+func TestTickWithinCountsTheStopHooksOfABecome(t *testing.T) {
+	const mod = `return bt.tree { name = "k", shared = {}, bt.action {
+		function(bb, c) bb.saw = c.shared.stops; c:become "k"; return bt.RUNNING end,
+		stop = function(bb, c, why)
+			for i = 1, 5000 do end
+			if why == "become" then c.shared.stops = (c.shared.stops or 0) + 1 end
+		end,
+	} }`
+	var recording bytes.Buffer
+	p := modProgram(t, mod, luabind.Options{Record: &recording})
+	spawnMany(t, p, 50)
+	done := must(p.TickWithin(0, luabind.Budget{Instructions: 1 << 30}))(t)
+	if !done || sumOf(p, "saw") != 0 {
+		t.Errorf("with plenty of budget a hook ran before the last update, or it was not done: %v", done)
+	}
+	before := p.Counts().Total.Instructions
+	each := before / 50
+	done = must(p.TickWithin(0, luabind.Budget{Instructions: int(each*9 + each/2)}))(t)
+	stops, _ := p.Group("").Get("stops")
+	if spent := p.Counts().Total.Instructions - before; done || spent > 11*each || stops != 60.0 {
+		t.Errorf("it spent %d at %d an agent, with %v stops in all; done: %v", spent, each, stops, done)
+	}
+	if _, _, err := replay(recording.Bytes(), record.Options{}); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestATimeBudgetCountsTheDeliveryOfMessages(t *testing.T) {
+	p := modProgram(t, `return function(bb, c) bb.sent = 1; for i = 1, 20 do c:broadcast "news" end end`, luabind.Options{})
+	spawnMany(t, p, 1000)
+	must(p.TickWithin(0, luabind.Budget{Time: 20 * time.Millisecond}))(t)
+	// The calls are quick, but each agent leaves 20,000 deliveries for the end of the frame.
+	if senders := sumOf(p, "sent"); senders < 1 || senders > 5 {
+		t.Errorf("%v agents had their turn", senders)
+	}
+}

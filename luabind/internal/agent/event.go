@@ -131,7 +131,12 @@ func (m *mailroom) collectAll(now time.Duration) {
 }
 
 func (m *mailroom) deliver(a *Agent, box *mailbox) {
-	if len(box.events.queues) > 0 {
+	switch {
+	case len(box.events.queues) == 0:
+	case a.program.sleeps[a.index].isOwed() && len(a.extras().events.queues) == 0:
+		// TickWithin may leave it out again, so its backlog must not be copied in every frame.
+		a.extra.events, box.events = box.events, a.extra.events
+	default:
 		a.extras().events.addAll(&box.events)
 	}
 	for _, r := range box.answers {

@@ -24,6 +24,7 @@ type order struct {
 	key       string // of orderSet
 	payload   value.Value
 	bytes     int      // what the payload counts against each receiver
+	copied    int      // the part of that which is copied for each
 	to        int      // the receiver's ID
 	receivers []*Agent // or the members of the sender's group
 }
@@ -212,6 +213,7 @@ func (w *Worker) message(method string, event, payload value.Value, receivers in
 		return v, false
 	}}
 	o := order{what: orderMessage, name: name, payload: copier.Copy(payload), bytes: receiverBytes}
+	o.copied = copier.Bytes()
 	if takesMemory(o.payload) {
 		o.bytes += sizeOf(w.program.mod, o.payload)
 	}

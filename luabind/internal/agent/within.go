@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/btlua/btlua/engine"
 	"github.com/btlua/btlua/luabind/internal/lua/vm"
 )
 
@@ -83,6 +84,11 @@ type allowance struct {
 	isSpent bool
 	leftOut int // the first place in the ring at which it left an agent out
 
+	// Orders are carried out after the last agent, when it is too late to stop. So delivering is counted
+	// ahead by an estimate, and the stop hooks of a become at their worst; see settle.
+	delivering time.Duration
+	becoming   []*Agent
+
 	// Since the clock was read.
 	recentUpdates int
 	recentSteps   int64
@@ -94,8 +100,52 @@ func (a *allowance) charge(steps int64) {
 	a.recentUpdates, a.recentSteps = a.recentUpdates+1, a.recentSteps+steps
 	if a.Time > 0 && (a.recentUpdates >= updatesPerReading || a.recentSteps >= stepsPerReading) {
 		a.recentUpdates, a.recentSteps = 0, 0
-		a.isSpent = a.isSpent || time.Since(a.began) >= a.Time
+		a.isSpent = a.isSpent || time.Since(a.began)+a.delivering >= a.Time
 	}
+}
+
+// About how long a message takes to reach one mailbox, and each byte of its copy.
+const timePerReceiver, timePerByte = 200 * time.Nanosecond, 2 * time.Nanosecond
+
+// foresee notes what the orders of an update will cost.
+func (a *allowance) foresee(orders []order) {
+	for i := range orders {
+		switch o := &orders[i]; {
+		case o.what == orderMessage:
+			a.delivering += time.Duration(max(1, len(o.receivers))) * (timePerReceiver + time.Duration(o.copied)*timePerByte)
+		case o.what != orderBecome:
+		case len(a.becoming) > 0 && a.becoming[len(a.becoming)-1] == o.agent:
+		case o.agent.hasStopHookToRun():
+			a.becoming = append(a.becoming, o.agent)
+		}
+	}
+}
+
+// mayRunOut reports whether so many more instructions could pass the budget. A step is about a nanosecond.
+func (a *allowance) mayRunOut(instructions float64) bool {
+	steps := instructions * vm.StepsPerInstruction
+	return a.Instructions > 0 && float64(a.steps)+steps >= float64(a.Instructions)*vm.StepsPerInstruction ||
+		a.Time > 0 && float64(time.Since(a.began)+a.delivering)+steps >= float64(a.Time)
+}
+
+// settle halts the agents that wait to become another kind now, if their stop hooks could pass the
+// budget, and charges for that. Their kinds still change with the other orders.
+func (w *Worker) settle() {
+	allowance := &w.allowance
+	if !allowance.mayRunOut(float64(len(allowance.becoming)) * float64(w.program.options.Limits.UpdateInstructions)) {
+		return
+	}
+	for _, a := range allowance.becoming {
+		given := len(w.orders)
+		w.halt(a, engine.HaltBecome)
+		allowance.foresee(w.orders[given:])
+		allowance.charge(w.thread.Spent())
+	}
+	allowance.becoming = allowance.becoming[:0]
+}
+
+func (a *Agent) hasStopHookToRun() bool {
+	return slices.ContainsFunc(a.Running(), func(node int) bool { return a.program.mod.Sites[node].Stop.Lua != nil })
 }
 
 // updateWithin is updateRange for the places from and to in the ring that starts at the index first.
@@ -110,8 +160,13 @@ func (w *Worker) updateWithin(first, from, to int, dt time.Duration) {
 		switch {
 		case p.sleeps[i].due > now:
 		case !allowance.isSpent:
+			given := len(w.orders)
 			w.updateRange(i, i+1, dt)
+			allowance.foresee(w.orders[given:])
 			allowance.charge(w.thread.Spent())
+			if len(allowance.becoming) > 0 {
+				w.settle()
+			}
 		case p.sleeps[i].due == leftOutDue || w.leaveOut(i, dt):
 			allowance.leftOut = min(allowance.leftOut, place)
 		}
