@@ -330,3 +330,13 @@ func TestAReplayHasTheMethodsThatAnAgentKeeps(t *testing.T) {
 		})
 	}
 }
+
+func TestAnAgentMadeDuringTickAllIsNoMemberYetInAReplayEither(t *testing.T) {
+	var program *luabind.Program
+	game := luabind.Module{"spawn": func() { modAgent(t, program).SetNumber(program.Key("rank"), 2) }}
+	const mod = `return function(bb, c) game.spawn(); print(bb.rank, #c:members()) end`
+	unedited(t, mod, luabind.Options{}, game, func(p *luabind.Program) {
+		program, _ = p, modAgent(t, p)
+		check(t, errors.Join(p.TickAll(0), p.TickAll(0)))
+	})
+}

@@ -98,7 +98,8 @@ func (a *Agent) writeSpawn(r *Record, t *hostLog) {
 }
 
 // writeFor writes a record of an agent that is not being updated. During TickAll it takes its
-// place among the updates, or with several workers, which have no order, follows them.
+// place among the updates. It follows them if there are several workers, which have no order, or if the
+// agent is new, since no group has it until then.
 func (a *Agent) writeFor(r *Record) {
 	p := a.program
 	if !p.batch {
@@ -106,7 +107,7 @@ func (a *Agent) writeFor(r *Record) {
 		return
 	}
 	r.Value = clone(r.Value)
-	if !p.Concurrent() {
+	if !p.Concurrent() && a.index >= 0 {
 		p.workers[0].records = append(p.workers[0].records, r)
 		return
 	}
