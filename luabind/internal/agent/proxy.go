@@ -242,7 +242,16 @@ func (contextObject) Index(t *vm.Thread, key value.Value) value.Value {
 }
 
 func (contextObject) SetIndex(t *vm.Thread, key, _ value.Value) {
-	t.Raisef("the field %s of c cannot be set; keep the value in a field of c.mem", value.Describe(key))
+	fix := "keep the value in a field of c.mem"
+	switch name, _ := key.Text(); name {
+	case "kind":
+		fix = "call c:become(kind)"
+	case "group":
+		fix = "call c:join(group)"
+	case "shared":
+		fix = "set its keys one by one"
+	}
+	t.Raisef("the field %s of c cannot be set; %s", value.Describe(key), fix)
 }
 
 // memTable returns c.mem for a leaf that uses it as a whole table.
