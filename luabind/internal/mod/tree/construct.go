@@ -187,8 +187,10 @@ func (c call) checkCombination() {
 		c.refuse(CodeChildCount, `it takes either a fact or an event, as in on = "hit"; give it one of the two`)
 	case c.Kind == KindGo && len(n.Children) > 0 && !n.Option("into").IsNil():
 		c.refuse(CodeUnknownOption, "into stores the payload of an event, but this waits for a fact; remove it")
-	case (c.Kind == KindSet || c.Kind == KindRequest) && holdsKey(n.Value(1)):
+	case (c.Kind == KindSet || c.Kind == KindRequest) && holdsKey(c.t, n.Value(1)):
 		c.refuse(CodeWrongType, "bt.key stands for a whole value, not for a part of a table; build the table in a function")
+	case c.Kind == KindTree && (holdsKey(c.t, n.Option("blackboard")) || holdsKey(c.t, n.Option("shared"))):
+		c.refuse(CodeWrongType, "a first value cannot be a bt.key; copy the key with bt.set")
 	case c.Kind.Is(Compares) && Key(n.Value(2)) == "":
 		operator, against := Text(n.Value(1)), n.Value(2)
 		if operator != "" && operator != "==" && operator != "~=" && !against.IsNumber() && !against.IsString() {

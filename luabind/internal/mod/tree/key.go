@@ -60,16 +60,21 @@ func orKey(t Type) Type {
 	return t
 }
 
-// holdsKey reports whether v is a table with a bt.key among its own values.
-func holdsKey(v value.Value) bool {
-	for _, field := range Fields(v) {
-		if Key(field.Value) != "" {
-			return true
-		}
+// holdsKey reports whether v is a table with a bt.key among its values, however deep.
+func holdsKey(t *vm.Thread, v value.Value) bool {
+	if !v.IsTable() {
+		return false
 	}
-	for _, item := range List(v) {
-		if Key(item) != "" {
-			return true
+	seen := map[value.Value]bool{v: true}
+	for queue := []value.Value{v}; len(queue) > 0; queue = queue[1:] {
+		for _, item := range queue[0].AsTable().All() {
+			t.Spend(vm.StepsPerInstruction)
+			if Key(item) != "" {
+				return true
+			}
+			if item.IsTable() && !seen[item] {
+				seen[item], queue = true, append(queue, item)
+			}
 		}
 	}
 	return false
