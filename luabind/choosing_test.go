@@ -20,6 +20,8 @@ func TestAMistakeInAChoosingNodeIsALoadErrorWithItsFix(t *testing.T) {
 		`bt.request { "walk", { path = { bt.key "b" } } }`:                                       {"BT207", "whole value"},
 		`bt.tree { blackboard = { a = bt.key "b" }, bt.idle {} }`:                                {"BT207", "copy the key with bt.set"},
 		`bt.tree { shared = { a = { bt.key "b" } }, bt.idle {} }`:                                {"BT207", "copy the key with bt.set"},
+		`bt.option { bt.curve.linear(1), bt.idle {} }`:                                           {`local curve = require "bt.curve"`},
+		`bt.patch.after()`:                                                                       {`require "bt.patch"`},
 		`bt.set { "a", bt.key(3) }`:                                                              {"BT207", `bt.key "hp"`},
 		`bt.switch { "job", bt.idle {} }`:                                                        {"BT113", "give it a name"},
 		`bt.utility { bt.idle {} }`:                                                              {"BT112", "wrap this one in an option"},

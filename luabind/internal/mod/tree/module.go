@@ -2,6 +2,7 @@ package tree
 
 import (
 	"fmt"
+	"io/fs"
 	"strings"
 
 	"github.com/btlua/btlua/engine"
@@ -77,10 +78,21 @@ func Strict(module *value.Table, name string) {
 		for _, field := range Fields(module.Value()) {
 			names = append(names, field.Name)
 		}
-		t.Raisef("%s has no field %s%s", name, value.Describe(args.Get(2)), suggest.Hint(Text(args.Get(2)), names))
+		wanted := Text(args.Get(2))
+		hint := suggest.Hint(wanted, names)
+		if name == "bt" && isLibraryModule(wanted) {
+			hint = fmt.Sprintf(`; it is a module, so write local %s = require "bt.%[1]s"`, wanted)
+		}
+		t.Raisef("%s has no field %s%s", name, value.Describe(args.Get(2)), hint)
 		return value.Value{}
 	}))
 	module.SetMetatable(meta)
+}
+
+// isLibraryModule reports whether a mod can require "bt." and that name.
+func isLibraryModule(name string) bool {
+	_, err := fs.Stat(stdlib.FS(), "bt/"+name+".lua")
+	return err == nil || name == "patch"
 }
 
 // Caller returns the innermost line outside the standard library: the one that a modder can mend.
