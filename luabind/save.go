@@ -43,6 +43,7 @@ func (a *Agent) Save() ([]byte, error) { return save.Agent(a.core()) }
 // Detach is Save and Close, to hand the agent to another program. It runs no stop hook: the leaves go
 // on where the save is restored. Pending requests are cancelled here, and start again there. If the agent
 // cannot be saved, it stays open. An *Error is a panic in a Cancel; the save is good then.
+// Call it between frames: from a callback of TickAll, the save lacks that frame's messages, become and join.
 func (a *Agent) Detach() ([]byte, error) {
 	saved, err := a.core().Detach(save.Agent)
 	return saved, public(err)
