@@ -9,6 +9,7 @@ import (
 type sharedKey struct {
 	Slot
 	bit         uint64 // in Thread.SharedRead and SharedChanged, or 0 if no fact reads it
+	inAction    bool
 	object, key Value
 	site        *vm.Site
 }
@@ -19,7 +20,7 @@ func (u *unit) sharedKey(object Value, key operand, line int) (*sharedKey, bool)
 		return nil, false
 	}
 	slot, ok := u.config.SharedSlot(name)
-	k := &sharedKey{Slot: slot, object: object, key: key.value, site: u.site(line)}
+	k := &sharedKey{Slot: slot, inAction: u.inAction, object: object, key: key.value, site: u.site(line)}
 	if slot.Watched {
 		k.bit = 1 << (slot.Index % 64)
 	}
@@ -28,6 +29,22 @@ func (u *unit) sharedKey(object Value, key operand, line int) (*sharedKey, bool)
 
 //go:noinline
 func (k *sharedKey) read() eval {
+	index, general := k.Index, k.readAnywhere()
+	if !k.inAction {
+		return general
+	}
+	return func(t *vm.Thread, r value.Frame) Value {
+		if t.Shared != nil && !t.Shared.Values[index].Borrowed() {
+			return t.Shared.Values[index]
+		}
+		return general(t, r)
+	}
+}
+
+// readAnywhere also notes what a condition has read.
+//
+//go:noinline
+func (k *sharedKey) readAnywhere() eval {
 	return func(t *vm.Thread, r value.Frame) Value {
 		if t.Shared == nil {
 			return indexAt(t, r, k.object, k.key, k.site)
@@ -47,9 +64,13 @@ func (k *sharedKey) read() eval {
 //go:noinline
 func (k *sharedKey) write(stored operand) link {
 	return func(next eval) eval {
-		in := inputOf(stored)
+		in, isPlain := inputOf(stored), k.inAction && k.bit == 0 && !k.Input
 		return func(t *vm.Thread, r value.Frame) Value {
 			v := in.get(t, r)
+			if isPlain && v.IsNumber() && t.Shared != nil {
+				t.Shared.Values[k.Index].PutNumber(v.Float())
+				return next(t, r)
+			}
 			if t.Shared == nil || t.ReadOnly || k.Input || v.IsLongText() {
 				setIndexAt(t, r, k.object, k.key, v, k.site)
 				return next(t, r)
