@@ -55,6 +55,7 @@ func (u *unit) call(e *ast.FuncCallExpr, wanted int, isTail bool) []operand {
 		c.next = next
 		return c.withDistance(e.Method, args, c.withLinks(linked, callee, args, build()))
 	})
+	u.deepen(2 * len(linked)) // each link that declines, and its guard, stay on Go's stack
 	u.lastCall, u.lastCallBlock, u.lastCallEnd = c, u.block, len(u.block.links)
 	if c.wanted < 0 {
 		return []operand{{form: results, register: c.register}}
