@@ -104,7 +104,7 @@ func (p *Program) Node(index int) NodeInfo {
 		return NodeInfo{}
 	}
 	s := sites[index]
-	return NodeInfo{Kind: s.Kind, Path: s.Path(), File: s.Source.File, Line: s.Source.Line, Mod: s.Mod}
+	return NodeInfo{Kind: string(s.Kind), Path: s.Path(), File: s.Source.File, Line: s.Source.Line, Mod: s.Mod}
 }
 
 // Reload loads the tree and its mods again. If that fails, it returns the error and nothing changes.

@@ -95,16 +95,16 @@ func planPatch(sites []*mod.Site) patchPlan {
 	}
 	isUnique := func(s *mod.Site) bool { return s.Name != "" && uses[s.Name] == 1 }
 	root := sites[0]
-	if tree.Kind(root.Kind) == tree.KindKinds {
+	if root.Kind == tree.KindKinds {
 		root = root.Children[0]
 	}
 	top := root
-	for tree.Kind(top.Kind) == tree.KindLoop {
+	for top.Kind == tree.KindLoop {
 		top = top.Children[0]
 	}
-	if kind := tree.Kind(top.Kind); kind == tree.KindPriority || kind == tree.KindSelector {
+	if kind := top.Kind; kind == tree.KindPriority || kind == tree.KindSelector {
 		s := top.Children[0]
-		for !isUnique(s) && len(s.Children) > 0 && !tree.Kind(s.Kind).IsComposite() {
+		for !isUnique(s) && len(s.Children) > 0 && !s.Kind.IsComposite() {
 			s = s.Children[len(s.Children)-1]
 		}
 		if isUnique(s) {

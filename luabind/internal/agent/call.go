@@ -32,10 +32,10 @@ func (w *Worker) call(s *mod.Site, f *mod.Function, why value.Value, quiet bool)
 // reader of an operand decides that for itself.
 func endsFault(s *mod.Site, result value.Value) bool {
 	if s.IsCondition {
-		return tree.Kind(s.Kind) == tree.KindCondition
+		return s.Kind == tree.KindCondition
 	}
 	kind := result.Kind()
-	return tree.Kind(s.Kind) != tree.KindAction || kind == value.KindStatus || kind == value.KindBool || result.IsNone()
+	return s.Kind != tree.KindAction || kind == value.KindStatus || kind == value.KindBool || result.IsNone()
 }
 
 // account charges the agent for what a call allocated, and reports err or a failed audit.

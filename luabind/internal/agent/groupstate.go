@@ -196,7 +196,7 @@ func (r *Restoration) restoreClaims(claims []SavedClaim) error {
 		site := r.runningSite(r.mod, saved.Node)
 		_, isKey := keyFor(saved.Key)
 		isRepeated := slices.ContainsFunc(claims[:i], func(earlier SavedClaim) bool { return earlier.Node == saved.Node })
-		if site == nil || tree.Kind(site.Kind) != tree.KindClaim || !isKey || isRepeated {
+		if site == nil || site.Kind != tree.KindClaim || !isKey || isRepeated {
 			return errMisplaced
 		}
 		r.rareParts().membership.claims = append(r.rare.membership.claims, saved)

@@ -50,7 +50,7 @@ func (m nodeMaker) Node(s *mod.Site, children []node) (node, bool) {
 	haltTask := func(_ context, w *Worker, why engine.Reason) { w.haltTask(s, why) }
 	readEvent := func(_ context, w *Worker) engine.Reading { return w.readEvent(s) }
 	acceptEvent := func(_ context, w *Worker) { w.acceptEvent(s) }
-	switch tree.Kind(s.Kind) {
+	switch s.Kind {
 	case tree.KindAction:
 		return m.action(s, m.actionTicker(s), func(_ context, w *Worker, why engine.Reason) { w.endLeaf(s, why.String()) }), true
 	case tree.KindTask:
@@ -89,14 +89,14 @@ func (m nodeMaker) action(s *mod.Site, tick func(context, *Worker) engine.Status
 	if m.profiled {
 		tick = timed(s, tick)
 	}
-	return engine.Action(s.Kind, tick, halt)
+	return engine.Action(string(s.Kind), tick, halt)
 }
 
 func (m nodeMaker) sensor(s *mod.Site, read func(context, *Worker) engine.Reading) node {
 	if m.profiled {
 		read = timed(s, read)
 	}
-	return engine.Sensor(s.Kind, read)
+	return engine.Sensor(string(s.Kind), read)
 }
 
 // timed tells Options.Profile how long each call of run takes.

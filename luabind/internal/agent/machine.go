@@ -21,7 +21,7 @@ type machine struct {
 func newMachine(s *mod.Site) *machine {
 	m := &machine{site: s, values: map[string]value.Value{}}
 	for _, child := range s.Children {
-		if tree.Kind(child.Kind) == tree.KindState {
+		if child.Kind == tree.KindState {
 			m.names = append(m.names, child.Name)
 			m.values[child.Name] = value.String(child.Name)
 		}

@@ -57,7 +57,7 @@ func (w *Worker) checkNumber(o *mod.Operand, c context, v value.Value, reading e
 	case isNumber && o.Range.Has(n):
 		w.acceptOperand(o)
 		return n, reading
-	case !v.Truthy() && tree.Kind(o.Kind) == tree.KindOption:
+	case !v.Truthy() && o.Kind == tree.KindOption:
 		w.acceptOperand(o)
 		return 0, reading
 	default:
@@ -69,7 +69,7 @@ func (w *Worker) checkNumber(o *mod.Operand, c context, v value.Value, reading e
 // Number makes an operand a number of the engine.
 func (m nodeMaker) Number(o *mod.Operand) engine.Number[*Worker] {
 	read := func(c context, w *Worker) (float64, engine.Reading) { return w.readNumber(o, c) }
-	if o.Key == nil && tree.Kind(o.Kind) == tree.KindOption && o.Tick.Entry.Code != nil {
+	if o.Key == nil && o.Kind == tree.KindOption && o.Tick.Entry.Code != nil {
 		read = scoreReader(o)
 	}
 	if m.profiled {

@@ -181,7 +181,7 @@ func init() {
 func (w *Worker) Kept(field string) value.Value {
 	w.thread.Volatile = true
 	s := w.site.Parent
-	for s != nil && tree.Kind(s.Kind) != tree.KindDuring {
+	for s != nil && s.Kind != tree.KindDuring {
 		s = s.Parent
 	}
 	if s == nil || s.MemFrom == s.MemTo {

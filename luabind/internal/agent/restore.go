@@ -200,7 +200,7 @@ func (r *Restoration) restoreRequests(p *Program, requests []SavedRequest) error
 	previous := -1
 	for _, saved := range requests {
 		site := r.runningSite(r.mod, saved.Node)
-		if site == nil || !tree.Kind(site.Kind).Is(tree.Suspends) || saved.Node <= previous || saved.Status == engine.Running {
+		if site == nil || !site.Kind.Is(tree.Suspends) || saved.Node <= previous || saved.Status == engine.Running {
 			return errMisplaced
 		}
 		previous = saved.Node

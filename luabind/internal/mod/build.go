@@ -39,20 +39,20 @@ func (b *builder[B]) build(s *Site) engine.Node[B] {
 		}
 	}
 	node := b.node(s, children)
-	if period := tree.Seconds(s.Source.Option("every")); period > 0 && s.Kind != "node" {
+	if period := tree.Seconds(s.Source.Option("every")); period > 0 && s.Kind != tree.KindNode {
 		node = engine.Every(period, node)
 	}
 	return b.withOperands(s, node).Named(s.Name)
 }
 
 func (b *builder[B]) node(s *Site, children []engine.Node[B]) engine.Node[B] {
-	if s.Kind == "node" {
+	if s.Kind == tree.KindNode {
 		return b.hostNode(s, children)
 	}
 	if node, ok := b.runtime.Node(s, children); ok {
 		return node
 	}
-	if s.Kind == "option" {
+	if s.Kind == tree.KindOption {
 		score := engine.Constant[B](tree.Number(s.Source.Value(0)))
 		if len(s.Operands) > 0 {
 			score = b.runtime.Number(s.Operands[0])
@@ -68,15 +68,15 @@ func (b *builder[B]) node(s *Site, children []engine.Node[B]) engine.Node[B] {
 func builtinLeaf[B any](s *Site) engine.Node[B] {
 	n := s.Source
 	switch s.Kind {
-	case "wait":
+	case tree.KindWait:
 		return wait[B](s)
-	case "chance":
+	case tree.KindChance:
 		return engine.Chance[B](tree.Number(n.Value(0)))
-	case "succeed":
+	case tree.KindSucceed:
 		return engine.Succeed[B]()
-	case "fail":
+	case tree.KindFail:
 		return engine.Fail[B]()
-	case "idle":
+	case tree.KindIdle:
 		return engine.Idle[B]()
 	}
 	return engine.Node[B]{}
@@ -97,57 +97,57 @@ func branch[B any](s *Site, children []engine.Node[B]) engine.Node[B] {
 	option, first := s.Source.Option, children[0]
 	reactive, seconds := option("reactive") == value.Bool(true), tree.Seconds(option("seconds"))
 	switch kind := s.Kind; {
-	case kind == "sequence" && reactive:
+	case kind == tree.KindSequence && reactive:
 		return engine.ReactiveSequence(children...)
-	case kind == "sequence" && option("resume") == value.Bool(true):
+	case kind == tree.KindSequence && option("resume") == value.Bool(true):
 		return engine.ResumingSequence(children...)
-	case kind == "selector" && reactive:
+	case kind == tree.KindSelector && reactive:
 		return engine.ReactiveSelector(children...)
-	case kind == "priority" || tree.Text(option("abort")) == "lower_priority":
+	case kind == tree.KindPriority || tree.Text(option("abort")) == "lower_priority":
 		return engine.Priority(children...)
-	case kind == "when" || tree.Text(option("abort")) == "self":
+	case kind == tree.KindWhen || tree.Text(option("abort")) == "self":
 		return engine.When(first, tree.Seconds(option("grace")), children[1])
 	}
 	switch s.Kind {
-	case "sequence":
+	case tree.KindSequence:
 		return engine.Sequence(children...)
-	case "selector":
+	case tree.KindSelector:
 		return engine.Selector(children...)
-	case "random_sequence":
+	case tree.KindRandomSequence:
 		return engine.RandomSequence(weights(s), children...)
-	case "random_selector":
+	case tree.KindRandomSelector:
 		return engine.RandomSelector(weights(s), children...)
-	case "parallel":
+	case tree.KindParallel:
 		return engine.Parallel(engine.Policy{
 			Success: childCount(option("success"), len(children)), Failure: childCount(option("failure"), len(children)),
 			Master: whole(option("master"), 0), Retick: option("retick") == value.Bool(true),
 		}, children...)
-	case "kinds":
+	case tree.KindKinds:
 		return engine.Kinds(children...)
-	case "utility":
+	case tree.KindUtility:
 		return engine.Utility(tree.Number(option("inertia")), children...)
-	case "state":
+	case tree.KindState:
 		return engine.MachineState(s.Name, tree.Text(option("next")), children...)
-	case "go":
+	case tree.KindGo:
 		return engine.Transition(first, tree.Text(option("to")))
-	case "conditional":
+	case tree.KindConditional:
 		return engine.Conditional(first, children[1])
-	case "invert":
+	case tree.KindInvert:
 		return engine.Invert(first)
-	case "force_success":
+	case tree.KindForceSuccess:
 		return engine.ForceSuccess(first)
-	case "force_failure":
+	case tree.KindForceFailure:
 		return engine.ForceFailure(first)
-	case "loop":
+	case tree.KindLoop:
 		stopOn, _ := option("stop_on").Status()
 		return engine.Loop(whole(option("times"), engine.Forever), stopOn, first)
-	case "retry":
+	case tree.KindRetry:
 		return engine.Retry(whole(option("times"), engine.Forever), first)
-	case "limit":
+	case tree.KindLimit:
 		return engine.Limit(whole(option("times"), 0), first)
-	case "time_limit":
+	case tree.KindTimeLimit:
 		return engine.TimeLimit(seconds, first)
-	case "cooldown":
+	case tree.KindCooldown:
 		return engine.Cooldown(seconds, tree.Text(option("key")), first)
 	}
 	return engine.Node[B]{}

@@ -36,7 +36,7 @@ func flatten(root *tree.Node) Flat {
 		inputs, _ := tree.Texts(n.Option("inputs"))
 		f.inputs = append(f.inputs, inputs...)
 	}
-	if tree.Kind(f.Nodes[0].Kind) != tree.KindKinds {
+	if f.Nodes[0].Kind != tree.KindKinds {
 		f.declared = []declarations{f.all}
 		return f
 	}
@@ -51,7 +51,7 @@ func flatten(root *tree.Node) Flat {
 }
 
 func (f *Flat) list(n *tree.Node) {
-	if tree.Kind(n.Kind) != tree.KindTree {
+	if n.Kind != tree.KindTree {
 		f.Nodes = append(f.Nodes, n)
 	}
 	for _, child := range n.Children {
@@ -61,7 +61,7 @@ func (f *Flat) list(n *tree.Node) {
 
 // appendTrees adds each bt.tree of a subtree once, outer and earlier ones first.
 func appendTrees(trees []*tree.Node, n *tree.Node, seen map[*tree.Node]bool) []*tree.Node {
-	if tree.Kind(n.Kind) == tree.KindTree {
+	if n.Kind == tree.KindTree {
 		if seen[n] {
 			return trees
 		}

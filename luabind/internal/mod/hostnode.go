@@ -56,7 +56,7 @@ func (b *builder[B]) hostNode(s *Site, children []engine.Node[B]) engine.Node[B]
 		b.problems = append(b.problems, s.Problem(code, "bt.node %q: %v", s.Subject(), err))
 	}
 	if len(children) == 0 {
-		return engine.Condition(tree.Broken, func(B) bool { return false })
+		return engine.Condition(string(tree.Broken), func(B) bool { return false })
 	}
 	return engine.Parallel(engine.Policy{}, children...)
 }

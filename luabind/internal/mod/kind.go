@@ -28,7 +28,7 @@ func (k *Kind) UsesGroup() bool { return k.HasShared || k.HasClaims }
 // findKinds describes the kinds of a tree whose sites are made.
 func (m *Mod) findKinds() {
 	roots := m.Sites[:1]
-	if tree.Kind(roots[0].Kind) == tree.KindKinds {
+	if roots[0].Kind == tree.KindKinds {
 		roots = roots[0].Children
 	}
 	m.kindsByName = map[string]*Kind{}
@@ -42,7 +42,7 @@ func (m *Mod) findKinds() {
 }
 
 func (s *Site) hasClaim() bool {
-	return tree.Kind(s.Kind) == tree.KindClaim || slices.ContainsFunc(s.Children, (*Site).hasClaim)
+	return s.Kind == tree.KindClaim || slices.ContainsFunc(s.Children, (*Site).hasClaim)
 }
 
 // KindNamed finds a kind. "" is the first.

@@ -39,7 +39,7 @@ func (at origin) in(n *tree.Node) value.Value {
 
 // originsOf returns where n holds the value of param, or each item of it if that is a list.
 func originsOf(n *tree.Node, param string) []origin {
-	values := tree.Kind(n.Kind).Constructor().Values
+	values := n.Kind.Constructor().Values
 	if i := slices.IndexFunc(values, func(p tree.Param) bool { return p.Name == param }); i >= 0 {
 		return []origin{{index: i}}
 	}
@@ -55,7 +55,7 @@ func originsOf(n *tree.Node, param string) []origin {
 
 // paramsFromAgent returns the values and options of n that a key or a function may give.
 func paramsFromAgent(n *tree.Node) []tree.Param {
-	c := tree.Kind(n.Kind).Constructor()
+	c := n.Kind.Constructor()
 	return slices.DeleteFunc(slices.Concat(c.Values, c.Options), func(p tree.Param) bool { return !p.Type.FromAgent })
 }
 
@@ -104,7 +104,7 @@ func (s *Site) OperandFor(option string) *Operand {
 
 // isScanned reports whether the abort scan reads the operand, and not only its node's start.
 func (o *Operand) isScanned() bool {
-	return o.Kind == "option" || o.Kind == "switch" || o.Kind == "claim"
+	return o.Kind == tree.KindOption || o.Kind == tree.KindSwitch || o.Kind == tree.KindClaim
 }
 
 // withOperands hands the numbers that s takes from the agent to its node.

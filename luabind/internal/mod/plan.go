@@ -72,9 +72,9 @@ func slotIn(byName map[string]*Slot, board *[]*Slot, name string) *Slot {
 
 // addSites makes the sites of a subtree, in the order of mod.Nodes.
 func (p *planner) addSites(n *tree.Node, parent *Site, ordinal int, inFact bool) *Site {
-	if n.Kind == "tree" {
+	if n.Kind == tree.KindTree {
 		s := p.addSites(n.Children[0], parent, ordinal, inFact)
-		if s.Name == "" || n.Name != "" && parent != nil && tree.Kind(parent.Kind).Is(tree.NamesChildren) {
+		if s.Name == "" || n.Name != "" && parent != nil && parent.Kind.Is(tree.NamesChildren) {
 			s.rename(n.Name)
 		}
 		return s
@@ -83,12 +83,12 @@ func (p *planner) addSites(n *tree.Node, parent *Site, ordinal int, inFact bool)
 	s.Mod = p.mod.Folder.ModOf(n.File)
 	p.mod.Sites = append(p.mod.Sites, s)
 	if n.Kind == tree.Bare {
-		s.Kind = "action"
+		s.Kind = tree.KindAction
 		if inFact {
-			s.Kind = "condition"
+			s.Kind = tree.KindCondition
 		}
 	}
-	s.IsCondition = s.Kind == "condition" || s.Kind == "compare" || s.Kind == "member"
+	s.IsCondition = s.Kind == tree.KindCondition || s.Kind == tree.KindCompare || s.Kind == tree.KindMember
 	if p.weight <= maxWeight {
 		p.findUses(s)
 		p.declare(s)
@@ -97,8 +97,8 @@ func (p *planner) addSites(n *tree.Node, parent *Site, ordinal int, inFact bool)
 		p.weight += s.weight()
 	}
 	for k, child := range n.Children {
-		site := p.addSites(child, s, k+1, inFact || k == 0 && tree.Kind(n.Kind).HasFact())
-		if child.Case != "" && tree.Kind(n.Kind).Is(tree.NamesChildren) {
+		site := p.addSites(child, s, k+1, inFact || k == 0 && n.Kind.HasFact())
+		if child.Case != "" && n.Kind.Is(tree.NamesChildren) {
 			site.rename(child.Case)
 		}
 		s.Children = append(s.Children, site)
@@ -109,34 +109,34 @@ func (p *planner) addSites(n *tree.Node, parent *Site, ordinal int, inFact bool)
 func (p *planner) findUses(s *Site) {
 	n, uses := s.Source, &s.Uses
 	switch s.Kind {
-	case "compare":
+	case tree.KindCompare:
 		uses.Reads = s.use(n.Value(0))
-	case "set":
+	case tree.KindSet:
 		uses.Writes = s.use(n.Value(0))
-	case "member":
+	case tree.KindMember:
 		uses.Members = s.use(n.Value(0))
 		if name := tree.Text(n.Value(0)); len(p.members) > 0 && name != "" && !slices.Contains(p.members, name) {
 			p.refuse(s, codeUnknownMember, "bt.member: the game shows no member %q%s", name, suggest.Hint(name, p.members))
 		}
-	case "states":
+	case tree.KindStates:
 		uses.Reads, uses.Writes = s.use(n.Value(0)), s.use(n.Value(0))
-	case "during":
+	case tree.KindDuring:
 		s.placeFunctions()
 		p.surveyFunctions(s)
-	case "on", "wait_for", "go":
+	case tree.KindOn, tree.KindWaitFor, tree.KindGo:
 		uses.Events, uses.Writes = s.useName(s.Subject()), s.use(n.Option("into"))
-	case "request":
+	case tree.KindRequest:
 		uses.Services, uses.Writes = s.use(n.Value(0)), s.use(n.Option("into"))
 		s.placeFunctions()
 		p.surveyFunctions(s)
-	case "node":
+	case tree.KindNode:
 		p.connectPorts(s)
-	case "task":
+	case tree.KindTask:
 		if p.mod.config.RefuseTasks {
 			p.refuse(s, codeTaskRefused, "this game refuses bt.task; use a bt.sequence of actions, waits and requests")
 		}
 		fallthrough
-	case "action", "condition":
+	case tree.KindAction, tree.KindCondition:
 		s.placeFunctions()
 		p.surveyFunctions(s)
 		if s.Name == "" && s.Tick.Lua != nil {
@@ -194,7 +194,7 @@ func (p *planner) declare(s *Site) {
 	for _, read := range s.Uses.Reads {
 		p.mod.slotFor(read.Name)
 	}
-	if s.IsCondition || s.Kind == "states" {
+	if s.IsCondition || s.Kind == tree.KindStates {
 		p.watch(s.Uses.Reads)
 	}
 	for _, write := range s.Uses.Writes {
@@ -205,9 +205,9 @@ func (p *planner) declare(s *Site) {
 		}
 	}
 	key := s.Source.Option("into")
-	if s.Kind == "compare" || s.Kind == "set" || s.Kind == "states" {
+	if s.Kind == tree.KindCompare || s.Kind == tree.KindSet || s.Kind == tree.KindStates {
 		s.Into = p.mod.slotFor(tree.Text(s.Source.Value(0)))
-	} else if !key.IsNil() && s.Kind != "node" {
+	} else if !key.IsNil() && s.Kind != tree.KindNode {
 		s.Into = p.mod.slotFor(tree.Text(key))
 	}
 }
@@ -242,10 +242,10 @@ func (p *planner) overlay(s *Site, slots, runs int) (slotsEnd, runsEnd int) {
 		}
 	}
 	slotsEnd, runsEnd = s.MemTo, runs
-	if s.Kind == "task" || s.Kind == "request" {
+	if s.Kind == tree.KindTask || s.Kind == tree.KindRequest {
 		runsEnd++
 	}
-	together := s.Kind == "parallel" || s.Kind == "during" || s.Kind == "node" || s.Source.Option("reactive") == value.Bool(true)
+	together := s.Kind == tree.KindParallel || s.Kind == tree.KindDuring || s.Kind == tree.KindNode || s.Source.Option("reactive") == value.Bool(true)
 	for _, child := range s.Children {
 		if together {
 			slots, runs = slotsEnd, runsEnd

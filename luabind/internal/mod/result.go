@@ -12,13 +12,13 @@ import (
 func (s *Site) WrongResult(result value.Value) (message, fix string) {
 	status, isStatus := result.Status()
 	_, isNode := result.Object().(*tree.Node)
-	returned := "the " + s.Kind + " returned "
+	returned := "the " + string(s.Kind) + " returned "
 	switch {
-	case s.Kind == "condition" && isStatus && status != engine.Success && status != engine.Failure:
+	case s.Kind == tree.KindCondition && isStatus && status != engine.Success && status != engine.Failure:
 		return fmt.Sprintf("%s%s, but a condition is only true or false", returned, status), "use bt.action"
-	case s.Kind == "task" && isStatus && status == engine.Running:
+	case s.Kind == tree.KindTask && isStatus && status == engine.Running:
 		return returned + "bt.RUNNING, but a task is over when it returns", "call c:yield() to go on in the next update"
-	case s.Kind != "action" && s.Kind != "task" || isStatus || result.Kind() == value.KindBool:
+	case s.Kind != tree.KindAction && s.Kind != tree.KindTask || isStatus || result.Kind() == value.KindBool:
 		return "", ""
 	case isNode:
 		return returned + "a node, which runs only as part of the tree", s.CallAdvice()
@@ -26,7 +26,7 @@ func (s *Site) WrongResult(result value.Value) (message, fix string) {
 		return returned + "nil", "if it is a test, wrap it in bt.condition { ... }, and otherwise return a status, true or false"
 	}
 	running := "bt.RUNNING, "
-	if s.Kind == "task" {
+	if s.Kind == tree.KindTask {
 		running = ""
 	}
 	return returned + value.Describe(result),

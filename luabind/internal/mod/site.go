@@ -19,7 +19,7 @@ type Site struct {
 	Index  int // in the layout
 	Source *tree.Node
 	// Kind is the constructor's name; a bare function has become "action" or "condition".
-	Kind string
+	Kind tree.Kind
 	// Name is the name option, else the name of the leaf's function, else "".
 	Name string
 	// Mod names the mod whose file made the node, if there are mods.
@@ -71,9 +71,9 @@ func (at origin) function(n *tree.Node) *value.Function { return at.in(n).Functi
 func (s *Site) placeFunctions() {
 	s.Start.at, s.Stop.at = origin{option: "start"}, origin{option: "stop"}
 	switch s.Kind {
-	case "during":
+	case tree.KindDuring:
 		s.Tick.at.option = "update"
-	case "request":
+	case tree.KindRequest:
 		s.Tick.at.index = 1
 	}
 	for _, f := range []*Function{&s.Start, &s.Tick, &s.Stop} {
@@ -91,12 +91,12 @@ func (s *Site) rename(name string) {
 // ReaderName says what a site that only reads is, in an error.
 func (s *Site) ReaderName() string {
 	switch s.Kind {
-	case "condition":
+	case tree.KindCondition:
 		return "a condition"
-	case "option":
+	case tree.KindOption:
 		return "a score"
 	}
-	return "a function that gives bt." + s.Kind + " a value"
+	return "a function that gives bt." + string(s.Kind) + " a value"
 }
 
 // WithOperands returns s, and the sites of those of its operands that are functions.
@@ -125,7 +125,7 @@ func (s *Site) Lints() (main *survey.Lints, hooks []*survey.Lints) {
 }
 
 // IsTask reports whether the node is a bt.task.
-func (s *Site) IsTask() bool { return tree.Kind(s.Kind) == tree.KindTask }
+func (s *Site) IsTask() bool { return s.Kind == tree.KindTask }
 
 // IsFromMod reports whether a mod made the node, and not the base.
 func (s *Site) IsFromMod() bool { return s.Mod != "" && s.Mod != source.Base }
@@ -143,7 +143,7 @@ func (s *Site) Path() string {
 		case s.Parent != nil && len(s.Parent.Source.Children) > 1:
 			steps = append(steps, fmt.Sprintf("%s[%d]", s.Kind, s.ordinal))
 		default:
-			steps = append(steps, s.Kind)
+			steps = append(steps, string(s.Kind))
 		}
 	}
 	slices.Reverse(steps)
@@ -167,7 +167,7 @@ func (s *Site) useName(name string) []survey.Use {
 
 // Subject returns the name that the node starts with: an event, a service, a member or a kind.
 func (s *Site) Subject() string {
-	if s.Kind == "go" {
+	if s.Kind == tree.KindGo {
 		return tree.Text(s.Source.Option("on"))
 	}
 	return tree.Text(s.Source.Value(0))

@@ -48,7 +48,7 @@ func fullSketch(n *tree.Node, loose func(*tree.Node) bool) string {
 	if n.Kind == "tree" {
 		return fullSketch(n.Children[0], loose)
 	}
-	parts := []string{n.Kind, n.Name, cmp.Or(n.Case, n.Name)}
+	parts := []string{string(n.Kind), n.Name, cmp.Or(n.Case, n.Name)}
 	for _, v := range n.Values {
 		parts = append(parts, value.Describe(v))
 	}

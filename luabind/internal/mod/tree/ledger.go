@@ -43,7 +43,7 @@ type Change struct {
 	Line int
 	// Options are what OpSet sets, and Kind is the kind that it was given, or "".
 	Options []Option
-	Kind    string
+	Kind    Kind
 
 	steps      []string // of Name
 	places     int      // how many it found
@@ -55,7 +55,7 @@ type Change struct {
 	split      []named  // those in a subtree that stood in several places, and now differs among them
 
 	anchor    *mark    // the branch beside which one is added
-	kinds     []string // of the nodes that OpWrap adds, or of the two that OpReplace exchanges
+	kinds     []Kind   // of the nodes that OpWrap adds, or of the two that OpReplace exchanges
 	climbed   []*route // the named nodes that OpSet passed on its way up to Kind
 	wrapperOf string   // the mod that put the node which OpSet reached around the tree
 	fragile   bool     // the node's options depend on how many children it has
@@ -164,10 +164,10 @@ func (l *Ledger) End(root *Node, functionName FunctionNamer, file string, line i
 		l.Changes = append(l.Changes, c)
 	}
 	for _, defaults := range l.ownDefaults(root, map[*Node]bool{}, nil) {
-		note(&Change{Op: OpSet, Kind: string(KindTree), Options: defaults})
+		note(&Change{Op: OpSet, Kind: KindTree, Options: defaults})
 	}
 	top := root
-	for top.Kind == string(KindTree) && !l.derived[top] {
+	for top.Kind == KindTree && !l.derived[top] {
 		top = top.Children[0]
 	}
 	if l.derived[top] {
@@ -192,7 +192,7 @@ func (l *Ledger) ownDefaults(n *Node, seen map[*Node]bool, found [][]Option) [][
 	for _, field := range Fields(n.Option("shared")) {
 		defaults = append(defaults, Option{"shared." + field.Name, field.Value})
 	}
-	if defaults != nil && n.Kind == string(KindTree) {
+	if defaults != nil && n.Kind == KindTree {
 		found = append(found, defaults)
 	}
 	for _, child := range n.Children {

@@ -52,7 +52,7 @@ func NewModule() *Module {
 	m := &Module{Table: value.NewTable(0, 40)}
 	for _, c := range Constructors() {
 		m.Table.SetString(string(c.Kind), newConstructor("bt."+string(c.Kind), func(t *vm.Thread, args vm.Args) value.Value {
-			node := &Node{Kind: string(c.Kind), functionName: m.FunctionName}
+			node := &Node{Kind: c.Kind, functionName: m.FunctionName}
 			node.File, node.Line = Caller(t)
 			call{&c, m, t, args, node}.construct()
 			node.measure()

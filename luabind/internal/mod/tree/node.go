@@ -12,20 +12,21 @@ import (
 // Kinds that no constructor has.
 const (
 	// Bare is a function given as a child: an action, or a condition inside a gate's fact.
-	Bare = "function"
+	Bare Kind = "function"
 	// Broken stands for a child that was refused, so that checking can go on.
-	Broken = "broken"
+	Broken Kind = "broken"
 )
 
 // Node is one constructor call. It is immutable, and may stand in several places.
 type Node struct {
-	Kind, Name string
-	File       string
-	Line       int
-	Values     []value.Value // the positional values that are not children
-	Options    []Option      // as written, without name
-	Children   []*Node       // a gate's fact comes first
-	Case       string        // the name that its switch knows it by, if a patch has wrapped the node that had it
+	Kind     Kind
+	Name     string
+	File     string
+	Line     int
+	Values   []value.Value // the positional values that are not children
+	Options  []Option      // as written, without name
+	Children []*Node       // a gate's fact comes first
+	Case     string        // the name that its switch knows it by, if a patch has wrapped the node that had it
 
 	size, depth  int
 	functionName FunctionNamer // its Module's
@@ -85,16 +86,16 @@ func (n *Node) measure() {
 		n.depth = max(n.depth, child.depth)
 	}
 	n.depth++
-	if n.Kind != "tree" {
+	if n.Kind != KindTree {
 		n.size++
 	}
 }
 
 func (n *Node) String() string {
 	if n.Name != "" {
-		return "bt." + n.Kind + ": " + n.Name
+		return "bt." + string(n.Kind) + ": " + n.Name
 	}
-	return "bt." + n.Kind
+	return "bt." + string(n.Kind)
 }
 
 // TypeName, Index and Holds make a Node a value.Object.
@@ -109,7 +110,7 @@ func (n *Node) TypeName() string {
 func (n *Node) Index(t *vm.Thread, key value.Value) value.Value {
 	switch Text(key) {
 	case "kind":
-		return value.String(n.Kind)
+		return value.String(string(n.Kind))
 	case "name":
 		if n.Name != "" {
 			return value.String(n.Name)

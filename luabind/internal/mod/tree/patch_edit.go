@@ -24,7 +24,7 @@ func Replace(root *Node, name string, with *Node) (*Node, error) {
 // replace gives the new node the old one's name, so that traces and later patches still find it.
 func (p *patch) replace(found []*occurrence, with *Node) {
 	switch old := found[0]; {
-	case old.node.Kind == "tree":
+	case old.node.Kind == KindTree:
 		with = old.node.WithChildren([]*Node{with})
 	case with.Name == "" && len(newPatch(with, nil, p.t).matching([]string{old.name})) == 0:
 		with = with.WithChildren(with.Children)
@@ -41,7 +41,7 @@ func (p *patch) replace(found []*occurrence, with *Node) {
 
 // inCaseOf returns n, ready to stand in the place of old. A switch still finds it by the old name.
 func (n *Node) inCaseOf(old *occurrence) *Node {
-	if old.parent == nil || !Kind(old.parent.node.Kind).Is(NamesChildren) {
+	if old.parent == nil || !old.parent.node.Kind.Is(NamesChildren) {
 		return n
 	}
 	copied := *n
@@ -112,7 +112,7 @@ func (p *patch) branchOf(found []*occurrence) (branch, error) {
 }
 
 func (n *Node) isComposite() bool {
-	return Kind(n.Kind).IsComposite() || n.Kind == "node" && len(n.Children) > 1
+	return n.Kind.IsComposite() || n.Kind == KindNode && len(n.Children) > 1
 }
 
 // withChild returns a composite with child at index. Among weights, it gets the mean.
@@ -160,14 +160,14 @@ func (n *Node) withoutChild(index int) (*Node, error) {
 
 // dropAborts is for a new copy with one branch, which has nothing to interrupt.
 func (n *Node) dropAborts() {
-	if n.Kind == "priority" || n.Kind == "selector" {
-		n.Kind, n.Options = "selector", nil
+	if n.Kind == KindPriority || n.Kind == KindSelector {
+		n.Kind, n.Options = KindSelector, nil
 	}
 }
 
 // childrenCountedOn returns how many children a parallel's options ask for, or 0.
 func (n *Node) childrenCountedOn() int {
-	if n.Kind != "parallel" {
+	if n.Kind != KindParallel {
 		return 0
 	}
 	return int(max(Number(n.Option("success")), Number(n.Option("failure"))))
@@ -175,7 +175,7 @@ func (n *Node) childrenCountedOn() int {
 
 // weights returns nil unless n is a random composite with a weight for each child.
 func (n *Node) weights() []value.Value {
-	if weights := List(n.Option("weights")); n.Kind != "node" && len(weights) == len(n.Children) {
+	if weights := List(n.Option("weights")); n.Kind != KindNode && len(weights) == len(n.Children) {
 		return weights
 	}
 	return nil
@@ -183,7 +183,7 @@ func (n *Node) weights() []value.Value {
 
 // master returns the place of a parallel's master, from 1, or 0.
 func (n *Node) master() int {
-	if n.Kind != "parallel" {
+	if n.Kind != KindParallel {
 		return 0
 	}
 	return int(Number(n.Option("master")))

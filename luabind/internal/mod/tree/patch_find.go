@@ -81,9 +81,9 @@ func (p *patch) expand(s *occurrence) {
 func (p *patch) nameOf(n *Node) string {
 	fn := n.Value(0).Function()
 	switch {
-	case n.Kind == "tree" && n.Name != "" && n.Children[0].Name == n.Name:
+	case n.Kind == KindTree && n.Name != "" && n.Children[0].Name == n.Name:
 		return "" // the two show as one node
-	case n.Name == "" && fn != nil && (n.Kind == Bare || Kind(n.Kind).Is(OwnFunction)) && p.functionName != nil:
+	case n.Name == "" && fn != nil && (n.Kind == Bare || n.Kind.Is(OwnFunction)) && p.functionName != nil:
 		return p.functionName(fn)
 	}
 	return n.Name

@@ -54,7 +54,7 @@ func (p *patch) noteReplacement(s *occurrence, with *Node) {
 	}
 	firstGone, firstCame := len(c.gone), len(c.came)
 	p.noteExchange(s.parent, s.node, with)
-	c.kinds = []string{s.node.Kind, with.Kind}
+	c.kinds = []Kind{s.node.Kind, with.Kind}
 	keeps, holder := keepsPlace, with
 	for p.nameOf(holder) != s.name {
 		if len(holder.Children) == 0 || holder.isComposite() {
@@ -124,7 +124,7 @@ func (p *patch) noteEdits() {
 
 // dependsOnCount reports whether adding and removing children of n in another order can differ.
 func (n *Node) dependsOnCount() bool {
-	return n.weights() != nil || n.childrenCountedOn() > 1 || n.Kind == string(KindNode)
+	return n.weights() != nil || n.childrenCountedOn() > 1 || n.Kind == KindNode
 }
 
 // proppedBy returns the mods that added the children of a composite, if mods added them all and the

@@ -36,7 +36,7 @@ func (c patchCall) set() (*Node, error) {
 		changed.Name = name // which it had from its old function
 	}
 	if c.change != nil {
-		c.change.node, c.change.Kind, c.change.Options = old.identity(), kind, settings
+		c.change.node, c.change.Kind, c.change.Options = old.identity(), Kind(kind), settings
 	}
 	for _, s := range places {
 		if c.nameOf(changed) != s.name {
@@ -53,10 +53,10 @@ func (c patchCall) around(kind string) ([]*occurrence, error) {
 	for _, s := range c.found {
 		var passed []string
 		var below *occurrence
-		for ; s != nil && kind != "" && s.node.Kind != kind; below, s = s, s.parent {
+		for ; s != nil && kind != "" && s.node.Kind != Kind(kind); below, s = s, s.parent {
 			c.spend(1)
-			if !slices.Contains(passed, s.node.Kind) {
-				passed = append(passed, s.node.Kind)
+			if !slices.Contains(passed, string(s.node.Kind)) {
+				passed = append(passed, string(s.node.Kind))
 			}
 			if c.change != nil && s.name != "" {
 				c.payFor(0)
@@ -84,7 +84,7 @@ func (c patchCall) around(kind string) ([]*occurrence, error) {
 // withOptions returns a copy of n with the given options and positional values, which it checks as n's
 // constructor does. It also returns them as a list, in which a positional value is named "[1]".
 func withOptions(t *vm.Thread, n *Node, given *value.Table) (*Node, []Option, error) {
-	constructor := Kind(n.Kind).Constructor()
+	constructor := n.Kind.Constructor()
 	if constructor.Kind == "" {
 		return nil, nil, errors.New("a plain function has no options; use patch.replace with a bt.action or a bt.condition")
 	}

@@ -38,7 +38,7 @@ func sketch(n *tree.Node) string {
 	}
 	label := n.Name
 	if label == "" {
-		label = n.Kind
+		label = string(n.Kind)
 	}
 	if parts == nil {
 		return label

@@ -65,7 +65,7 @@ func (b bench) timeLeaves(ctx context.Context, measured *round) ([]leafCost, err
 }
 
 func leafOf(s *mod.Site, t leafCost, compiled bool) Leaf {
-	leaf := Leaf{Path: s.Path(), Kind: s.Kind, File: s.Source.File, Line: s.Source.Line, Mod: s.Mod, Interpreted: []Reason{}, Detours: []Detour{}, runsLua: s.RunsLua()}
+	leaf := Leaf{Path: s.Path(), Kind: string(s.Kind), File: s.Source.File, Line: s.Source.Line, Mod: s.Mod, Interpreted: []Reason{}, Detours: []Detour{}, runsLua: s.RunsLua()}
 	if t.calls > 0 {
 		leaf.NsPerTick, leaf.NsPerCall, leaf.CallsPerTick = rounded(t.nanos, 2), rounded(t.nanos/t.calls, 1), rounded(t.calls, 9)
 	}

@@ -145,7 +145,7 @@ func (l leaves) checkContextUse(s *mod.Site) {
 			l.reportUse(s, use, codeConditionWrites, func() (string, string) {
 				return s.ReaderName() + " cannot call c:" + use.Name + whyConditionsArePure, "call it in an action"
 			})
-		case method.Waits && s.Kind != "task":
+		case method.Waits && s.Kind != tree.KindTask:
 			l.reportUse(s, use, codeNotInTask, func() (string, string) {
 				return "c:" + use.Name + " works only in a task", "wrap the function in bt.task { ... }"
 			})
@@ -190,7 +190,7 @@ func (l leaves) checkGame(s *mod.Site) {
 		}
 	}
 	code := codeUnknownMember
-	if s.Kind == "member" {
+	if s.Kind == tree.KindMember {
 		code = loadUnknownMember
 	}
 	for _, use := range s.Uses.Members {

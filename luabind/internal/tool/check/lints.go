@@ -88,7 +88,7 @@ func (l leaves) checkResults(s *mod.Site, returns []survey.Return) (givesNode bo
 		if !slices.ContainsFunc(r.Values, isAllowed) {
 			givesNode = givesNode || isNode
 			l.reportUse(s, r.Use, codeWrongResult, func() (string, string) { return s.WrongResult(r.Values[0]) })
-		} else if isNode && len(r.Values) == 1 && s.Kind == "condition" {
+		} else if isNode && len(r.Values) == 1 && s.Kind == tree.KindCondition {
 			givesNode = true
 			l.reportUse(s, r.Use, codeNodeInLeaf, func() (string, string) {
 				return "the condition returns a node, which never runs and counts as true", s.CallAdvice()

@@ -34,20 +34,20 @@ func (o outcomes) mapped(from, to outcomes) outcomes {
 // leafOutcomes returns the statuses that a leaf may give. A Lua function may give any.
 func leafOutcomes(s *mod.Site) outcomes {
 	switch first := s.Source.Value(0); s.Kind {
-	case "succeed", "set":
+	case tree.KindSucceed, tree.KindSet:
 		return succeeds
-	case "fail":
+	case tree.KindFail:
 		return fails
-	case "idle":
+	case tree.KindIdle:
 		return runs
-	case "wait_for":
+	case tree.KindWaitFor:
 		return succeeds | runs
-	case "wait":
+	case tree.KindWait:
 		if tree.Seconds(first) == engine.Never {
 			return runs
 		}
 		return succeeds | runs
-	case "chance":
+	case tree.KindChance:
 		switch {
 		case first.RawEqual(value.Int(0)):
 			return fails
@@ -55,7 +55,7 @@ func leafOutcomes(s *mod.Site) outcomes {
 			return succeeds
 		}
 		return succeeds | fails
-	case "condition", "compare", "member":
+	case tree.KindCondition, tree.KindCompare, tree.KindMember:
 		return succeeds | fails
 	}
 	return anything
@@ -66,29 +66,29 @@ func leafOutcomes(s *mod.Site) outcomes {
 func decorated(s *mod.Site, child outcomes) outcomes {
 	counted := !s.Source.Option("times").IsNil()
 	switch s.Kind {
-	case "option":
+	case tree.KindOption:
 		return child
-	case "during":
+	case tree.KindDuring:
 		if s.Start.Lua != nil {
 			return child | fails
 		}
 		return child
-	case "invert":
+	case tree.KindInvert:
 		return child&(blocks|runs) | child.mapped(succeeds, fails) | child.mapped(fails, succeeds)
-	case "force_success":
+	case tree.KindForceSuccess:
 		return child&runs | child.mapped(ends, succeeds)
-	case "force_failure":
+	case tree.KindForceFailure:
 		return child&runs | child.mapped(ends, fails)
-	case "time_limit":
+	case tree.KindTimeLimit:
 		return child | child.mapped(runs, fails)
-	case "retry":
+	case tree.KindRetry:
 		return repeated(child, succeeds, counted, fails)
-	case "loop":
+	case tree.KindLoop:
 		stopOn, _ := s.Source.Option("stop_on").Status()
 		stops := map[engine.Status]outcomes{engine.Success: succeeds, engine.Failure: failsOrBlocks, engine.Blocked: blocks}[stopOn]
 		return repeated(child, stops, counted, succeeds)
 	}
-	if tree.Kind(s.Kind).Is(tree.Gate) {
+	if s.Kind.Is(tree.Gate) {
 		return child | fails
 	}
 	return anything

@@ -22,7 +22,7 @@ func (c *checker) checkReach(s *mod.Site) outcomes {
 	switch {
 	case s.OperandFor("times") != nil: // it may be 0
 		return result | succeeds | fails
-	case len(s.Operands) > 0 && s.Kind != "option": // a value that it cannot use fails it
+	case len(s.Operands) > 0 && s.Kind != tree.KindOption: // a value that it cannot use fails it
 		return result | fails
 	}
 	return result
@@ -30,31 +30,31 @@ func (c *checker) checkReach(s *mod.Site) outcomes {
 
 func (c *checker) outcomesOf(s *mod.Site, children []outcomes) outcomes {
 	switch {
-	case c.faulty[s.Source] || s.Kind == "node":
+	case c.faulty[s.Source] || s.Kind == tree.KindNode:
 		return anything
 	case len(children) == 0:
 		return leafOutcomes(s)
 	case s.Source.Option("times").RawEqual(value.Int(0)):
-		c.unreachable(s, 0, 1, "its "+s.Kind+" has times = 0", "raise times, or remove the "+s.Kind)
-		if s.Kind == "loop" {
+		c.unreachable(s, 0, 1, "its "+string(s.Kind)+" has times = 0", "raise times, or remove the "+string(s.Kind))
+		if s.Kind == tree.KindLoop {
 			return succeeds
 		}
 		return fails
 	}
 	switch s.Kind {
-	case "sequence":
+	case tree.KindSequence:
 		return c.inOrder(s, children, succeeds, succeeds)
-	case "selector", "priority":
+	case tree.KindSelector, tree.KindPriority:
 		return c.inOrder(s, children, failsOrBlocks, fails)
-	case "random_sequence":
+	case tree.KindRandomSequence:
 		return c.inAnyOrder(s, children, succeeds, succeeds)
-	case "random_selector":
+	case tree.KindRandomSelector:
 		return c.inAnyOrder(s, children, failsOrBlocks, fails)
-	case "parallel":
+	case tree.KindParallel:
 		return c.inParallel(s, children)
-	case "switch", "kinds":
+	case tree.KindSwitch, tree.KindKinds:
 		return union(children) | fails
-	case "utility":
+	case tree.KindUtility:
 		return union(children)&^blocks | fails
 	}
 	return decorated(s, children[len(children)-1])
@@ -78,7 +78,7 @@ func (c *checker) inOrder(s *mod.Site, children []outcomes, onward, last outcome
 		if rest := len(children) - k - 1; rest > 0 {
 			blocker := s.Children[k]
 			why := fmt.Sprintf("the %s before it%s %s, so the %s never moves on", blocker.Kind, onLine(blocker, s), describeOutcomes(child), s.Kind)
-			c.unreachable(s, k+1, rest, why, "put it before the "+blocker.Kind+", remove it, or "+suggestFix(child, onward))
+			c.unreachable(s, k+1, rest, why, "put it before the "+string(blocker.Kind)+", remove it, or "+suggestFix(child, onward))
 		}
 		return result
 	}

@@ -27,9 +27,9 @@ func (c *checker) findKeySetters() keySetters {
 		k.anyKey = k.anyKey || s.Uses.WritesAny
 		for _, use := range s.Uses.Writes {
 			switch {
-			case s.Kind == "set" && s.From == nil:
+			case s.Kind == tree.KindSet && s.From == nil:
 				k.given[use.Name] = append(k.given[use.Name], tree.Text(s.Source.Value(1)))
-			case s.Kind != "states":
+			case s.Kind != tree.KindStates:
 				k.unknown[use.Name] = true
 			}
 		}
@@ -43,7 +43,7 @@ func (c *checker) checkStates() {
 	setters := c.findKeySetters()
 	machines := map[string][]*mod.Site{}
 	for _, s := range c.program.Sites() {
-		if s.Kind == "states" && !setters.anyKey && !setters.unknown[s.Subject()] {
+		if s.Kind == tree.KindStates && !setters.anyKey && !setters.unknown[s.Subject()] {
 			machines[s.Subject()] = append(machines[s.Subject()], s)
 		}
 	}
@@ -51,7 +51,7 @@ func (c *checker) checkStates() {
 		reached := reachedStates(sharing, setters.given[key])
 		for _, machine := range sharing {
 			for _, state := range machine.Children {
-				if state.Kind == "state" && state.Name != "" && !reached[state.Name] {
+				if state.Kind == tree.KindState && state.Name != "" && !reached[state.Name] {
 					c.report(state, positionOf(state), codeUnusedState, state.Name, func() (string, string) {
 						return fmt.Sprintf("nothing leads to the state %q", state.Name), "name it in a bt.go or a next, unless the game sets bb." + key + " to it"
 					})
@@ -68,7 +68,7 @@ func reachedStates(machines []*mod.Site, given []string) map[string]bool {
 		pending = append(pending, targetsOf(machine)...)
 		isFirst := true
 		for _, state := range machine.Children {
-			if state.Kind != "state" {
+			if state.Kind != tree.KindState {
 				continue
 			}
 			if isFirst {
@@ -91,7 +91,7 @@ func reachedStates(machines []*mod.Site, given []string) map[string]bool {
 func targetsOf(s *mod.Site) []string {
 	targets := []string{tree.Text(s.Source.Option("next"))}
 	for _, child := range s.Children {
-		if child.Kind == "go" {
+		if child.Kind == tree.KindGo {
 			targets = append(targets, tree.Text(child.Source.Option("to")))
 		}
 	}

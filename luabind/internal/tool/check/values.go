@@ -42,7 +42,7 @@ func newKeyValues(l leaves, contract mod.Contract) keyValues {
 }
 
 func (k keyValues) check(s *mod.Site) {
-	if s.Kind == "compare" && !k.faulty[s.Source] {
+	if s.Kind == tree.KindCompare && !k.faulty[s.Source] {
 		k.checkCompare(s)
 	}
 	for _, lints := range lintsOf(s) {

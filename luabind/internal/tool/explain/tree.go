@@ -40,7 +40,7 @@ func NewTree(p *agent.Program) *Tree {
 	for i, site := range p.Sites() {
 		info, n := p.Node(i), &nodes[i]
 		*n = node{
-			Site: site, kind: tree.Kind(site.Kind), end: info.End, fact: info.Fact, observer: info.Observer,
+			Site: site, kind: site.Kind, end: info.End, fact: info.Fact, observer: info.Observer,
 			watches: tree.Kind(info.Kind) == tree.KindPriority, rereads: tree.Kind(info.Kind) == tree.KindWhen,
 		}
 		if info.Parent >= 0 {

@@ -48,7 +48,7 @@ func (s *Speller) defaults(m *mod.Mod) (common, byKind []outline.Option) {
 
 func (s *Speller) node(site *mod.Site) *outline.Node {
 	source := site.Source
-	n := &outline.Node{Kind: tree.Kind(site.Kind), Name: site.Name, Options: s.options(source.Options), File: source.File, Line: source.Line}
+	n := &outline.Node{Kind: site.Kind, Name: site.Name, Options: s.options(source.Options), File: source.File, Line: source.Line}
 	if site.IsFromMod() {
 		n.Mod = site.Mod
 	}

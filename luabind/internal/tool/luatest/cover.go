@@ -35,10 +35,10 @@ type Position struct {
 	ordinal int    // among the siblings that are written alike
 }
 
-func sourceOf(n *tree.Node) Node { return Node{n.File, n.Line, n.Kind, n.Name} }
+func sourceOf(n *tree.Node) Node { return Node{n.File, n.Line, string(n.Kind), n.Name} }
 
 func unwrapped(n *tree.Node) *tree.Node {
-	for n.Kind == "tree" {
+	for n.Kind == tree.KindTree {
 		n = n.Children[0]
 	}
 	return n

@@ -55,14 +55,14 @@ func (s *suite) stub(t *vm.Thread, args vm.Args) value.Value {
 		t.Raisef("t.stub takes a list of statuses, as in t.stub { bt.RUNNING, bt.SUCCESS }, or one of true and false")
 	}
 	luahost.Charge(t, len(answers), nodeBytes+itemBytes*len(answers))
-	node := &tree.Node{Kind: "action", Name: tree.Text(given.AsTable().GetString("name"))}
+	node := &tree.Node{Kind: tree.KindAction, Name: tree.Text(given.AsTable().GetString("name"))}
 	for _, field := range tree.Fields(given) {
 		if field.Name != "name" || node.Name == "" {
 			t.Raisef("the only option of t.stub is name, in quotes, but it has %s = %s", field.Name, value.Describe(field.Value))
 		}
 	}
 	if isBool(answers[0]) {
-		node.Kind = "condition"
+		node.Kind = tree.KindCondition
 	}
 	node.File, node.Line = tree.Caller(t)
 	node.Values = []value.Value{vm.NewNative("stub", func(t *vm.Thread, _ vm.Args) value.Value {
@@ -78,7 +78,7 @@ type stubCalls struct{ count, update int }
 // countCall counts the readings of a condition in one update as one, since the engine may take several.
 func (s *testAgent) countCall(stub *tree.Node) int {
 	calls := s.stubs[stub]
-	if stub.Kind == "action" || calls.update != s.updates {
+	if stub.Kind == tree.KindAction || calls.update != s.updates {
 		calls = stubCalls{calls.count + 1, s.updates}
 		s.stubs[stub] = calls
 	}

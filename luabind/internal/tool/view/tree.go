@@ -95,7 +95,7 @@ func describeNodes(p *agent.Program, sentences *explain.Tree) []node {
 func describeNode(p *agent.Program, site *mod.Site) node {
 	info, source := p.Node(site.Index), site.Source
 	n := node{
-		Parent: info.Parent, Kind: site.Kind, Name: label(site.Name), File: source.File, Line: source.Line,
+		Parent: info.Parent, Kind: string(site.Kind), Name: label(site.Name), File: source.File, Line: source.Line,
 		Fact: info.Fact, Observer: info.Observer, Priority: tree.Kind(info.Kind) == tree.KindPriority,
 	}
 	for _, v := range source.Values {
