@@ -12,7 +12,8 @@ const (
 	HostCallTicks = 4
 	// quietTicks may pass in an update before the clock is first read.
 	quietTicks = 128
-	// The clock is read at most maxInterval ticks apart. After a slow interval it is read at each tick.
+	// The clock is read at most maxInterval ticks apart. After a slow interval it is read at each tick,
+	// and then ever less often.
 	maxInterval  = 128
 	slowInterval = 200 * time.Microsecond
 	// One interval counts for at most this fraction of the backstop, so a stalled process does not trip it.
@@ -21,13 +22,17 @@ const (
 	untimedSteps = 1_000_000 * StepsPerInstruction
 )
 
+// clockStart is never written. The time since then takes half as long to read as time.Now.
+var clockStart = time.Now().Add(-1)
+
 type backstop struct {
 	replaying    bool
 	tripAt       int64 // where a replay trips, or 0
 	trippedAt    int64
 	stoppedEarly bool // it fired because of StopEarly
 	interval     int
-	lastRead     time.Time
+	wasSlow      bool          // an interval was
+	lastRead     time.Duration // since clockStart, or 0
 	elapsed      time.Duration
 	lapped       time.Duration // what Lap has returned
 }
@@ -70,7 +75,7 @@ func (t *Thread) mustStopEarly() bool {
 	if !applies || x.trippedAt > 0 || t.StopEarly == nil || !t.StopEarly() {
 		return false
 	}
-	x.stoppedEarly, x.lastRead, x.elapsed, x.lapped = true, time.Now(), allowed, allowed
+	x.stoppedEarly, x.lastRead, x.elapsed, x.lapped = true, time.Since(clockStart), allowed, allowed
 	return true
 }
 
@@ -82,16 +87,21 @@ func (t *Thread) overdue() bool {
 		x.interval = largestLimit
 		return false
 	}
-	if x.lastRead.IsZero() {
-		x.lastRead, x.interval = time.Now(), 1
+	now := time.Since(clockStart)
+	if x.lastRead == 0 {
+		x.lastRead, x.interval = now, 1
 		return false
 	}
-	passed := time.Since(x.lastRead)
-	x.lastRead = x.lastRead.Add(passed)
+	passed := now - x.lastRead
+	x.lastRead = now
 	x.elapsed += min(passed, allowed/stallShare)
-	x.interval = min(4*max(x.interval, 1), maxInterval)
-	if passed > slowInterval {
-		x.interval = 0
+	switch {
+	case passed > slowInterval:
+		x.interval, x.wasSlow = 0, true
+	case x.wasSlow:
+		x.interval = min(4*max(x.interval, 1), maxInterval)
+	default:
+		x.interval = maxInterval
 	}
 	if x.trippedAt > 0 {
 		return x.elapsed-allowed > allowed/4

@@ -17,7 +17,7 @@ func TestAStallCountsOnlyInPartTowardsTheBackstop(t *testing.T) {
 	}
 	stalls := 0
 	for ; thread.Try(slowWork) == nil; stalls++ {
-		thread.extra.lastRead = thread.extra.lastRead.Add(-24 * time.Hour)
+		thread.extra.lastRead -= 24 * time.Hour
 	}
 	if stalls != stallShare+1 {
 		t.Errorf("it fired after %d stalls", stalls)
