@@ -34,7 +34,10 @@ func (m nodeMaker) actionTicker(s *mod.Site) func(context, *Worker) engine.Statu
 		t := w.thread
 		w.beginInAccount(s)
 		result, err := t.Run(entry, value.Value{})
-		ok := err == nil && t.Allocated() == w.charged || w.account(s, err, false)
+		if err == nil && isRunning(result) && t.Allocated() == w.charged {
+			return engine.Running
+		}
+		ok := w.account(s, err, false)
 		if ok && isRunning(result) {
 			return engine.Running
 		}

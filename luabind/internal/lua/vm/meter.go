@@ -62,7 +62,9 @@ func (t *Thread) BeginUpdate() {
 	t.budget = t.fresh
 }
 
-// sweep keeps the stack from holding on to much that is garbage.
+// sweep keeps the stack from holding on to much that is garbage. It stays a call, so that BeginUpdate is inlined.
+//
+//go:noinline
 func (t *Thread) sweep() {
 	t.staleBytes += t.allocated
 	if t.staleBytes > maxStaleBytes {

@@ -52,14 +52,15 @@ type Entry struct {
 // Run calls a leaf with bb, c and, unless it is nil, third. It returns the first result, which may be
 // borrowed, or None if there is none. It never panics. No other call may be running on t.
 func (t *Thread) Run(e *Entry, third Value) (result Value, err *Error) {
-	finished := false
+	err = unfinished
 	defer func() {
-		if !finished {
+		if err != nil {
 			err = t.abort(recover())
 		}
 	}()
 	t.scratch.Reset()
-	if code, r := e.Code, t.top; e.Direct && t.Admit(code, r) {
+	if code, r := e.Code, t.top; e.Direct && t.Fuel >= code.Cost && r.Fits(code.Size, t.end) {
+		t.Fuel -= code.Cost
 		result = code.Body(t, r)
 		if result.IsSignal() && !result.IsNone() {
 			result = t.onlyFirst(t.raiseThrown(t.Finish(result, r)))
@@ -73,9 +74,11 @@ func (t *Thread) Run(e *Entry, third Value) (result Value, err *Error) {
 	if t.caught != nil {
 		t.caught = nil
 	}
-	finished = true
 	return result, nil
 }
+
+// unfinished is Run's error until the leaf has returned.
+var unfinished = new(Error)
 
 // onlyFirst cuts Many to its first value, or to None.
 func (t *Thread) onlyFirst(result Value) Value {
