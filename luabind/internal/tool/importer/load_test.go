@@ -40,7 +40,7 @@ func evaluate(mod *Mod) (outline.Tree, error) {
 }
 
 func outlineOf(node *tree.Node) *outline.Node {
-	n := &outline.Node{Kind: tree.Kind(node.Kind), Name: node.Name, Options: optionsOf(node.Options)}
+	n := &outline.Node{Kind: node.Kind, Name: node.Name, Options: optionsOf(node.Options)}
 	for _, v := range node.Values {
 		if !v.IsNil() && (!v.IsFunction() || node.Kind == "request") {
 			n.Args = append(n.Args, literalOf(v))
