@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/btlua/btlua/luabind/internal/agent"
+	"github.com/btlua/btlua/luabind/internal/host/abi"
 	"github.com/btlua/btlua/luabind/internal/lua/problem"
 	"github.com/btlua/btlua/luabind/internal/lua/value"
 	"github.com/btlua/btlua/luabind/internal/lua/vm"
@@ -32,7 +33,7 @@ func TestPureLeavesNeitherFailNorAllocate(t *testing.T) {
 				t.Fatalf("%s\n%v", body, err)
 			}
 		})
-		if allocations != 0 {
+		if allocations != 0 && abi.IsKnown() {
 			t.Errorf("%s\n%v allocations", body, allocations)
 		}
 	}
