@@ -84,12 +84,9 @@ func (a *Agent) cell(k *Key) *value.Value {
 
 // SetBool is Set, at its fastest when nothing changes.
 func (a *Agent) SetBool(k *Key, b bool) {
-	if k != nil && k.program == a.program {
-		if slots, i := a.self.Slots.Values, k.slot.Index; uint(i) < uint(len(slots)) && slots[i] == value.Bool(b) {
-			return
-		}
+	if cell := a.cell(k); cell == nil || *cell != value.Bool(b) {
+		a.Set(k, value.Bool(b))
 	}
-	a.Set(k, value.Bool(b))
 }
 
 // SetNumber is Set, at its fastest when no fact reads the key or nothing changes.

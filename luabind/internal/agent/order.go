@@ -217,8 +217,8 @@ func (w *Worker) message(method string, event, payload value.Value, receivers in
 	if takesMemory(o.payload) {
 		o.bytes += sizeOf(w.program.mod, o.payload)
 	}
-	t.Spend(boundedProduct(receivers, receiverSteps+copier.Bytes()))
-	t.Allocate(boundedProduct(receivers, receiverBytes+copier.Bytes()))
+	t.Spend(boundedProduct(receivers, receiverSteps+o.copied))
+	t.Allocate(boundedProduct(receivers, receiverBytes+o.copied))
 	if !refused.IsNil() {
 		t.Raisef("c:%s: the payload holds %s; send only data and objects of the game", method, value.Describe(refused))
 	}

@@ -41,7 +41,7 @@ type Caller struct {
 	binding *Binding
 	tap     Tap
 	frame   abi.Frame
-	running *link // whose function has not returned
+	running *link // the direct call in progress, or nil
 	// untapped is catalog, or nil while there is a Tap, so that a link has one thing to check.
 	untapped *catalog
 	frames   map[*function][]reflect.Value

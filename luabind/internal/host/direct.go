@@ -18,9 +18,7 @@ type direct struct {
 	only    place    // the one result, if there is no error and nothing to charge; else empty
 	items   []*shape // of each result that is a slice
 	err     abi.Slot // if the function is fallible
-
-	isShort bool   // see shortCall
-	gives   layout // of a short call's result, if its parts come in the usual order
+	gives   layout   // of a short call's result, if its parts come in the usual order
 }
 
 // newDirect returns nil unless f's parameters are plain, and each result is plain or a slice.
@@ -50,7 +48,6 @@ func newDirect(b *Binding, f *function) *direct {
 	} else if len(d.results) == 1 && d.results[0].form != formList && d.results[0].form != formString {
 		d.only = d.results[0]
 	}
-	d.isShort = d.plan.IsShort && !f.fallible
 	if len(d.results) == 0 {
 		d.gives = nothing
 	} else if slices.Equal(d.only.slots, d.plan.Results[0]) {

@@ -14,11 +14,8 @@ import (
 	"github.com/btlua/btlua/luabind/internal/lua/vm"
 )
 
-const (
-	maxWhole = value.MaxWhole
-	// maxSeconds is the longest time.Duration, in whole seconds.
-	maxSeconds = math.MaxInt64 / 1_000_000_000
-)
+// maxSeconds is the longest time.Duration, in whole seconds.
+const maxSeconds = math.MaxInt64 / 1_000_000_000
 
 var errNoStatus = errors.New("the game gave a status that does not exist")
 
@@ -66,9 +63,9 @@ func (s *shape) placeAt(slots []abi.Slot) place {
 		class: s.objects, first: slots[0], second: slots[min(1, len(slots)-1)], slots: slots, shape: s,
 	}
 	if unused := 64 - p.first.Bits(); s.form == formInt {
-		p.least, p.most = max(int64(math.MinInt64)>>unused, -maxWhole), min(int64(math.MaxInt64)>>unused, maxWhole)
+		p.least, p.most = max(int64(math.MinInt64)>>unused, -value.MaxWhole), min(int64(math.MaxInt64)>>unused, value.MaxWhole)
 	} else if s.form == formUint {
-		p.most = int64(min(uint64(math.MaxUint64)>>unused, maxWhole))
+		p.most = int64(min(uint64(math.MaxUint64)>>unused, value.MaxWhole))
 	}
 	return p
 }

@@ -37,7 +37,7 @@ func (f *function) linker(lend bool) func(vm.HostCall) vm.Body {
 		switch {
 		case len(call.Args) != len(d.params):
 			return call.Otherwise
-		case !d.isShort:
+		case !d.plan.IsShort || f.fallible:
 			return l.anyCall()
 		case len(d.params) == 0 || d.params[0].takesNil:
 			return shortCallOn[noReceiver](l)

@@ -228,5 +228,5 @@ func wantsWhole(bits int, signed bool) string {
 	if signed {
 		least, most = -math.Ldexp(1, bits-1), math.Ldexp(1, bits-1)-1
 	}
-	return fmt.Sprintf("a whole number from %.0f to %.0f", max(least, -maxWhole), min(most, maxWhole))
+	return fmt.Sprintf("a whole number from %.0f to %.0f", max(least, -value.MaxWhole), min(most, value.MaxWhole))
 }

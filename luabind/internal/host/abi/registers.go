@@ -10,13 +10,16 @@ import (
 // Frame holds the registers of one call. It may be used again, also during the call.
 type Frame Registers
 
+// The registers that the type Short has: for parameters of each sort, and for results.
+const shortParams, shortIntResults, shortFloatResults = 6, 2, 3
+
 func (p *Plan) assign(params, results []reflect.Type) bool {
 	var paramsFit, resultsFit bool
 	p.Params, paramsFit = assignRegisters(params, intParams, floatParams)
 	p.Results, resultsFit = assignRegisters(results, intResults, floatResults)
 	p.movePointers(unsafe.Offsetof(Frame{}.Pointers))
-	_, fewParams := assignRegisters(params, 6, 6)
-	_, fewResults := assignRegisters(results, 2, 3)
+	_, fewParams := assignRegisters(params, shortParams, shortParams)
+	_, fewResults := assignRegisters(results, shortIntResults, shortFloatResults)
 	givesSlice := len(results) == 1 && results[0].Kind() == reflect.Slice
 	p.call, p.IsShort = callAny, fewParams && len(results) <= 1 && (fewResults || givesSlice)
 	return paramsFit && resultsFit

@@ -189,7 +189,8 @@ func power(o *operation) eval {
 	}
 }
 
-// onOthers does all that the closure does, for operands that are not both numbers.
+// onOthers does all that the closure does, for operands that are not both numbers. It has the binary
+// cases of vm.VecArith written out, since Go does not inline that.
 func (o *operation) onOthers(t *vm.Thread, r value.Frame, a, b Value) Value {
 	var v Value
 	switch {

@@ -104,10 +104,11 @@ const LargestInt = 1<<30 - 1
 
 // Int is Number without its fraction, and within LargestInt.
 func (a Args) Int(n int) int {
-	if v := a.Get(n); v.IsNumber() && math.Abs(v.Float()) <= LargestInt {
-		return int(v.Float())
+	f, isNumber := a.Get(n).Number()
+	if !isNumber {
+		f = a.Number(n)
 	}
-	switch f := a.Number(n); {
+	switch {
 	case math.Abs(f) <= LargestInt:
 		return int(f)
 	case f > 0:

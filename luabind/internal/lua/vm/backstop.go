@@ -31,7 +31,7 @@ type backstop struct {
 	trippedAt    int64
 	stoppedEarly bool // it fired because of StopEarly
 	interval     int
-	wasSlow      bool          // an interval was
+	wasSlow      bool          // some interval of this update was slow
 	lastRead     time.Duration // since clockStart, or 0
 	elapsed      time.Duration
 	lapped       time.Duration // what Lap has returned
